@@ -1,0 +1,1 @@
+"""How the pigs lie: pictures, cameras, the networks and contact geometry."""

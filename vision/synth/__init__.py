@@ -1,0 +1,1 @@
+"""Rendered pigs, tables and clutter, with exact truth. Needs the `train` extra."""

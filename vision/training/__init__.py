@@ -1,0 +1,1 @@
+"""Training the two networks. The only package that imports PyTorch and ultralytics."""
