@@ -1,0 +1,1 @@
+"""The rules of Pass the Pigs. Pure: no files, clocks or pictures."""
