@@ -1,0 +1,1 @@
+"""The user's own labelled pictures, kept on this machine for retraining."""
