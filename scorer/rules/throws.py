@@ -76,6 +76,23 @@ class Throw:
         first, second = reading.pigs
         return cls(first.pose, second.pose, reading.contact or Contact.APART)
 
+    @classmethod
+    def named(cls, name: ThrowName) -> Self:
+        """One way to make that throw. Raises `InvalidMoveError` for a mixed combo."""
+        match name:
+            case ThrowName.PIGGYBACK:
+                return cls(contact=Contact.STACKED)
+            case ThrowName.OINKER:
+                return cls(contact=Contact.TOUCHING)
+            case ThrowName.PIG_OUT:
+                return cls(Pose.SIDE_DOT, Pose.SIDE_NO_DOT)
+            case ThrowName.SIDER:
+                return cls(Pose.SIDE_NO_DOT, Pose.SIDE_NO_DOT)
+            case ThrowName.MIXED_COMBO:
+                raise InvalidMoveError("a mixed combo needs both poses, as in trotter snouter")
+        pose = Pose(name.removeprefix("double_"))
+        return cls(pose, pose if name.startswith("double_") else Pose.SIDE_NO_DOT)
+
     @property
     def poses(self) -> tuple[Pose, ...]:
         """Those that are known."""

@@ -1,0 +1,124 @@
+"""One SQLite file: checked before use, written in whole transactions, shared between threads."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from vision.errors import SwineherdError
+
+_PATIENCE_S = 20.0
+
+
+class StorageError(SwineherdError):
+    """The games cannot be read or saved. Whatever was being saved has not happened."""
+
+
+class DamagedError(StorageError):
+    """What is stored is not what was written. It has been left as it is."""
+
+
+@dataclass(frozen=True)
+class Schema:
+    application_id: int
+    version: int
+    statements: Sequence[str]
+
+
+class Database:
+    """Raises `StorageError` for a file that is damaged, foreign or newer, without writing to it.
+
+    It keeps a rollback journal, not a write-ahead log, which would fold itself into a damaged
+    file on closing and needs free space even to read.
+    """
+
+    def __init__(self, path: Path | None, schema: Schema) -> None:
+        self.name = str(path or "the temporary store")
+        self._lock = threading.RLock()
+        with self._explained():
+            if path:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(
+                path or ":memory:", _PATIENCE_S, isolation_level=None, check_same_thread=False
+            )
+        try:
+            self._prepare(schema)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """With `write`, other processes wait, and everything is on disk when the block ends."""
+        with self._lock, self._explained():
+            try:
+                self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield self._connection
+                self._connection.commit()
+            except BaseException:
+                with suppress(sqlite3.Error):
+                    self._connection.rollback()
+                raise
+
+    def damaged(self, detail: object) -> DamagedError:
+        return DamagedError(
+            f"{self.name} is damaged ({detail}) and was left untouched; "
+            "restore it from a backup, or move it away to start afresh"
+        )
+
+    def _prepare(self, schema: Schema) -> None:
+        with self.transaction() as sql:
+            blank = self._is_blank(sql, schema)
+            (finding,) = sql.execute("PRAGMA quick_check(1)").fetchone()
+            if finding != "ok":
+                raise self.damaged(finding.splitlines()[-1])
+        with self._explained():
+            for setting in ("journal_mode=TRUNCATE", "synchronous=FULL", "foreign_keys=ON"):
+                self._connection.execute(f"PRAGMA {setting}")
+        if blank:
+            with self.transaction(write=True) as sql:
+                if self._is_blank(sql, schema):  # Another process may have been quicker.
+                    for statement in schema.statements:
+                        sql.execute(statement)
+                    sql.execute(f"PRAGMA application_id={schema.application_id}")
+                    sql.execute(f"PRAGMA user_version={schema.version}")
+
+    def _is_blank(self, sql: sqlite3.Connection, schema: Schema) -> bool:
+        (owner,) = sql.execute("PRAGMA application_id").fetchone()
+        (version,) = sql.execute("PRAGMA user_version").fetchone()
+        if not (owner or version or sql.execute("SELECT 1 FROM sqlite_master").fetchone()):
+            return True
+        if version > schema.version:
+            raise StorageError(
+                f"{self.name} is from a newer Swineherd (schema {version}; this one reads "
+                f"{schema.version}) and was left untouched; upgrade Swineherd to open it"
+            )
+        if (owner, version) != (schema.application_id, schema.version):
+            raise self.damaged("it is not one of Swineherd's databases")
+        return False
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StorageError(f"cannot use {self.name}: {error.strerror}") from error
+        except UnicodeDecodeError as error:
+            raise self.damaged("it holds garbled text") from error
+        except sqlite3.Error as error:
+            match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+                case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_ERROR:
+                    raise self.damaged(error) from error
+                case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                    cause = "the disk is full or failing"
+                case sqlite3.SQLITE_BUSY:
+                    cause = "another program is keeping it locked"
+                case _:
+                    cause = str(error)
+            raise StorageError(f"cannot use {self.name}: {cause}") from error

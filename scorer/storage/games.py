@@ -1,0 +1,200 @@
+"""Games whose every event is on disk before anyone sees it."""
+
+import sqlite3
+import threading
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from scorer.home import home
+from scorer.rules import Change, Event, Game, InvalidMoveError, Setup
+from scorer.storage.codec import EVENT, SETUP, decode, encode
+from scorer.storage.database import Database, Schema, StorageError
+from scorer.storage.pictures import PictureStore, configured_cap
+
+_SCHEMA = Schema(
+    application_id=int.from_bytes(b"SwGa"),
+    version=1,
+    statements=(
+        # `played` orders the games by their latest event even if the clock is set back.
+        """CREATE TABLE games (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT NOT NULL, setup TEXT NOT NULL,
+            checksum INTEGER NOT NULL, events INTEGER NOT NULL, finished INTEGER NOT NULL,
+            played INTEGER NOT NULL)""",
+        "CREATE INDEX recency ON games (played)",
+        """CREATE TABLE events (
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE, number INTEGER NOT NULL,
+            at TEXT NOT NULL, event TEXT NOT NULL, checksum INTEGER NOT NULL,
+            PRIMARY KEY (game, number)) WITHOUT ROWID""",
+    ),
+)
+_NEXT_PLAYED = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
+_MEMORY_PICTURE_CAP = 20_000_000
+
+
+class NoSuchGameError(StorageError):
+    def __init__(self, game: int) -> None:
+        super().__init__(f"there is no game {game}; `swineherd history` lists them")
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class SavedGame(Game):
+    """A game that other processes may be playing too. Get one from a `GameStore`."""
+
+    def __init__(self, database: Database, number: int, setup: Setup, started: datetime) -> None:
+        super().__init__(setup)
+        self.id = number
+        self.started = started
+        self._times: list[datetime] = []
+        self._database = database
+        self._lock = threading.RLock()
+
+    @property
+    def times(self) -> Sequence[datetime]:
+        """When each event of the log was recorded."""
+        return self._times
+
+    @property
+    def updated(self) -> datetime:
+        return self._times[-1] if self._times else self.started
+
+    def apply(self, event: Event, expect: int | None = None) -> Change:
+        """Returns once the event is on disk. Raises `StorageError` too, and then nothing changed.
+
+        The event is judged against the stored game, with whatever other processes have added.
+        """
+        try:
+            text, checksum = encode(EVENT, event)
+        except ValueError:
+            raise InvalidMoveError("that holds text or numbers that cannot be stored") from None
+        with self._lock:
+            with self._database.transaction(write=True) as sql:
+                self._catch_up(sql)
+                change, now = self.preview(event, expect), _now()
+                sql.execute(
+                    "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
+                    (self.id, change.id, now.isoformat(), text, checksum),
+                )
+                sql.execute(
+                    f"UPDATE games SET events = ?, finished = ?, played = {_NEXT_PLAYED} "
+                    "WHERE id = ?",
+                    (change.id, change.after.over, self.id),
+                )
+            self._accept(change)
+            self._times.append(now)
+            return change
+
+    def refresh(self) -> bool:
+        """Takes in what other processes have added, and says whether there was anything."""
+        with self._lock, self._database.transaction() as sql:
+            known = self.version
+            self._catch_up(sql)
+            return self.version > known
+
+    def _catch_up(self, sql: sqlite3.Connection) -> None:
+        stored = sql.execute("SELECT events FROM games WHERE id = ?", (self.id,)).fetchone()
+        if stored is None:
+            raise NoSuchGameError(self.id)
+        rows = sql.execute(
+            "SELECT at, CAST(event AS BLOB), checksum FROM events "
+            "WHERE game = ? AND number > ? ORDER BY number",
+            (self.id, self.version),
+        ).fetchall()
+        if self.version + len(rows) != stored[0]:
+            raise self._database.damaged(f"game {self.id} is missing events")
+        for at, data, checksum in rows:
+            try:
+                time = datetime.fromisoformat(at)
+                self._accept(self.preview(decode(EVENT, data, checksum)))
+            except (TypeError, ValueError) as error:
+                where = f"event {self.version + 1} of game {self.id} cannot be read"
+                raise self._database.damaged(where) from error
+            self._times.append(time)
+
+
+class GameStore:
+    """All of a user's games. Every method may raise `StorageError`."""
+
+    def __init__(self, database: Database, pictures: PictureStore) -> None:
+        self._database = database
+        self.pictures = pictures
+
+    @classmethod
+    def open(cls, folder: Path | None = None) -> Self:
+        """The store in `folder`, by default the user's data folder."""
+        folder = folder or home()
+        pictures = PictureStore(folder / "pictures.sqlite", configured_cap())
+        return cls(Database(folder / "games.sqlite", _SCHEMA), pictures)
+
+    @classmethod
+    def in_memory(cls) -> Self:
+        """A store that leaves no trace."""
+        return cls(Database(None, _SCHEMA), PictureStore(None, _MEMORY_PICTURE_CAP))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+        self.pictures.close()
+
+    def create(self, setup: Setup) -> SavedGame:
+        started = _now()
+        with self._database.transaction(write=True) as sql:
+            sql.execute(
+                f"INSERT INTO games VALUES (NULL, ?, ?, ?, 0, 0, {_NEXT_PLAYED})",
+                (started.isoformat(), *encode(SETUP, setup)),
+            )
+            (number,) = sql.execute("SELECT last_insert_rowid()").fetchone()
+        return SavedGame(self._database, number, setup, started)
+
+    def load(self, game: int) -> SavedGame:
+        with self._database.transaction() as sql:
+            self._require(sql, game)
+            started, data, checksum = sql.execute(
+                "SELECT started, CAST(setup AS BLOB), checksum FROM games WHERE id = ?", (game,)
+            ).fetchone()
+        try:
+            setup, time = decode(SETUP, data, checksum), datetime.fromisoformat(started)
+        except (TypeError, ValueError) as error:
+            raise self._database.damaged(f"the set-up of game {game} cannot be read") from error
+        saved = SavedGame(self._database, game, setup, time)
+        saved.refresh()
+        return saved
+
+    def ids(self, *, unfinished: bool = False) -> list[int]:
+        """The last played first."""
+        with self._database.transaction() as sql:
+            rows = sql.execute(
+                "SELECT id FROM games WHERE NOT (finished AND ?) ORDER BY played DESC",
+                (unfinished,),
+            )
+            return [game for (game,) in rows]
+
+    def games(self, limit: int | None = None) -> list[SavedGame]:
+        """The last played first."""
+        return [self.load(game) for game in self.ids()[:limit]]
+
+    def latest_unfinished(self) -> SavedGame | None:
+        unfinished = self.ids(unfinished=True)
+        return self.load(unfinished[0]) if unfinished else None
+
+    def delete(self, game: int) -> None:
+        """Erases a game and its pictures. Its id is never used again."""
+        with self._database.transaction(write=True) as sql:
+            self._require(sql, game)
+            sql.execute("DELETE FROM games WHERE id = ?", (game,))
+        self.pictures.delete(game)
+
+    @staticmethod
+    def _require(sql: sqlite3.Connection, game: int) -> None:
+        possible = 0 < game < 2**63
+        if not (possible and sql.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone()):
+            raise NoSuchGameError(game)
