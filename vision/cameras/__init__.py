@@ -1,0 +1,1 @@
+"""Where frames come from: webcams, streams, video files and browsers."""

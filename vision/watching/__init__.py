@@ -1,0 +1,1 @@
+"""Spotting throws in video, so that each is counted once."""
