@@ -1,1 +1,8 @@
-"""Training the two networks. The only package that imports PyTorch and ultralytics."""
+"""Training the networks with ultralytics. Only this package needs PyTorch."""
+
+import os
+
+# ultralytics would otherwise send analytics and install packages by itself.
+os.environ["YOLO_OFFLINE"] = "true"
+os.environ["YOLO_AUTOINSTALL"] = "false"
+os.environ.setdefault("YOLO_VERBOSE", "false")

@@ -1,0 +1,37 @@
+"""What the reader's two outputs mean. Training and play both go by this."""
+
+from enum import IntEnum
+
+from vision.anatomy import LANDMARKS
+from vision.reading import Pose
+
+POSES = tuple(Pose)
+LEANING = len(POSES)
+NO_PIG = LEANING + 1
+
+
+class Cue(IntEnum):
+    """How the pig in the middle of a crop seems to lie to the other."""
+
+    CLEAR = 0
+    TOUCHING = 1
+    UNDER = 2
+    ON_TOP = 3
+
+
+# `whole`, one row a crop. Directions are right, down and away from the camera.
+KIND = slice(0, 8)
+CUE = slice(8, 12)
+UP = slice(12, 15)
+AXES = slice(15, 24)
+"""The pig's forward, left and up, as the columns of a matrix."""
+
+# `cells`, a grid over the crop. Each cell says where it takes every landmark to be.
+GRID = 12
+_COUNT = len(LANDMARKS)
+HEAT = slice(0, _COUNT)
+OFFSET = slice(_COUNT, 3 * _COUNT)
+SPREAD = slice(3 * _COUNT, 4 * _COUNT)
+MASKS = slice(4 * _COUNT, 4 * _COUNT + 32)
+"""The pig and then the other pig, hidden parts included, at 4 by 4 points a cell."""
+MASK = 4 * GRID

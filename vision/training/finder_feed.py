@@ -1,0 +1,109 @@
+"""Tiles for the finder to learn from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels
+from vision.networks.crops import BEYOND, Square
+from vision.reading import Box
+from vision.synth.lettering import scribble
+from vision.synth.sensor import degrade
+from vision.synth.studio import Rng, Studio, log_uniform
+from vision.training.pool import Pool
+from vision.training.scenes import Scene, table_view
+
+TILE = 160
+_TOO_LARGE = 165
+"""Pixels. Such a pig is for a smaller level of the pyramid, and its parts are no pigs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    pixels: Pixels
+    boxes: Floats
+    """Centre and size, as fractions of the tile."""
+
+
+class FinderFeed:
+    def __init__(self, studio: Studio, photos: Sequence[Scene], real_share: float) -> None:
+        self._studio, self._views = studio, Pool(partial(table_view, studio), uses=4)
+        self._photos, self._real_share = photos, real_share if photos else 0
+
+    def draw(self, rng: Rng) -> Tile:
+        backdrops, pick = self._studio.backdrops.photos, rng.random()
+        if pick < self._real_share:
+            scene = self._photos[rng.integers(len(self._photos))]
+        elif pick > 0.96 and backdrops:
+            scene = Scene(backdrops[rng.integers(len(backdrops))], real=True)
+        else:
+            scene = self._views.draw(rng)
+        square = _real_square(rng, scene) if scene.real else _rendered_square(rng, scene)
+        pixels, boxes = square.cut(scene.pixels, TILE), _boxes(scene, square)
+        if self._studio.backdrops.cutouts and rng.random() < 0.45:
+            self._litter(rng, pixels, boxes)
+        if rng.random() < 0.06:
+            scribble(pixels, rng, rng.uniform(8, 28))
+        smallest = min((box.side for box in boxes), default=40)
+        pixels = degrade(pixels, rng, float(np.interp(smallest, (12, 40), (0.45, 1))))
+        if rng.random() < 0.15:
+            # Frames are padded to a multiple of 32 like this.
+            right, bottom = (TILE - rng.integers(0, 32, 2)).tolist()
+            pixels[bottom:], pixels[:, right:] = BEYOND, BEYOND
+            boxes = _inside(boxes, Box(0, 0, right, bottom))
+        rows = [(*box.centre, box.width, box.height) for box in boxes]
+        return Tile(pixels, np.array(rows, np.float32).reshape(-1, 4) / TILE)
+
+    def _litter(self, rng: Rng, pixels: Pixels, boxes: Sequence[Box]) -> None:
+        free = np.ones((TILE, TILE), np.uint8)
+        for box in boxes:
+            cv2.rectangle(free, np.int32(box[:2]).tolist(), np.int32(box[2:]).tolist(), (0,), -1)
+        for _ in range(rng.integers(1, 3)):
+            self._studio.paste(rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free > 0)
+
+
+def _rendered_square(rng: Rng, scene: Scene) -> Square:
+    size = len(scene.pixels)
+    largest = max((subject.box.side for subject in scene.subjects), default=0)
+    if largest > 70 and rng.random() < 0.08:
+        box = max((subject.box for subject in scene.subjects), key=lambda box: box.side)
+        x, y = rng.uniform(box[:2], box[2:])
+        return Square(x, y, TILE * largest / log_uniform(rng, 200, 450))
+    side = max(size * rng.uniform(0.72, 1.0), min(largest * TILE / 115, size * 1.2))
+    if rng.random() < 0.1:
+        side = size * rng.uniform(1, 1.35)
+    x, y = size / 2 + rng.uniform(-0.5, 0.5, 2) * abs(size - side)
+    quarter = rng.integers(4) if scene.steep or rng.random() < 0.1 else 0
+    return Square(x, y, side, quarter * np.pi / 2)
+
+
+def _real_square(rng: Rng, scene: Scene) -> Square:
+    rows, columns = scene.pixels.shape[:2]
+    if not scene.subjects:
+        side = min(rows, columns) * log_uniform(rng, 0.3, 1)
+        x, y = rng.uniform((side / 2, side / 2), (columns - side / 2, rows - side / 2))
+        return Square(x, y, side, rng.integers(4) * np.pi / 2)
+    box = scene.subjects[rng.integers(len(scene.subjects))].box
+    side = TILE * box.side / log_uniform(rng, 20, 105)
+    x, y = box.centre + rng.uniform(-0.5, 0.5, 2) * (side - box.side)
+    return Square(x, y, side, (rng.integers(4) if rng.random() < 0.4 else 0) * np.pi / 2)
+
+
+def _boxes(scene: Scene, square: Square) -> list[Box]:
+    """Squares are turned by whole quarters only, so two corners give a box."""
+
+    def moved(box: Box) -> Box:
+        corners = square.from_picture(np.reshape(box, (2, 2))) * TILE
+        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+
+    boxes = [moved(subject.box) for subject in scene.subjects if subject.shown > 0.2]
+    rows, columns = scene.pixels.shape[:2]
+    frame = moved(Box(0, 0, columns, rows)).intersection(Box(0, 0, TILE, TILE))
+    return _inside([box for box in boxes if box.side < _TOO_LARGE], frame)
+
+
+def _inside(boxes: Sequence[Box], frame: Box) -> list[Box]:
+    return [part for box in boxes if (part := box.intersection(frame)).area > 0.35 * box.area]

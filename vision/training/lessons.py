@@ -1,0 +1,96 @@
+"""What each network is asked, and how wrong its answers are."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.networks import heads
+from vision.networks.crops import standardised
+from vision.synth.studio import Rng
+from vision.training.finder_feed import FinderFeed
+from vision.training.nets import FinderNet, ReaderNet
+from vision.training.reader_feed import UNKNOWN, Crop, ReaderFeed
+
+
+class Lesson(Protocol):
+    @property
+    def net(self) -> nn.Module: ...
+
+    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
+        """On a fresh batch. Their sum is what training lowers."""
+
+
+def _tensor(net: nn.Module, values: object) -> Tensor:
+    return torch.from_numpy(np.asarray(values, np.float32)).to(next(net.parameters()).device)
+
+
+class FinderLesson:
+    def __init__(self, net: FinderNet, feed: FinderFeed) -> None:
+        self.net, self._feed = net, feed
+        self._criterion = net.yolo.init_criterion()
+
+    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
+        tiles = [self._feed.draw(rng) for _ in range(batch)]
+        pictures = _tensor(self.net, [tile.pixels for tile in tiles]).permute(0, 3, 1, 2) / 255
+        owners = _tensor(self.net, [k for k, tile in enumerate(tiles) for _ in tile.boxes])
+        boxes = _tensor(self.net, np.vstack([tile.boxes for tile in tiles]))
+        truth = {"batch_idx": owners, "cls": torch.zeros_like(owners), "bboxes": boxes}
+        parts = self._criterion(self.net(pictures), truth)[0] / batch
+        return dict(zip(("box", "pig", "edges"), parts, strict=True))
+
+
+class ReaderLesson:
+    def __init__(self, net: ReaderNet, feed: ReaderFeed) -> None:
+        self.net, self._feed = net, feed
+
+    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
+        crops = [self._feed.draw(rng) for _ in range(batch)]
+        pictures = standardised(np.array([crop.pixels for crop in crops]))
+        whole, cells = self.net(_tensor(self.net, pictures))
+        kinds = _tensor(self.net, [crop.kind for crop in crops]).long()
+        cues = _tensor(self.net, [crop.cue for crop in crops]).long()
+        wrong_kind = functional.cross_entropy(
+            whole[:, heads.KIND], kinds, reduction="none", label_smoothing=0.01
+        )
+        # A pig of unknown pose is still a pig.
+        no_pig = whole[:, heads.KIND].softmax(1)[:, heads.NO_PIG]
+        wrong_kind = wrong_kind - (kinds == UNKNOWN) * torch.log(1.001 - no_pig)
+        wrong_cue = functional.cross_entropy(whole[:, heads.CUE], cues, reduction="none")
+        losses = {"kind": 1.5 * wrong_kind.mean(), "cue": wrong_cue.mean()}
+        if solid := [k for k, crop in enumerate(crops) if crop.solid]:
+            losses |= self._shape_losses(whole[solid], cells[solid], [crops[k] for k in solid])
+        return losses
+
+    def _shape_losses(self, whole: Tensor, cells: Tensor, crops: Sequence[Crop]) -> dict[str, Tensor]:
+        up, axes, landmarks, masks = (
+            _tensor(self.net, [getattr(crop, name) for crop in crops])
+            for name in ("up", "axes", "landmarks", "masks")
+        )
+        drawn = functional.pixel_shuffle(cells[:, heads.MASKS], heads.MASK // heads.GRID)
+        wrong_mask = functional.binary_cross_entropy_with_logits(drawn, masks, reduction="none")
+        return {
+            "up": (whole[:, heads.UP] - up).norm(dim=1).mean(),
+            "axes": 0.6 * (whole[:, heads.AXES] - axes.flatten(1)).norm(dim=1).mean(),
+            "mask": 4 * wrong_mask[:, 0].mean() + 2 * wrong_mask[:, 1].mean(),
+            **_landmark_losses(cells, landmarks * heads.GRID),
+        }
+
+
+def _landmark_losses(cells: Tensor, landmarks: Tensor) -> dict[str, Tensor]:
+    """Cells near a landmark should claim it, point at it, and know how far off they are."""
+    along = torch.arange(heads.GRID, device=cells.device) + 0.5
+    centres = torch.stack(torch.meshgrid(along, along, indexing="xy")).flatten(1)
+    wanted = landmarks[..., None] - centres
+    near = (-wanted.square().sum(2) / 0.7).softmax(-1)
+    cells = cells.flatten(2)
+    heat = functional.kl_div(cells[:, heads.HEAT].log_softmax(-1), near, reduction="none")
+    off = (cells[:, heads.OFFSET].reshape(wanted.shape) - wanted).abs().mean(2)
+    spread = cells[:, heads.SPREAD].clamp(-3, 2)
+    return {
+        "heat": heat.sum(-1).mean(),
+        "offset": (near * (off * torch.exp(-spread) + spread)).sum(-1).mean(),
+    }

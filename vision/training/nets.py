@@ -1,0 +1,79 @@
+"""The finder and the reader as ultralytics models."""
+
+from importlib.resources import files
+from types import SimpleNamespace
+from typing import Any
+
+import torch
+import yaml
+from PIL import Image
+from torch import Tensor, nn
+
+_open_picture = Image.open
+
+from ultralytics.nn.modules import Conv  # noqa: E402
+from ultralytics.nn.tasks import ClassificationModel, DetectionModel  # noqa: E402
+
+# Importing ultralytics replaces this for the whole process, with one that runs pip on a bad file.
+Image.open = _open_picture
+
+_FROZEN_STAGES = 5
+"""ResNet's stem and first stage stay as ImageNet left them: real photos taught them, for free."""
+
+
+def _build(kind: Any, name: str) -> Any:
+    layers = yaml.safe_load((files(__package__) / "architectures" / name).read_text("utf-8"))
+    usual = Conv.default_act
+    try:
+        return kind(layers, verbose=False)
+    finally:
+        Conv.default_act = usual  # A YAML's activation is set for every later model.
+
+
+class FinderNet(nn.Module):
+    """Takes RGB from 0 to 1. In play it gives rows of centre, size and score."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.yolo = _build(DetectionModel, "finder.yaml")
+        self.yolo.args = SimpleNamespace(box=5.0, cls=1.0, dfl=1.0)
+
+    def forward(self, pictures: Tensor) -> Any:
+        return self.yolo.predict(pictures)
+
+
+class ReaderNet(nn.Module):
+    """Takes standardised crops and gives `whole` and `cells`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.yolo = _build(ClassificationModel, "reader.yaml")
+        self.resnet[:_FROZEN_STAGES].requires_grad_(False)
+
+    @property
+    def resnet(self) -> Any:
+        return self.yolo.model[0].m
+
+    def start_from_imagenet(self, tensors: dict[str, Tensor]) -> None:
+        """From the tensors of a whole ResNet-18."""
+        places = {"conv1": 0, "bn1": 1, "layer1": 4, "layer2": 5, "layer3": 6}
+        split = {tuple(name.split(".", 1)): tensor for name, tensor in tensors.items()}
+        self.resnet.load_state_dict(
+            {f"{places[stage]}.{rest}": t for (stage, rest), t in split.items() if stage in places}
+        )
+
+    def train(self, mode: bool = True) -> "ReaderNet":
+        super().train(mode)
+        self.resnet[:_FROZEN_STAGES].eval()
+        return self
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+        *layers, classify = self.yolo.model
+        seen: list[Any] = [crops]
+        for layer in layers:
+            sources = [layer.f] if isinstance(layer.f, int) else layer.f
+            inputs = [seen[k if k < 0 else k + 1] for k in sources]
+            seen.append(layer(inputs[0] if isinstance(layer.f, int) else inputs))
+        # Classify's own softmax would run over the directions too.
+        pooled = classify.pool(classify.conv(seen[classify.f + 1]))
+        return classify.linear(torch.flatten(pooled, 1)), seen[-1]

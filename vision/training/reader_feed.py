@@ -1,0 +1,130 @@
+"""Crops for the reader to learn from: rendered, real, and of things that are no pig."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import cv2
+import numpy as np
+
+from vision.anatomy import LANDMARKS, turn_matrix
+from vision.arrays import Floats, Pixels
+from vision.networks.crops import BEYOND, CROP, MARGIN, Square
+from vision.networks.heads import MASK, NO_PIG
+from vision.reading import Box
+from vision.synth.lettering import scribble
+from vision.synth.sensor import degrade
+from vision.synth.studio import Rng, Studio, log_uniform
+from vision.training.pool import Pool
+from vision.training.scenes import Scene, Subject, close_up, decoy
+
+UNKNOWN = -100
+"""PyTorch's label for what the loss should pass over."""
+
+
+@dataclass(frozen=True, eq=False)
+class Crop:
+    """The fields from `solid` on are known for rendered pigs only."""
+
+    pixels: Pixels
+    kind: int = NO_PIG
+    cue: int = UNKNOWN
+    solid: bool = False
+    up: Floats = field(default_factory=lambda: np.zeros(3))
+    axes: Floats = field(default_factory=lambda: np.zeros((3, 3)))
+    landmarks: Floats = field(default_factory=lambda: np.zeros((len(LANDMARKS), 2)))
+    masks: Floats = field(default_factory=lambda: np.zeros((2, MASK, MASK)))
+
+
+class ReaderFeed:
+    def __init__(self, studio: Studio, photos: Sequence[Scene], real_share: float) -> None:
+        self._singles = Pool(partial(close_up, studio, pair=False), uses=2)
+        self._pairs = Pool(partial(close_up, studio, pair=True), uses=3.5)
+        self._decoys = Pool(partial(decoy, studio), uses=1.5)
+        self._photos, self._real_share = photos, real_share if photos else 0
+
+    def draw(self, rng: Rng) -> Crop:
+        if rng.random() < self._real_share:
+            scene = self._photos[rng.integers(len(self._photos))]
+            if not scene.subjects or rng.random() < 0.1:
+                return _beside_the_pigs(rng, scene)
+            return _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
+        pick = rng.random()
+        if pick < 0.1:
+            return _decoy(rng, self._decoys.draw(rng))
+        scene = (self._pairs if rng.random() < 0.45 else self._singles).draw(rng)
+        subject = scene.subjects[rng.integers(len(scene.subjects))]
+        if subject.shown < 0.3:
+            subject = max(scene.subjects, key=lambda other: other.shown)
+        return _part(rng, scene, subject) if pick < 0.125 else _pig(rng, scene, subject)
+
+
+def _pig(rng: Rng, scene: Scene, subject: Subject) -> Crop:
+    roll = rng.uniform(0, 2 * np.pi) if scene.steep else rng.normal(0, 0.25 if scene.real else 0.1)
+    solid, square = subject.solid, Square.round(subject.box, roll)
+    if solid:
+        turned = square.from_picture(solid.outline)
+        low, high = turned.min(axis=0), turned.max(axis=0)
+        side = float((high - low).max()) * square.side * MARGIN
+        square = Square(*square.to_picture((low + high) / 2).tolist(), side, roll)
+    # As far off as the finder's boxes are; less where that would leave two pigs in doubt.
+    slip = 0.03 if subject.shown < 0.75 else 0.08 if rng.random() < 0.2 else 0.035
+    x, y, grow = rng.normal(0, slip, 3).clip(-0.15, 0.15) * (square.side, square.side, 1.8)
+    square = Square(square.x + x, square.y + y, square.side * np.exp(grow), roll)
+    pixels = _photograph(rng, scene, square)
+    cue = UNKNOWN if subject.cue is None else int(subject.cue)
+    kind = UNKNOWN if subject.kind is None else subject.kind
+    if not solid:
+        return Crop(pixels, kind, cue)
+    masks = np.zeros((2, MASK, MASK))
+    for other in scene.subjects:
+        if other.solid:
+            masks[int(other is not subject)] = square.cut(other.solid.mask, MASK, (0,)) / 255
+    back = turn_matrix((0, 0, -roll))
+    landmarks = square.from_picture(solid.landmarks)
+    return Crop(pixels, kind, cue, True, back @ solid.up, back @ solid.axes, landmarks, masks)
+
+
+def _part(rng: Rng, scene: Scene, subject: Subject) -> Crop:
+    """An ear or a leg alone, which the finder may box in a close-up."""
+    box = subject.box
+    x, y = rng.uniform(box[:2], box[2:])
+    return Crop(_photograph(rng, scene, Square(x, y, box.side * rng.uniform(0.25, 0.6))))
+
+
+def _decoy(rng: Rng, scene: Scene) -> Crop:
+    rows, columns = scene.pixels.shape[:2]
+    side = min(rows, columns, log_uniform(rng, 85, 125 if rows == columns == 128 else 400))
+    x, y = rng.uniform((side / 2, side / 2), (columns - side / 2, rows - side / 2))
+    return Crop(_photograph(rng, scene, Square(x, y, side, rng.normal(0, 0.3))))
+
+
+def _beside_the_pigs(rng: Rng, scene: Scene) -> Crop:
+    rows, columns = scene.pixels.shape[:2]
+    for _ in range(30):
+        (x, y), half = rng.random(2) * (columns, rows), log_uniform(rng, 15, 110)
+        box = Box(x - half, y - half, x + half, y + half)
+        if all(box.intersection(s.box).area < 0.25 * s.box.area for s in scene.subjects):
+            return Crop(_photograph(rng, scene, Square(x, y, 2 * half)))
+    return _part(rng, scene, scene.subjects[0])
+
+
+def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
+    """The square as some camera would give it: coarse, noisy, captioned, cut by the frame."""
+    size = int(log_uniform(rng, 38, 96) if rng.random() < 0.4 else rng.uniform(96, 128))
+    source = scene.pixels
+    if not scene.real:
+        # A rendering's own edge would tell rendered from real.
+        pad = int(square.side * 0.4)
+        source = np.asarray(cv2.copyMakeBorder(source, *[pad] * 4, cv2.BORDER_REPLICATE), np.uint8)
+        square = square._replace(x=square.x + pad, y=square.y + pad)
+    pixels = square.cut(source, size)
+    if rng.random() < 0.05:
+        scribble(pixels, rng, size * rng.uniform(0.08, 0.25))
+    pixels = degrade(pixels, rng, (0.5 if size < 60 else 0.9) * (0.8 if scene.real else 1))
+    shrink = cv2.INTER_AREA if size > CROP else cv2.INTER_LINEAR
+    pixels = np.asarray(cv2.resize(pixels, (CROP, CROP), interpolation=shrink), np.uint8)
+    if rng.random() < 0.14:
+        for edge in rng.choice(4, rng.integers(1, 4), replace=False):
+            np.rot90(pixels, edge)[: int(CROP * rng.triangular(0, 0.05, 0.3))] = BEYOND
+    return pixels

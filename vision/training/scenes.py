@@ -1,0 +1,157 @@
+"""Pictures with their truth, rendered or real, from which training pictures are cut."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.anatomy import turn_matrix
+from vision.arrays import Floats, Pixels
+from vision.datasets.example import Example
+from vision.networks.heads import LEANING, POSES, Cue
+from vision.pictures import Picture
+from vision.reading import Box, Contact
+from vision.synth import layout, props
+from vision.synth.camera import Camera
+from vision.synth.layout import Layout
+from vision.synth.mould import Detail
+from vision.synth.studio import Rng, Shot, Studio, any_view, log_uniform
+
+_HARD_POSES = np.array([0.18, 0.18, 0.13, 0.17, 0.17, 0.17])
+_REAL_PIG_SIDE = 150
+_REAL_LONGEST = 1280
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """What only a renderer knows about a pig. Directions are as seen along the ray to it."""
+
+    outline: Floats
+    landmarks: Floats
+    axes: Floats
+    up: Floats
+    mask: Pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    box: Box
+    kind: int | None = None
+    cue: Cue | None = None
+    solid: Solid | None = None
+    shown: float = 1.0
+    """The share of it that nothing hides."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    pixels: Pixels
+    subjects: tuple[Subject, ...] = ()
+    steep: bool = False
+    """Seen from so far above that any way up is natural."""
+    real: bool = False
+
+
+def close_up(studio: Studio, rng: Rng, pair: bool) -> Scene:
+    """One pig, or two close together, about 110 px long."""
+    poses = [POSES[k] for k in rng.choice(len(POSES), 2, p=_HARD_POSES)]
+    lying = studio.close_pair(rng) if pair else Layout(studio.pair(rng, poses)[:1])
+    scale = 105.0
+    camera = any_view(rng, np.mean([pig.centre for pig in lying.pigs], axis=0), scale, (200, 200))
+    boxes = [camera.box(pig.surface(Detail.ROUGH)) for pig in lying.pigs]
+    low = np.min([np.array(box.centre) - 0.8 * box.side for box in boxes], axis=0)
+    high = np.max([np.array(box.centre) + 0.8 * box.side for box in boxes], axis=0)
+    width, height = np.minimum(high - low, 420).astype(int).tolist()
+    camera = camera.window(low[0], low[1], (width, height))
+    clutter = studio.clutter(rng, camera, lying.pigs, int(rng.random() < 0.12))
+    shot = studio.shoot(rng, lying, camera, studio.table(rng, scale), clutter)
+    subjects = tuple(_subject(shot, number) for number in range(len(lying.pigs)))
+    return Scene(shot.pixels, subjects, camera.angle_at(lying.pigs[0].centre) > 62)
+
+
+def _subject(shot: Shot, number: int) -> Subject:
+    pig, camera, contact = shot.layout.pigs[number], shot.camera, shot.layout.contact
+    cue = Cue.TOUCHING if contact is Contact.TOUCHING else Cue.CLEAR
+    if contact is Contact.STACKED:
+        cue = Cue.ON_TOP if number else Cue.UNDER
+    mask = shot.mask(number).astype(np.uint8) * np.uint8(255)
+    points = camera.project(pig.surface(Detail.ROUGH))[:, :2] + 0.5
+    seen = _along_ray(camera, pig.centre)
+    solid = Solid(
+        outline=np.asarray(cv2.convexHull(points)[:, 0], np.float32),
+        landmarks=shot.landmarks(number),
+        axes=seen @ pig.rotation,
+        up=seen[:, 2],
+        mask=mask,
+    )
+    kind = POSES.index(pig.pose) if pig.pose else LEANING
+    shown = shot.visible[number] / max(np.count_nonzero(mask), 1)
+    return Subject(shot.boxes[number], kind, cue, solid, float(shown))
+
+
+def _along_ray(camera: Camera, point: Floats) -> Floats:
+    """The camera's rotation if it were swung to look straight at `point`."""
+    ray = camera.rotation @ (point - camera.eye)
+    return np.asarray(turn_matrix(np.cross(ray / np.linalg.norm(ray), (0, 0, 1))) @ camera.rotation)
+
+
+def decoy(studio: Studio, rng: Rng) -> Scene:
+    """Something in the middle of a small picture that is no pig."""
+    pick, size, photos = rng.random(), (128, 128), studio.backdrops.photos
+    if pick < 0.2 and photos:
+        return Scene(photos[rng.integers(len(photos))], steep=True)
+    scale = log_uniform(rng, 14, 110) if pick < 0.4 else log_uniform(rng, 60, 110)
+    camera = any_view(rng, np.array([0, 0, 0.3]), scale, size)
+    pasted = pick > 0.6 and bool(studio.backdrops.cutouts)
+    things = [] if pasted else [props.any_prop(rng, np.zeros(3))]
+    things = [b for b in things if camera.project(b.vertices[::9])[:, 2].max() < 1]
+    pixels = studio.shoot(rng, Layout(()), camera, studio.table(rng, scale), things).pixels
+    if pasted:
+        studio.paste(rng, pixels, np.array(size) / 2, log_uniform(rng, 65, 170))
+    return Scene(pixels, steep=True)
+
+
+def table_view(studio: Studio, rng: Rng, size: int = 224) -> Scene:
+    """Up to five pigs and some clutter, for the finder."""
+    scale = log_uniform(rng, 20, 120)
+    camera = any_view(rng, np.array([0, 0, 0.3]), scale, (size, size))
+    pigs: list[layout.ToyPig] = []
+    for _ in range(0 if rng.random() < 0.12 else 2 if scale > 60 else 3):
+        group = studio.close_pair(rng).pigs if rng.random() < 0.45 else studio.pair(rng)[:1]
+        spot = camera.on_table(*rng.uniform(0.15, 0.85, 2) * size)
+        spot[:2] -= np.mean([pig.centre for pig in group], axis=0)[:2]
+        group = tuple(pig.shifted(spot) for pig in group)
+        depth = (group[0].centre - camera.eye) @ camera.rotation[2]
+        free = all(np.linalg.norm(a.centre - b.centre) > 1.1 for a in pigs for b in group)
+        if free and 0.6 * scale < camera.focal / max(depth, 1e-3) < 1.4 * scale:
+            pigs += group
+    clutter = studio.clutter(rng, camera, pigs, int(rng.choice([0, 0, 1, 2])))
+    shot = studio.shoot(rng, Layout(tuple(pigs)), camera, studio.table(rng, scale), clutter)
+    subjects = []
+    for box, visible in zip(shot.boxes, shot.visible, strict=True):
+        inside = box.intersection(Box(0, 0, size, size))
+        # A pig fills about half of its box.
+        subjects.append(Subject(box, shown=min(1.0, visible / (0.5 * inside.area + 1))))
+    return Scene(shot.pixels, tuple(subjects), camera.angle_at(np.zeros(3)) > 62)
+
+
+def photographed(examples: Iterable[Example]) -> list[Scene]:
+    """Labelled photos, shrunk to what training needs. Pigs without a box are left out."""
+    return [_photographed(e) for e in examples if all(pig.box for pig in e.pigs)]
+
+
+def _photographed(example: Example) -> Scene:
+    picture = Picture.open(example.path)
+    boxes = [pig.box for pig in example.pigs if pig.box]
+    longest = max(picture.size)
+    wanted = longest * _REAL_PIG_SIDE / min(b.side for b in boxes) if boxes else 800
+    pixels = picture.fitted(int(min(max(wanted, 64), _REAL_LONGEST)))
+    scale = max(pixels.shape[:2]) / longest
+    cue = {Contact.APART: Cue.CLEAR, Contact.TOUCHING: Cue.TOUCHING, Contact.STACKED: None}
+    common = Subject(Box(0, 0, 0, 0), cue=cue[example.contact] if example.contact else None)
+    subjects = tuple(
+        replace(common, box=box.scaled(scale), kind=POSES.index(pig.pose) if pig.pose else None)
+        for pig, box in zip(example.pigs, boxes, strict=True)
+    )
+    return Scene(pixels, subjects, real=True)
