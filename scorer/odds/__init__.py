@@ -1,0 +1,17 @@
+"""What the pigs are likely to do, and what to do about it."""
+
+from scorer.odds.chances import Chances, winning_chances
+from scorer.odds.coach import LARGEST_TARGET, Advice, advise, advise_scores
+from scorer.odds.stats import Stats, game_stats, write_stats_csv
+
+__all__ = [
+    "LARGEST_TARGET",
+    "Advice",
+    "Chances",
+    "Stats",
+    "advise",
+    "advise_scores",
+    "game_stats",
+    "winning_chances",
+    "write_stats_csv",
+]

@@ -1,0 +1,34 @@
+"""A throw as the solvers see it: it loses the turn, loses everything, or gains points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scorer.odds import published
+from scorer.rules import ThrowName
+
+Table = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Dice:
+    """`gains[n]` points come up with probability `chances[n]`."""
+
+    pig_out: float
+    oinker: float
+    gains: tuple[int, ...]
+    chances: tuple[float, ...]
+
+
+_THROWN = sum(published.THROWS.values())
+
+PIGS = Dice(
+    pig_out=published.THROWS[ThrowName.PIG_OUT] / _THROWN,
+    oinker=published.THROWS[ThrowName.OINKER] / _THROWN,
+    gains=tuple(published.POINTS),
+    chances=tuple(count / _THROWN for count in published.POINTS.values()),
+)
+
+ONE_DIE = Dice(pig_out=1 / 6, oinker=0.0, gains=(2, 3, 4, 5, 6), chances=(1 / 6,) * 5)
+"""The dice game Pig, whose published solution checks the solver."""

@@ -1,0 +1,64 @@
+"""How each player has done, over any number of games."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from scorer.rules import Ending, Game, Thrown, TurnRow, turns
+from scorer.rules.names import name_key
+
+_UNPLAYED = (Ending.OPEN, Ending.SKIPPED, Ending.LAPSED)
+
+
+@dataclass
+class PlayerRecord:
+    """Only turns that ended in a bank or a bust count as turns."""
+
+    name: str
+    games: int = 0
+    wins: int = 0
+    turns: int = 0
+    throws: int = 0
+    banked: int = 0
+    best_turn: int = 0
+    pig_outs: int = 0
+
+    @property
+    def points_per_turn(self) -> float | None:
+        return self.banked / self.turns if self.turns else None
+
+    @property
+    def pig_out_rate(self) -> float | None:
+        """Pig Outs per throw."""
+        return self.pig_outs / self.throws if self.throws else None
+
+    def add(self, turn: TurnRow) -> None:
+        self.throws += sum(step.counts and isinstance(step.move, Thrown) for step in turn.steps)
+        if turn.ending not in _UNPLAYED:
+            self.turns += 1
+            self.banked += turn.points
+            self.best_turn = max(self.best_turn, turn.points)
+            self.pig_outs += turn.ending is Ending.PIG_OUT
+
+    def as_json(self) -> dict[str, Any]:
+        per_turn, rate = self.points_per_turn, self.pig_out_rate
+        return vars(self) | {
+            "points_per_turn": per_turn and round(per_turn, 4),
+            "pig_out_rate": rate and round(rate, 6),
+        }
+
+
+def player_records(games: Iterable[Game]) -> dict[str, PlayerRecord]:
+    """By `name_key`: the same name in two games is the same person."""
+    records: dict[str, PlayerRecord] = {}
+    for game in games:
+        seats = [
+            records.setdefault(name_key(player.name), PlayerRecord(player.name))
+            for player in game.state.players
+        ]
+        for player, record in enumerate(seats):
+            record.games += 1
+            record.wins += player in game.state.winners
+        for turn in turns(game.steps):
+            seats[turn.player].add(turn)
+    return records
