@@ -62,7 +62,9 @@ class FinderFeed:
         for box in boxes:
             cv2.rectangle(free, np.int32(box[:2]).tolist(), np.int32(box[2:]).tolist(), (0,), -1)
         for _ in range(rng.integers(1, 3)):
-            self._studio.paste(rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free > 0)
+            self._studio.paste(
+                rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free > 0
+            )
 
 
 def _rendered_square(rng: Rng, scene: Scene) -> Square:

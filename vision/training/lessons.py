@@ -65,7 +65,9 @@ class ReaderLesson:
             losses |= self._shape_losses(whole[solid], cells[solid], [crops[k] for k in solid])
         return losses
 
-    def _shape_losses(self, whole: Tensor, cells: Tensor, crops: Sequence[Crop]) -> dict[str, Tensor]:
+    def _shape_losses(
+        self, whole: Tensor, cells: Tensor, crops: Sequence[Crop]
+    ) -> dict[str, Tensor]:
         up, axes, landmarks, masks = (
             _tensor(self.net, [getattr(crop, name) for crop in crops])
             for name in ("up", "axes", "landmarks", "masks")

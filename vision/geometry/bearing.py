@@ -1,0 +1,66 @@
+"""How one pig is turned to the camera, and what each pose would then say about the table."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.anatomy import CENTRE, LANDMARK_POINTS, RESTS
+from vision.arrays import Floats
+from vision.networks.glance import Glance
+from vision.networks.heads import LEANING, POSES
+
+_DOWNS = np.array([np.mean(RESTS[pose], axis=0) for pose in POSES])
+_DOWNS /= np.linalg.norm(_DOWNS, axis=1, keepdims=True)
+_OUTLIERS = 0.02
+"""A picture may be a collage, or a landmark wrong, so no pose is ever ruled out by geometry."""
+
+
+def unit(vector: Floats) -> Floats:
+    return np.asarray(vector / (np.linalg.norm(vector, axis=-1, keepdims=True) + 1e-9))
+
+
+def bearing(look: Glance) -> tuple[Floats, Floats, float]:
+    """The pig's rotation, the pixel of its centre, and pixels per pig length, seen from afar."""
+    weights = 1 / (look.spreads[:, None] + 0.01 * look.square.side)
+    body = np.c_[LANDMARK_POINTS - CENTRE, np.ones(len(LANDMARK_POINTS))]
+    solved = np.linalg.lstsq(body * weights, look.landmarks * weights, rcond=None)[0]
+    across, scales, rows = np.linalg.svd(solved[:3].T, full_matrices=False)
+    right, down = across @ rows
+    # The network's own guess at the axes steadies the landmarks'.
+    left, _, back = np.linalg.svd(np.array([right, down, np.cross(right, down)]) + 0.4 * look.axes)
+    left[:, 2] *= np.sign(np.linalg.det(left @ back))
+    return left @ back, solved[3], max(float(scales.mean()), 0.3 * look.square.side)
+
+
+def elevation(up: Floats) -> float:
+    """Degrees above the table, from the table's normal as the camera sees it."""
+    return math.degrees(math.asin(float(np.clip(-unit(up)[2], 0, 1))))
+
+
+def camera_angle(looks: Sequence[Glance]) -> float:
+    return float(np.mean([elevation(look.up) for look in looks]))
+
+
+def pose_chances(looks: Sequence[Glance], known_angle: float | None) -> list[Floats]:
+    """The network's chances, weighed by whether the poses put all pigs on one table.
+
+    A snouter from above looks like a trotter from behind, but the two imply different tables.
+    """
+    chances = [look.kinds[:LEANING] + 1e-6 for look in looks]
+    bearings = [bearing(look) for look in looks]
+    ups = [-_DOWNS @ rotation.T for rotation, _, _ in bearings]
+    if known_angle is not None:
+        for chance, up in zip(chances, ups, strict=True):
+            chance *= _agreement(np.degrees(np.arcsin(-up[:, 2].clip(-1, 1))) - known_angle, 15)
+    if len(looks) == 2:
+        (_, here, scale), (_, there, _) = bearings
+        # The further apart the pigs, the more the rays to them differ.
+        slack = 14 + min(3 * math.dist(here, there) / scale, 22)
+        agree = _agreement(np.degrees(np.arccos((ups[0] @ ups[1].T).clip(-1, 1))), slack)
+        chances = [chances[0] * (agree @ chances[1]), chances[1] * (chances[0] @ agree)]
+    return [chance / chance.sum() for chance in chances]
+
+
+def _agreement(degrees_off: Floats, slack: float) -> Floats:
+    return np.asarray(np.exp(-0.5 * (degrees_off / slack) ** 2) + _OUTLIERS)

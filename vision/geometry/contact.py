@@ -1,0 +1,98 @@
+"""Apart, touching or stacked: measures a close pair, and turns the measures into chances."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats
+from vision.geometry.bearing import elevation
+from vision.geometry.fit import Fit, fit_pair
+from vision.geometry.gap import Gap, gap_between, nearest, perch
+from vision.networks.glance import Glance, softmax
+from vision.networks.heads import LEANING
+from vision.networks.manifest import JUDGE, Manifest, damaged
+
+PLAINLY_APART = 0.22
+"""Pig lengths between the outlines. Bodies are never closer than their outlines."""
+
+
+def outline_gap(looks: Sequence[Glance]) -> tuple[float, Floats]:
+    """In pig lengths, negative by how deep the outlines overlap; and where, in pixels."""
+    first, second = (look.outline if len(look.outline) else look.landmarks for look in looks)
+    length = float(np.mean([look.box.side for look in looks])) + 1
+    distances, which = nearest(first, second)
+    closest = distances.argmin()
+    middle = (first[closest] + second[which[closest]]) / 2
+    depth = 0.0
+    if looks[0].box.intersection(looks[1].box).area:
+        for points, outline in ((first, second), (second, first)):
+            ring = outline[::2].astype(np.float32)
+            depth = max(depth, *(cv2.pointPolygonTest(ring, p, True) for p in points[::4].tolist()))
+    return float(-depth if depth > 0 else distances[closest]) / length, middle
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A close pair as measured. `measures` has a row for each order of the two pigs."""
+
+    fit: Fit
+    gap: Gap
+    measures: Floats
+
+    @classmethod
+    def of(cls, looks: Sequence[Glance], known_angle: float | None = None) -> "Survey":
+        fit = fit_pair(looks, known_angle)
+        gap, outlines = gap_between(*fit.bodies), outline_gap(looks)[0]
+        shared = [
+            np.tanh(gap.width / 0.05),
+            np.clip(gap.width, -0.3, 0.6) / 0.2,
+            abs(gap.way[2]),  # A gap along the line of sight is the least certain.
+            np.tanh(outlines / 0.04),
+            outlines / 0.2,
+            elevation(fit.up) / 45,
+            fit.misfit,
+        ]
+        own = [_own_measures(looks[pig], fit, pig) for pig in (0, 1)]
+        return cls(fit, gap, np.array([shared + own[0] + own[1], shared + own[1] + own[0]]))
+
+
+def _own_measures(look: Glance, fit: Fit, pig: int) -> list[float]:
+    perched = perch(fit.bodies[pig], fit.bodies[1 - pig], fit.up)
+    height, overhang = perched or (-0.5, 1.5)
+    return [
+        *(np.log(look.cues + 0.003) / 3),
+        float(np.log(look.kinds[LEANING] + 0.003) / 3),
+        min(fit.bodies[pig].off_rest, 45) / 15,
+        float(np.log(np.median(look.spreads) / fit.scale / 0.02)),
+        float(np.clip(height, -0.5, 0.8)) / 0.3,
+        min(overhang, 1.5) / 0.5,
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """A perceptron with one small hidden layer, fitted to surveys of rendered pairs."""
+
+    hidden: Floats
+    output: Floats
+    """The last row of each is its bias."""
+
+    @classmethod
+    def load(cls, manifest: Manifest) -> "Judge":
+        try:
+            fields = json.loads(manifest.read(JUDGE))
+            return cls(np.array(fields["hidden"], float), np.array(fields["output"], float))
+        except (ValueError, KeyError, TypeError) as error:
+            raise damaged(manifest.folder, f"{JUDGE} holds no weights") from error
+
+    def as_json(self) -> bytes:
+        layers = {"hidden": self.hidden.round(4).tolist(), "output": self.output.round(4).tolist()}
+        return json.dumps(layers).encode()
+
+    def chances(self, measures: Floats) -> Floats:
+        """In the order of `Contact`."""
+        inner = np.tanh(measures @ self.hidden[:-1] + self.hidden[-1])
+        return softmax(inner.mean(axis=-2) @ self.output[:-1] + self.output[-1])

@@ -1,0 +1,178 @@
+"""Fits two 3D pigs, standing on one plane, to their landmarks and outlines.
+
+The frame is the camera's, swung to look between the pigs: right, down, away. The lens and the
+pig's size are unknown, so the unknowns include pixels per pig length and the camera's nearness.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from vision.anatomy import CENTRE, LANDMARK_POINTS, RESTS, Build, skin
+from vision.arrays import Floats, Ints
+from vision.geometry.bearing import bearing, unit
+from vision.networks.glance import Glance
+from vision.networks.heads import LEANING, POSES
+
+_TURNS = (slice(0, 3), slice(3, 6))
+_SHIFTS = (slice(6, 8), slice(8, 10))
+_TILT, _BUILD = slice(10, 13), slice(13, 16)
+_DEPTH, _ZOOM, _NEARNESS = 16, 17, 18
+_UNKNOWNS = 19
+
+_AROUND = np.linspace(0, 2 * np.pi, 20, endpoint=False)
+_WAYS = np.c_[np.cos(_AROUND), np.sin(_AROUND)]
+"""Directions in which an outline's reach is compared with the body's."""
+_MOULD_SLACK = 0.012
+"""Pig lengths by which one mould's landmarks differ from another's."""
+_ROUNDS = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A fitted pig: points on its skin with their normals, in pig lengths."""
+
+    points: Floats
+    normals: Floats
+    centre: Floats
+    off_rest: float
+    """Degrees between how it lies and how its likeliest pose would."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    bodies: tuple[Body, Body]
+    up: Floats
+    misfit: float
+    """The mean robust error of the landmarks and outlines; under 1 is usual."""
+    origin: Floats
+    scale: float
+    nearness: float
+
+    def project(self, points: Floats) -> Floats:
+        """Into the picture's pixels."""
+        return np.asarray(_seen(points, self.nearness) * self.scale + self.origin)
+
+
+def fit_pair(looks: Sequence[Glance], known_angle: float | None = None) -> Fit:
+    problem = _Problem(looks, known_angle)
+    guess = np.zeros(_UNKNOWNS)
+    guess[_NEARNESS] = 0.1
+    for _ in range(_ROUNDS):
+        # Gauss-Newton, with every unknown nudged at once in a batch.
+        errors = problem.errors(guess + np.vstack([np.zeros(_UNKNOWNS), 1e-4 * np.eye(_UNKNOWNS)]))
+        slopes = (errors[1:] - errors[0]) / 1e-4
+        trusted = slopes / (1 + (errors[0] / 2.5) ** 2)
+        step = np.linalg.solve(trusted @ slopes.T + 4 * np.eye(_UNKNOWNS), trusted @ errors[0])
+        guess = guess - step.clip(-0.6, 0.6)
+        guess[_NEARNESS] = np.clip(guess[_NEARNESS], 0, 0.35)
+    return problem.result(guess)
+
+
+@cache
+def _shapes() -> tuple[Floats, Floats]:
+    """Landmarks and then skin, about the centre; and how each part of a build moves them."""
+    points = np.vstack([LANDMARK_POINTS, skin()[0]])
+    return points - CENTRE, np.array([Build(*way).shape(points) - points for way in np.eye(3)])
+
+
+def _turned(turns: Floats) -> Floats:
+    """Rodrigues' formula for a batch."""
+    angles = np.linalg.norm(turns, axis=1)[:, None, None] + 1e-12
+    cross = np.cross(np.eye(3), turns[:, None]) / angles
+    return np.asarray(np.eye(3) + np.sin(angles) * cross + (1 - np.cos(angles)) * cross @ cross)
+
+
+def _seen(points: Floats, nearness: Floats | float) -> Floats:
+    return np.asarray(points[..., :2] / np.maximum(1 + nearness * points[..., 2:], 0.3))
+
+
+class _Problem:
+    """Methods take a batch of guesses, one a row. Errors are in standard deviations."""
+
+    def __init__(self, looks: Sequence[Glance], known_angle: float | None) -> None:
+        self._looks, self._known_angle = looks, known_angle
+        self._rotations, centres, scales = zip(*map(bearing, looks), strict=True)
+        self._origin, self._scale = np.mean(centres, axis=0), float(np.mean(scales))
+        self._centres = (np.array(centres) - self._origin) / self._scale
+        self._up = unit(looks[0].up + looks[1].up)
+        self._poses = [int(look.kinds[:LEANING].argmax()) for look in looks]
+
+    def _rotation(self, guesses: Floats, pig: int) -> Floats:
+        return np.asarray(_turned(guesses[:, _TURNS[pig]]) @ self._rotations[pig])
+
+    def _place(self, guesses: Floats, pig: int) -> Floats:
+        across = self._centres[pig] + guesses[:, _SHIFTS[pig]]
+        return np.asarray(np.c_[across, guesses[:, _DEPTH] * (pig - 0.5)])
+
+    def _points(self, guesses: Floats, pig: int, which: Ints | slice) -> Floats:
+        plain, builds = _shapes()
+        points = plain[which] + np.tensordot(guesses[:, _BUILD], builds[:, which], 1)
+        turned = points @ self._rotation(guesses, pig).transpose(0, 2, 1)
+        return np.asarray(turned + self._place(guesses, pig)[:, None])
+
+    def _ups(self, guesses: Floats) -> Floats:
+        return unit(self._up + guesses[:, _TILT])
+
+    def _picture_errors(self, guesses: Floats, pig: int) -> tuple[Floats, Floats]:
+        """Also the height of the pig's lowest point."""
+        look, count = self._looks[pig], len(LANDMARK_POINTS)
+        ups, nearness = self._ups(guesses), guesses[:, _NEARNESS, None, None]
+        body = self._points(guesses[:1], pig, slice(count, None))
+        furthest = (_seen(body, nearness[:1])[0] @ _WAYS.T).argmax(axis=0)
+        chosen = np.r_[np.arange(count), furthest + count, (body[0] @ ups[0]).argmin() + count]
+        points = self._points(guesses, pig, chosen)
+        seen = _seen(points, nearness) * np.exp(guesses[:, _ZOOM, None, None])
+        slack = np.hypot(1.2 * look.spreads / self._scale, _MOULD_SLACK)[:, None]
+        marks = (seen[:, :count] - (look.landmarks - self._origin) / self._scale) / slack
+        outline = look.outline if len(look.outline) else look.landmarks
+        reach = ((outline - self._origin) / self._scale @ _WAYS.T).max(axis=0)
+        edges = ((seen[:, count:-1] * _WAYS).sum(axis=2) - reach) / (1.5 * np.median(slack))
+        return np.c_[marks.reshape(len(guesses), -1), edges], (points[:, -1] * ups).sum(axis=1)
+
+    def _off_rest(self, guesses: Floats, pig: int) -> Floats:
+        downs = -(self._ups(guesses)[:, None] @ self._rotation(guesses, pig))[:, 0]
+        rests = unit(np.array(RESTS[POSES[self._poses[pig]]]))
+        # On its side a pig may be anywhere between its two tilts.
+        between = unit(np.linspace(rests[0], rests[-1], 5))
+        return np.asarray(downs - between[(between @ downs[0]).argmax()])
+
+    def errors(self, guesses: Floats) -> Floats:
+        (first, low), (second, other_low) = (self._picture_errors(guesses, pig) for pig in (0, 1))
+        parts = [first, second, (low - other_low) / 0.012]
+        for pig, look in enumerate(self._looks):
+            slack = 0.05 + 0.5 * (1 - look.kinds[self._poses[pig]])
+            parts.append(self._off_rest(guesses, pig) / slack)
+        parts += [
+            guesses[:, _TILT] / 0.1,
+            (guesses[:, _BUILD] - (0.02, 0.02, 0)) / (0.1, 0.1, 0.04),
+            (guesses[:, _NEARNESS] - 0.11) / 0.07,
+            guesses[:, _DEPTH] / 2,
+        ]
+        if self._known_angle is not None:
+            angles = np.degrees(np.arcsin(-self._ups(guesses)[:, 2]))
+            parts.append((angles - self._known_angle) / 8)
+        return np.column_stack(parts)
+
+    def result(self, guess: Floats) -> Fit:
+        one = guess[None]
+        first, second = (
+            Body(
+                self._points(one, pig, slice(len(LANDMARK_POINTS), None))[0],
+                skin()[1] @ self._rotation(one, pig)[0].T,
+                self._place(one, pig)[0],
+                float(np.degrees(np.linalg.norm(self._off_rest(one, pig)))),
+            )
+            for pig in (0, 1)
+        )
+        errors = np.hstack([self._picture_errors(one, pig)[0] for pig in (0, 1)])
+        return Fit(
+            (first, second),
+            self._ups(one)[0],
+            float(np.abs(errors).clip(max=4).mean()),
+            self._origin,
+            self._scale * float(np.exp(guess[_ZOOM])),
+            float(guess[_NEARNESS]),
+        )

@@ -1,0 +1,78 @@
+"""Proposes boxes that may hold a pig, searching the picture at several sizes."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.arrays import Pixels
+from vision.networks.crops import BEYOND
+from vision.networks.session import Session
+from vision.pictures import Picture
+from vision.reading import Box
+
+_FIRST_SIDE, _LARGEST_SIDE = 640, 2560
+_FINE_ENOUGH = 0.4
+"""At this scale a pig of 40 px, the smallest promised, is still large enough to be found."""
+_STEP = 2.5
+_LEAST_SCORE = 0.1
+_SAME_BOX = 0.6
+
+
+class Proposal(NamedTuple):
+    score: float
+    box: Box
+
+
+class Finder:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def search(self, picture: Picture) -> Iterator[list[Proposal]]:
+        """First for pigs of usual sizes, then for ever smaller ones while the caller wants more."""
+        longest = max(picture.size)
+        side = min(_FIRST_SIDE, longest)
+        level = _shrunk(picture.pixels(side / longest), side)
+        found = self._look(level, picture.size)
+        while max(level.shape) > 110:
+            level = _shrunk(level, max(round(max(level.shape) / _STEP), 80))
+            found += self._look(level, picture.size)
+        yield distinct(found)
+        while side < min(_FINE_ENOUGH * longest, _LARGEST_SIDE):
+            side = min(int(side * _STEP), _LARGEST_SIDE, longest * 2 // 3)
+            yield distinct(self._look(_shrunk(picture.pixels(side / longest), side), picture.size))
+
+    def _look(self, level: Pixels, size: tuple[int, int]) -> list[Proposal]:
+        rows, columns = level.shape[:2]
+        padded = cv2.copyMakeBorder(
+            level, 0, -rows % 32, 0, -columns % 32, cv2.BORDER_CONSTANT, value=BEYOND
+        )
+        batch = np.multiply(cv2.split(padded), np.float32(1 / 255), dtype=np.float32)[None]
+        found = self._session.run(batch)[0][0].T
+        found = found[found[:, 4] > _LEAST_SCORE]
+        found = found[np.argsort(-found[:, 4])[:200]]
+        corners = np.c_[found[:, :2] - found[:, 2:4] / 2, found[:, :2] + found[:, 2:4] / 2]
+        corners = (corners / np.tile((columns, rows), 2)).clip(0, 1) * np.tile(size, 2)
+        scored = zip(found[:, 4].tolist(), corners.tolist(), strict=True)
+        return distinct(Proposal(score, Box(*edges)) for score, edges in scored)
+
+
+def distinct(proposals: Iterable[Proposal]) -> list[Proposal]:
+    """Best first, without boxes that repeat a better one."""
+    kept: list[Proposal] = []
+    for proposal in sorted(proposals, reverse=True):
+        if proposal.box.area and all(proposal.box.iou(other.box) < _SAME_BOX for other in kept):
+            kept.append(proposal)
+    return kept
+
+
+def _shrunk(pixels: Pixels, side: int) -> Pixels:
+    """Halving first, since OpenCV averages quickly only by whole factors."""
+    scale = side / max(pixels.shape[:2])
+    size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
+    small: cv2.typing.MatLike = pixels
+    while small.shape[1] >= 2 * size[0] and small.shape[0] >= 2 * size[1]:
+        even = small[: small.shape[0] // 2 * 2, : small.shape[1] // 2 * 2]
+        small = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(small, size), np.uint8)

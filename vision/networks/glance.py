@@ -1,0 +1,120 @@
+"""The reader network's look at one crop, put back into the picture's coordinates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.anatomy import turn_matrix
+from vision.arrays import Floats
+from vision.networks import heads
+from vision.networks.crops import CROP, Square, standardised
+from vision.networks.session import Session
+from vision.pictures import Picture
+from vision.reading import Box
+
+_CELLS = np.stack(np.meshgrid(*[np.arange(heads.GRID) + 0.5] * 2)).reshape(2, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """Directions are right, down and away from the camera."""
+
+    square: Square
+    kinds: Floats
+    """The probability of each pose, of leaning, and of there being no pig."""
+    cues: Floats
+    up: Floats
+    axes: Floats
+    landmarks: Floats
+    spreads: Floats
+    """How far off each landmark may be, in pixels."""
+    masks: Floats
+    """Logits over the square, for this pig and for the other."""
+
+    @property
+    def is_pig(self) -> float:
+        return 1 - float(self.kinds[heads.NO_PIG])
+
+    @cached_property
+    def outline(self) -> Floats:
+        """With hidden parts. Empty if the network drew nothing."""
+        return self._trace(0)
+
+    @cached_property
+    def box(self) -> Box:
+        return _box(self.outline if len(self.outline) else self.landmarks)
+
+    @property
+    def neighbour(self) -> Box | None:
+        """As much of another pig as reaches into the square."""
+        outline = self._trace(1)
+        return _box(outline) if len(outline) else None
+
+    def _trace(self, which: int) -> Floats:
+        fine = cv2.resize(self.masks[which], (2 * CROP, 2 * CROP)) > 0
+        contours, _ = cv2.findContours(
+            fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
+        )
+        if not contours:
+            return np.zeros((0, 2))
+        return self.square.to_picture((max(contours, key=len)[::2, 0] + 0.5) / (2 * CROP))
+
+
+def _box(points: Floats) -> Box:
+    return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def glance(session: Session, picture: Picture, squares: Sequence[Square]) -> list[Glance]:
+    if not squares:
+        return []
+    pixels = picture.pixels(min(1.0, CROP / min(square.side for square in squares)))
+    scale = max(pixels.shape[:2]) / max(picture.size)
+    crops = np.array([square.scaled(scale).cut(pixels) for square in squares])
+    wholes, grids = session.run(standardised(crops))
+    return [_decoded(*parts) for parts in zip(squares, wholes, grids, strict=True)]
+
+
+def softmax(logits: Floats) -> Floats:
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
+
+
+def _decoded(square: Square, whole: Floats, grid: Floats) -> Glance:
+    cells = grid.reshape(len(grid), -1)
+    heat = softmax(cells[heads.HEAT])
+    votes = cells[heads.OFFSET].reshape(len(heat), 2, -1) + _CELLS
+    best = np.take_along_axis(votes, heat.argmax(axis=1)[:, None, None], axis=2)
+    # A mean over two rival places would be neither, so rivals only widen the spread.
+    off = np.square(votes - best).sum(axis=1)
+    weights = heat * (off < 1)
+    weights /= weights.sum(axis=1, keepdims=True)
+    spreads = (weights * np.exp(cells[heads.SPREAD])).sum(axis=1) + (heat * (off >= 1)).sum(axis=1)
+    masks = grid[heads.MASKS].reshape(2, 4, 4, heads.GRID, heads.GRID).transpose(0, 3, 1, 4, 2)
+    roll = turn_matrix((0, 0, square.roll))
+    return Glance(
+        square=square,
+        kinds=softmax(whole[heads.KIND]),
+        cues=softmax(whole[heads.CUE]),
+        up=roll @ whole[heads.UP],
+        axes=roll @ whole[heads.AXES].reshape(3, 3),
+        landmarks=square.to_picture((votes * weights[:, None]).sum(axis=2) / heads.GRID),
+        spreads=spreads * square.side / heads.GRID,
+        masks=masks.reshape(2, heads.MASK, heads.MASK),
+    )
+
+
+def pooled(glances: Sequence[Glance]) -> Glance:
+    """Several looks at one pig, as one. The outline is the first's."""
+    weights = np.array([g.spreads for g in glances])[..., None] ** -2.0
+    return replace(
+        glances[0],
+        kinds=np.mean([g.kinds for g in glances], axis=0),
+        cues=np.mean([g.cues for g in glances], axis=0),
+        up=np.mean([g.up for g in glances], axis=0),
+        axes=np.mean([g.axes for g in glances], axis=0),
+        landmarks=(weights * [g.landmarks for g in glances]).sum(axis=0) / weights.sum(axis=0),
+        spreads=weights.mean(axis=0)[:, 0] ** -0.5,
+    )

@@ -1,0 +1,72 @@
+"""A model folder: two ONNX networks, the contact judge's weights, and their checksums."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from vision.atomic import write_atomically
+from vision.errors import SwineherdError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+FINDER, READER, JUDGE = "finder.onnx", "reader.onnx", "judge.json"
+MAX_FILE_BYTES = 200_000_000
+
+
+class ModelError(SwineherdError):
+    """A model folder that is missing, damaged or from a newer release."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    folder: Path
+    checksums: Mapping[str, str]
+    about: str
+
+    @classmethod
+    def load(cls, folder: Path) -> "Manifest":
+        """Checks every file. Raises ModelError."""
+        if not folder.is_dir():
+            raise ModelError(f"there is no model folder at {folder}")
+        try:
+            fields = json.loads(_read(folder, MANIFEST))
+            if fields["format"] > FORMAT:
+                raise ModelError(f"the model in {folder} needs a newer release of Swineherd")
+            checksums = {name: str(fields["sha256"][name]) for name in (FINDER, READER, JUDGE)}
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            raise damaged(folder, f"{MANIFEST} is not a model's manifest") from error
+        for name, checksum in checksums.items():
+            if hashlib.sha256(_read(folder, name)).hexdigest() != checksum:
+                raise damaged(folder, f"{name} does not match its checksum")
+        return cls(folder, checksums, str(fields.get("about", "")))
+
+    @classmethod
+    def write(cls, folder: Path, files: Mapping[str, bytes], about: str) -> "Manifest":
+        """The manifest goes last, so that a folder cut short is refused."""
+        for name, content in files.items():
+            write_atomically(folder / name, content)
+        checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        fields = {"format": FORMAT, "about": about, "sha256": checksums}
+        write_atomically(folder / MANIFEST, f"{json.dumps(fields, indent=2)}\n".encode())
+        return cls(folder, checksums, about)
+
+    def read(self, name: str) -> bytes:
+        return _read(self.folder, name)
+
+
+def damaged(folder: Path, cause: str) -> ModelError:
+    return ModelError(f"the model in {folder} is damaged: {cause}")
+
+
+def _read(folder: Path, name: str) -> bytes:
+    file = folder / name
+    try:
+        if not file.is_file():
+            raise ModelError(f"{folder} is not a whole model folder: {name} is missing")
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise damaged(folder, f"{name} is over {MAX_FILE_BYTES // 10**6} MB")
+        return file.read_bytes()
+    except OSError as error:
+        raise ModelError(f"{file} cannot be read: {error.strerror}") from error

@@ -1,0 +1,47 @@
+"""One network on ONNX Runtime, on a GPU if a provider for one is installed."""
+
+import os
+import threading
+from contextlib import nullcontext
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.networks.manifest import Manifest, damaged
+
+# Some builds of ONNX Runtime report usage over the network unless this is set before the import.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
+
+# Core ML is left out: it compiles again for each size of picture, which costs more than it saves.
+_GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
+
+
+def providers() -> list[str]:
+    installed = onnxruntime.get_available_providers()
+    return [*(name for name in _GPUS if name in installed), "CPUExecutionProvider"]
+
+
+class Session:
+    def __init__(self, manifest: Manifest, name: str, threads: int | None) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or min(4, os.cpu_count() or 1)
+        options.log_severity_level = 3
+        # Pictures come in many sizes, and the arena would keep the largest for ever.
+        options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False
+        # Idle threads must not spin: a still table should cost nothing.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        try:
+            self._session = onnxruntime.InferenceSession(manifest.read(name), options, providers())
+        except Exception as error:  # ONNX Runtime's errors share no narrower class.
+            raise damaged(manifest.folder, f"{name} is not a network that can be run") from error
+        self._input = self._session.get_inputs()[0].name
+        direct_ml = "DmlExecutionProvider" in self._session.get_providers()
+        self._turn = threading.Lock() if direct_ml else nullcontext()
+
+    def run(self, batch: Floats) -> list[Floats]:
+        with self._turn:
+            return list(self._session.run(None, {self._input: np.ascontiguousarray(batch)}))

@@ -1,0 +1,140 @@
+"""From a picture to a Reading: find the pigs, read their poses, judge contact."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from vision import doubts
+from vision.arrays import Floats, Pixels
+from vision.bundled import bundled
+from vision.combining import combine
+from vision.geometry.bearing import camera_angle, elevation, pose_chances
+from vision.geometry.contact import PLAINLY_APART, Judge, Survey, outline_gap
+from vision.geometry.fixed_camera import FixedCamera
+from vision.networks.glance import Glance
+from vision.networks.heads import LEANING, POSES
+from vision.networks.manifest import Manifest
+from vision.networks.spotter import Spotted, Spotter
+from vision.pictures import Picture
+from vision.reading import Box, Contact, Pig, Reading
+
+__all__ = ["PigReader", "combine"]
+
+_ONE_LOOK_IS_ENOUGH = 0.95
+_SMALL = 26
+_POOR_FIT = 1.7
+
+
+class PigReader:
+    """Reads pictures with one model, the bundled one by default. Threads may share it.
+
+    Raises ModelError if the model cannot be loaded. Its methods may raise PictureError.
+    """
+
+    def __init__(self, model: Path | None = None, threads: int | None = None) -> None:
+        manifest = Manifest.load(Path(model) if model else bundled("models"))
+        self._spotter, self._judge = Spotter(manifest, threads), Judge.load(manifest)
+
+    def read(self, picture: Picture | Pixels, camera: FixedCamera | None = None) -> Reading:
+        picture = _as_picture(picture)
+        return self._reading(picture, self._spotter.spot(picture), camera)
+
+    def find(self, picture: Picture | Pixels) -> list[Box]:
+        picture = _as_picture(picture)
+        frame = Box(0, 0, *picture.size)
+        return sorted(pig.look.box.intersection(frame) for pig in self._spotter.spot(picture))
+
+    def read_at(
+        self, picture: Picture | Pixels, boxes: Sequence[Box], camera: FixedCamera | None = None
+    ) -> Reading:
+        """Without the finder. Boxes that hold no pig are dropped."""
+        picture = _as_picture(picture)
+        return self._reading(picture, self._spotter.spot_at(picture, boxes), camera)
+
+    def _reading(
+        self, picture: Picture, spotted: Sequence[Spotted], camera: FixedCamera | None
+    ) -> Reading:
+        if not spotted:
+            return Reading(())
+        looks = sorted((pig.look for pig in spotted), key=lambda look: look.box.centre)
+        close = len(looks) == 2 and outline_gap(looks)[0] < PLAINLY_APART
+        looks = [
+            self._spotter.look_again(picture, look)
+            if close or (len(looks) < 3 and look.kinds.max() < _ONE_LOOK_IS_ENOUGH)
+            else look
+            for look in looks
+        ]
+        known_angle, frame = camera.angle if camera else None, Box(0, 0, *picture.size)
+        chances = pose_chances(looks, known_angle)
+        pigs = tuple(_pig(*both, frame) for both in zip(looks, chances, strict=True))
+        reading = Reading(pigs, camera_angle=camera_angle(looks))
+        if len(pigs) != 2:
+            return reading
+        reading = self._close(reading, looks, known_angle) if close else _apart(reading, looks)
+        worries = {
+            doubts.TOO_SMALL: min(look.box.side for look in looks) < _SMALL,
+            doubts.CUT_OFF: any(_share_inside(look.box, frame) < 0.7 for look in looks),
+            doubts.NO_PIG: min(pig.belief for pig in spotted) < 0.8,
+        }
+        contact = reading.contact or Contact.APART
+        found = doubts.about_the_throw(reading.pigs, contact, reading.contact_confidence)
+        found += [*reading.doubts, *(doubt for doubt, holds in worries.items() if holds)]
+        return replace(reading, doubts=tuple(found))
+
+    def _close(self, reading: Reading, looks: Sequence[Glance], angle: float | None) -> Reading:
+        survey = Survey.of(looks, angle)
+        chances = self._judge.chances(survey.measures)
+        # Whether they touch at all comes first: either way of touching costs the player dearly.
+        contact = Contact.APART if chances[0] > 0.5 else tuple(Contact)[1 + chances[1:].argmax()]
+        pigs = reading.pigs
+        if contact is not Contact.APART:
+            pigs = tuple(_maybe_leaning(*both) for both in zip(pigs, looks, strict=True))
+        x, y = survey.fit.project(survey.gap.middle).tolist()
+        return Reading(
+            pigs,
+            contact,
+            float(chances[tuple(Contact).index(contact)]),
+            gap=max(survey.gap.width, 0.01) if contact is Contact.APART else 0.0,
+            gap_at=(x, y),
+            camera_angle=elevation(survey.fit.up),
+            doubts=(doubts.POOR_FIT,) if survey.fit.misfit > _POOR_FIT else (),
+        )
+
+
+def _as_picture(picture: Picture | Pixels) -> Picture:
+    return picture if isinstance(picture, Picture) else Picture.from_pixels(picture)
+
+
+def _share_inside(box: Box, frame: Box) -> float:
+    return box.intersection(frame).area / max(box.area, 1)
+
+
+def _pig(look: Glance, chances: Floats, frame: Box) -> Pig:
+    # A pig that seems to lean with no pig to lean on is doubtful in any pose.
+    chances = chances * (1 - float(look.kinds[LEANING]) ** 2)
+    return Pig(
+        POSES[chances.argmax()],
+        float(chances.max()),
+        look.box.intersection(frame),
+        dict(zip(POSES, chances.tolist(), strict=True)),
+        tuple((x, y) for x, y in look.outline[::3].tolist()),
+        tuple((x, y) for x, y in look.landmarks.tolist()),
+    )
+
+
+def _maybe_leaning(pig: Pig, look: Glance) -> Pig:
+    if look.kinds.argmax() != LEANING:
+        return pig
+    return replace(pig, pose=None, confidence=float(look.kinds[LEANING]))
+
+
+def _apart(reading: Reading, looks: Sequence[Glance]) -> Reading:
+    """Without a fit, the gap is the outlines', with the table's foreshortening taken out."""
+    gap, (x, y) = outline_gap(looks)
+    way = np.subtract(looks[0].box.centre, looks[1].box.centre)
+    up = (looks[0].up + looks[1].up) / 2
+    rise = float(way @ up[:2]) / (float(np.linalg.norm(way)) * max(-float(up[2]), 0.25) + 1e-9)
+    gap *= float(np.hypot(1, rise))
+    return replace(reading, contact=Contact.APART, gap=gap, gap_at=(float(x), float(y)))

@@ -1,0 +1,83 @@
+"""Weights in and out of ONNX: unfused, half precision, under ultralytics' own names."""
+
+import io
+import warnings
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import nn
+
+from vision.networks.crops import CROP
+from vision.networks.manifest import Manifest, damaged
+from vision.training.nets import FinderNet, ReaderNet
+
+
+def export(net: FinderNet | ReaderNet) -> bytes:
+    """Batch norm stays unfolded, so that the file can be trained again. ONNX Runtime folds it."""
+    net.cpu().eval()
+    if isinstance(net, FinderNet):
+        head = net.yolo.model[-1]
+        head.export, head.dynamic, head.format = True, True, "onnx"
+        size, outputs = 160, ["boxes"]
+        free = {"pixels": {2: "height", 3: "width"}, "boxes": {2: "anchors"}}
+    else:
+        size, outputs = CROP, ["whole", "cells"]
+        free = {name: {0: "crops"} for name in ("pixels", *outputs)}
+    stream: Any = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            net,
+            (torch.zeros(1, 3, size, size),),
+            stream,
+            input_names=["pixels"],
+            output_names=outputs,
+            dynamic_axes=free,
+            opset_version=17,
+            do_constant_folding=False,
+            dynamo=False,
+        )
+    model = onnx.load_from_string(stream.getvalue())
+    _halve(model.graph)
+    return bytes(model.SerializeToString())
+
+
+def _halve(graph: onnx.GraphProto) -> None:
+    """Vectors stay whole: batch norm's variances can be too small for half precision."""
+    large = {tensor.name for tensor in graph.initializer if len(tensor.dims) > 1}
+    for tensor in graph.initializer:
+        if tensor.name in large:
+            half = numpy_helper.to_array(tensor).astype(np.float16)
+            tensor.CopyFrom(numpy_helper.from_array(half, tensor.name))
+    for node in graph.node:
+        node.input[:] = [f"{name}/whole" if name in large else name for name in node.input]
+        node.doc_string = ""
+    for name in sorted(large):
+        cast = helper.make_node("Cast", [name], [f"{name}/whole"], to=TensorProto.FLOAT)
+        graph.node.insert(0, cast)
+
+
+def load_into(net: nn.Module, manifest: Manifest, name: str) -> None:
+    """Raises ModelError if the file is not this network's."""
+    graph = onnx.load_from_string(manifest.read(name)).graph
+    tensors = {t.name: torch.tensor(numpy_helper.to_array(t)).float() for t in graph.initializer}
+    for node in graph.node:  # The exporter keeps one copy of tensors that are equal.
+        if node.op_type == "Identity" and node.input[0] in tensors:
+            tensors[node.output[0]] = tensors[node.input[0]]
+    try:
+        net.load_state_dict({k: tensors[k] if t.ndim else t for k, t in net.state_dict().items()})
+    except (KeyError, RuntimeError) as error:
+        raise damaged(manifest.folder, f"{name} cannot be trained further") from error
+
+
+def replace_in(manifest: Manifest, name: str, net: nn.Module) -> bytes:
+    """The same file with the network's weights, which is far quicker than exporting afresh."""
+    model, state = onnx.load_from_string(manifest.read(name)), net.state_dict()
+    for tensor in model.graph.initializer:
+        if tensor.name in state:
+            values = state[tensor.name].cpu().numpy().astype(numpy_helper.to_array(tensor).dtype)
+            tensor.CopyFrom(numpy_helper.from_array(values, tensor.name))
+    return bytes(model.SerializeToString())
