@@ -1,6 +1,7 @@
 """CSV that opens well in a spreadsheet, and whose text never runs as a formula."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -27,14 +28,16 @@ class CsvWriter:
 
     def __init__(self, stream: TextIO, columns: Sequence[str], *, bom: bool = False) -> None:
         self._stream = stream
-        # A text stream turns "\n" into the system's line ending by itself.
-        self._writer = csv.writer(stream, lineterminator="\n")
         if bom:
             stream.write(_BYTE_ORDER_MARK)
         self.write(columns)
 
     def write(self, row: Iterable[Cell]) -> None:
-        self._writer.writerow(map(safe_cell, row))
+        # With its own line ending, the writer quotes cells that hold either half of it.
+        line = io.StringIO()
+        csv.writer(line).writerow(map(safe_cell, row))
+        # A text stream turns "\n" into the system's line ending by itself.
+        self._stream.write(line.getvalue().removesuffix("\r\n") + "\n")
         self._stream.flush()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from scorer.rules.events import Event, Thrown
 from scorer.rules.state import State
@@ -29,6 +30,12 @@ class Change:
         return bool(self._upsets) or (bool(self.old) and self.before.winners != self.after.winners)
 
     @property
+    def voids(self) -> bool:
+        """Whether a move that counted no longer does."""
+        counted = {step.id for step in self.old if step.counts}
+        return any(step.void and step.id in counted for step in self.new)
+
+    @property
     def consequences(self) -> tuple[str, ...]:
         """What happens to later moves, the totals, the turn and the result."""
         upsets = self._upsets
@@ -39,10 +46,13 @@ class Change:
 
     @cached_property
     def _upsets(self) -> tuple[str, ...]:
-        earlier = {step.id: step for step in self.old}
-        implied = {step.turn for step in self.old if step.id is None}
+        pairs = zip(reversed(self.old), reversed(self.new), strict=False)
+        kept = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+        old, new = self.old[: len(self.old) - kept], self.new[: len(self.new) - kept]
+        earlier = {step.id: step for step in old}
+        implied = {step.turn for step in old if step.id is None}
         upsets = []
-        for step in self.new:
+        for step in new:
             if step.id is None:
                 if step.turn not in implied:
                     upsets.append(f"{step.text}, since the pigs passed on.")

@@ -72,9 +72,19 @@ def rewrite(
             later = position
 
     replay.reassigning = isinstance(edit, HandedOver) or edit.reassign
-    for step in steps[later:]:
+    for position in range(later, len(steps)):
+        step = steps[position]
         replay.again(step)
+        if not replay.reassigning and _settled(step, replay.steps):
+            return start, [*replay.steps, *steps[position + 1 :]]
     return start, replay.steps
+
+
+def _settled(was: Step, replayed: Sequence[Step]) -> bool:
+    """Whether the edit has stopped mattering, as after a Pig Out, so that the rest stands."""
+    if not (was.counts and isinstance(was.move, Thrown)):
+        return False
+    return replayed[-1].counts and replayed[-1].after == was.after
 
 
 class _Replay:

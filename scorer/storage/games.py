@@ -10,7 +10,7 @@ from typing import Self
 from scorer.home import home
 from scorer.rules import Change, Event, Game, InvalidMoveError, Setup
 from scorer.storage.codec import EVENT, SETUP, decode, encode
-from scorer.storage.database import Database, Schema, StorageError
+from scorer.storage.database import DamagedError, Database, Schema, StorageError
 from scorer.storage.pictures import PictureStore, configured_cap
 
 _SCHEMA = Schema(
@@ -178,9 +178,19 @@ class GameStore:
             )
             return [game for (game,) in rows]
 
-    def games(self, limit: int | None = None) -> list[SavedGame]:
-        """The last played first."""
-        return [self.load(game) for game in self.ids()[:limit]]
+    def games(self, limit: int | None = None, problems: list[str] | None = None) -> list[SavedGame]:
+        """The last played first. With `problems`, a damaged game is named there and left out."""
+        games = []
+        for game in self.ids()[:limit]:
+            try:
+                games.append(self.load(game))
+            except NoSuchGameError:
+                continue  # Deleted meanwhile.
+            except DamagedError as error:
+                if problems is None:
+                    raise
+                problems.append(str(error))
+        return games
 
     def latest_unfinished(self) -> SavedGame | None:
         unfinished = self.ids(unfinished=True)

@@ -1,0 +1,1 @@
+"""The game in a terminal or a pipe, and recorded games played from photos."""

@@ -1,0 +1,150 @@
+"""The scorepad: reads commands, stores each move, and only then shows it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from scorer.rules import (
+    OINKER,
+    Change,
+    Event,
+    HandedOver,
+    IllegalMoveError,
+    Redone,
+    Thrown,
+    Undone,
+)
+from scorer.rules.events import Edit
+from scorer.scorepad import display
+from scorer.scorepad.commands import HELP, Command, Confirmed, Request, is_blank, parse
+from scorer.scorepad.console import Console
+from scorer.scorepad.photos import PhotoThrows
+from scorer.storage import SavedGame, StorageError
+from scorer.terminal import warn
+from vision.errors import SwineherdError
+
+
+class Scorepad:
+    def __init__(self, game: SavedGame, console: Console, photos: PhotoThrows) -> None:
+        self.game = game
+        self.console = console
+        self.photos = photos
+
+    def begin(self) -> None:
+        game = self.game
+        self.console.state(game.id, game.state)
+        self.console.narrate(f"Game {game.id}, {display.rules_text(game.setup.rules)}.")
+        self.console.narrate(display.standing(game.state))
+
+    def run(self) -> None:
+        """Until the input ends. In a pipe, a move that cannot be stored raises `StorageError`."""
+        if self.console.interactive:
+            self.console.say('Type two poses ("trotter side_dot", or "td"), bank, undo or help.')
+        while True:
+            try:
+                line = self.console.read(display.prompt(self.game.state))
+                if line is not None and is_blank(line):
+                    continue
+                if line is None or not self.obey(line):
+                    return
+            except SwineherdError as error:
+                # Playing on past a move that was lost would give a wrong score.
+                if isinstance(error, StorageError) and not self.console.interactive:
+                    raise
+                self.console.refuse(error)
+            self.console.state(self.game.id, self.game.state)
+
+    def obey(self, line: str) -> bool:
+        """Whether to read on. Raises `SwineherdError` if the line is refused."""
+        if self.game.refresh():
+            self.console.narrate(f"Played elsewhere meanwhile: {display.standing(self.game.state)}")
+        command = parse(line, self.game.state)
+        if command is Request.QUIT:
+            self.console.state(self.game.id, self.game.state)
+            return False
+        self._carry_out(command)
+        return True
+
+    def play(self, event: Event, expect: int | None = None) -> None:
+        self._tell(self.game.apply(event, expect))
+
+    def _carry_out(self, command: Command) -> None:
+        match command:
+            case Request():
+                self._show(command)
+            case Path():
+                self.game.preview(Thrown(OINKER))  # Once the game is over, the photo is no use.
+                if thrown := self.photos.throw(self.photos.read(command), self.game.id):
+                    self.play(thrown)
+            case Confirmed(edit):
+                self.play(edit)
+            case _ if isinstance(command, Edit):
+                self._edit(command)
+            case _:
+                self.play(command)
+
+    def _edit(self, edit: Edit) -> None:
+        version, change = self.game.version, self.game.preview(edit)
+        # Moving later throws to other players is the very point of a handover.
+        moves_throws = isinstance(edit, HandedOver) or edit.reassign
+        if not (change.voids if moves_throws else change.conflicts):
+            self.play(edit, version)
+            return
+        if not self.console.interactive:
+            raise IllegalMoveError(
+                f"this changes what followed: {' '.join(change.consequences)} "
+                "End the line with 'confirm' to apply it."
+            )
+        choices = {"y": edit}
+        self.console.say("This changes what followed:", *(f"  {c}" for c in change.consequences))
+        if not isinstance(edit, HandedOver) and not edit.reassign:
+            other = replace(edit, reassign=True)
+            if (instead := self.game.preview(other).consequences) != change.consequences:
+                choices["r"] = other
+                self.console.say("Or reassign the later turns:", *(f"  {c}" for c in instead))
+        answer = self.console.read(f"Apply it? [{'/'.join(choices)}/N] ") or ""
+        if chosen := choices.get(answer.strip().lower()[:1]):
+            self.play(chosen, version)
+        else:
+            self.console.say("Nothing has changed.")
+
+    def _show(self, request: Request) -> None:
+        if request is Request.HELP:
+            self.console.say(*HELP.splitlines())
+        elif request is Request.ADVISE:
+            self._advise()
+        elif request is Request.CHANCES:
+            self._chart()
+        else:
+            pad = display.scorepad(self.game) if request is Request.PAD else []
+            self.console.say(*pad, display.standing(self.game.state))
+
+    def _advise(self) -> None:
+        from scorer.odds import LARGEST_TARGET, advise  # NumPy is slow to import.
+        from scorer.odds.report import advice_lines
+
+        if advice := advise(self.game.state):
+            self.console.say(*advice_lines(advice))
+        else:
+            warn(f"the coach advises on unfinished games, with targets up to {LARGEST_TARGET}")
+
+    def _chart(self) -> None:
+        from scorer.odds import winning_chances
+        from scorer.odds.report import chances_lines
+
+        self.console.say(*chances_lines(winning_chances(self.game)))
+
+    def _tell(self, change: Change) -> None:
+        narrate, event, after = self.console.narrate, change.event, change.after
+        if len(change.old) + len(change.new) == 1:
+            (step,) = change.old or change.new
+            how = {Undone: "Taken back: ", Redone: "Again: "}.get(type(event), "")
+            busts = isinstance(event, Thrown) and event.throw.name.busts
+            narrate(how + display.numbered(step), colour="red" if busts else None)
+        elif self.console.narrates:
+            how = {Undone: "Taken back", Redone: "Made again"}.get(type(event), "Mended")
+            narrate(f"{how}.", *(f"  {sentence}" for sentence in change.consequences))
+        same_turn = after.turn == change.before.turn and after.players == change.before.players
+        if after.over or not (self.console.interactive and same_turn):
+            narrate(f"    {display.standing(after)}", colour="green" if after.over else None)
+        elif display.can_win(after):
+            narrate("    Bank to win!", colour="green")

@@ -1,0 +1,76 @@
+"""From the options on the command line to a game."""
+
+import csv
+import random
+from dataclasses import asdict, dataclass, replace
+
+from scorer.rules import InvalidMoveError, Rules, Setup, State
+from scorer.rules.names import name_key
+from scorer.scorepad.console import Console
+from scorer.scorepad.words import read_player
+from scorer.storage import GameStore, SavedGame
+from vision.errors import SwineherdError
+
+_UNNAMED = ("Player 1", "Player 2")
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """None and False stand for options that were not given."""
+
+    players: str | None = None
+    first: str | None = None
+    target: int | None = None
+    final_round: bool = False
+    hog_call: bool = False
+    soft_piggyback: bool = False
+
+    def setup(self, console: Console) -> Setup:
+        """Asks for the names in a terminal, if there are none. Raises `InvalidMoveError`."""
+        names = _ask(console) if self.players is None else _names(self.players)
+        setup = Setup(names, self._over(Rules()))
+        if self.first is None:
+            return setup
+        opening = State.opening(setup)
+        if name_key(self.first) == "random" and opening.find(self.first) is None:
+            return replace(setup, first=random.randrange(len(names)))
+        return replace(setup, first=read_player(self.first, opening))
+
+    def resumed(self, store: GameStore, number: int | None) -> SavedGame:
+        """Options may repeat how the game was set up; others raise `InvalidMoveError`."""
+        game = store.latest_unfinished() if number is None else store.load(number)
+        if game is None:
+            raise SwineherdError("there is no unfinished game; `swineherd history` lists them all")
+        if self._over(game.setup.rules) != game.setup.rules:
+            raise InvalidMoveError(f"game {game.id} began with other rules, which cannot change")
+        now = [game.state.name(player) for player in game.state.seating]
+        known = [list(map(name_key, names)) for names in (game.setup.players, now)]
+        if self.players is not None and list(map(name_key, _names(self.players))) not in known:
+            raise InvalidMoveError(
+                f"game {game.id} is between {', '.join(now)}; resume it without --players"
+            )
+        return game
+
+    def _over(self, rules: Rules) -> Rules:
+        given = {name: value for name in asdict(rules) if (value := getattr(self, name))}
+        return replace(rules, **given)
+
+
+def _names(text: str) -> tuple[str, ...]:
+    """Quotes let a name hold a comma."""
+    try:
+        return tuple(next(csv.reader([" ".join(text.split())], skipinitialspace=True), ()))
+    except csv.Error:
+        raise InvalidMoveError("give the names with commas between them") from None
+
+
+def _ask(console: Console) -> tuple[str, ...]:
+    while console.interactive:
+        try:
+            line = console.read("Who is playing? Names, with commas between: ")
+            if line is None:
+                raise SwineherdError("no players were named")
+            return Setup(_names(line)).players if line.strip() else _UNNAMED
+        except InvalidMoveError as error:
+            console.refuse(error)
+    return _UNNAMED
