@@ -32,6 +32,8 @@ class Example:
     """False for a picture from a pose's folder: all its pigs have that pose, however many."""
     gap: float | None = None
     camera_angle: float | None = None
+    split: str = ""
+    """As its dataset has it: "train", "val", "test" or nothing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import IO
@@ -16,6 +16,7 @@ from PIL import Image, ImageFile
 from vision.arrays import Pixels
 from vision.pictures.exif import Exif, read_exif
 from vision.pictures.formats import DAMAGE, Format, PictureError, damaged, open_image
+from vision.reading import Box
 
 MAX_KEPT_PIXELS = 26_000_000
 """Larger pictures are read at a half, a quarter or an eighth of their size."""
@@ -23,7 +24,11 @@ MAX_KEPT_PIXELS = 26_000_000
 BACKDROP = (255, 255, 255)
 """What shows through the clear parts of a cut-out."""
 
-_one_giant_at_a_time = threading.Lock()
+_LARGE = 6_000_000
+_STRIP_PIXELS = 1_000_000
+# Decoding briefly takes several times the memory of the result, however many threads there are.
+_one_giant_at_a_time = threading.Semaphore(1)
+_two_large_at_a_time = threading.Semaphore(2)
 
 
 class Picture:
@@ -95,6 +100,15 @@ class Picture:
         image = Image.fromarray(self.pixels(scale))
         return np.array(image.resize((width, height), Image.Resampling.BICUBIC, reducing_gap=2))
 
+    def cut_out(self, box: Box, side: int) -> Pixels:
+        """The part inside `box`, squeezed to `side` by `side`."""
+        pixels = self.pixels(side / max(box.side, 1))
+        height, width = pixels.shape[:2]
+        left, top, right, bottom = map(round, box.scaled(width / self.size[0]))
+        left, top = min(max(left, 0), width - 1), min(max(top, 0), height - 1)
+        part = Image.fromarray(pixels[top : max(bottom, top + 1), left : max(right, left + 1)])
+        return np.asarray(part.resize((side, side), Image.Resampling.BILINEAR, reducing_gap=3))
+
     def _shrink(self, scale: float) -> int:
         """JPEG alone can be decoded at a half, a quarter or an eighth, for less work."""
         shrink = 1
@@ -106,15 +120,24 @@ class Picture:
         return shrink
 
     def _decode(self, shrink: int) -> Pixels:
-        giant = math.prod(self.size) > MAX_KEPT_PIXELS
-        with _one_giant_at_a_time if giant else nullcontext(), self._image() as (_, stored):
-            width, height = stored.size
-            stored.draft("RGB", (max(1, width // shrink), max(1, height // shrink)))
+        with self._turn_to_decode(shrink), self._image() as (_, stored):
+            if self.format == "JPEG":
+                width, height = stored.size
+                stored.draft("RGB", (max(1, width // shrink), max(1, height // shrink)))
+                shrink = 1
             stored.load()
-            image = _to_rgb(stored, shrink if self.format != "JPEG" else 1)
+            image = _to_rgb(stored, shrink)
             if self.exif.turn is not None:
                 image = image.transpose(self.exif.turn)
-            return np.asarray(image)
+            if image is not stored:
+                stored.close()
+            return _as_array(image)
+
+    def _turn_to_decode(self, shrink: int) -> AbstractContextManager[object]:
+        pixels = math.prod(self.size)
+        if pixels > MAX_KEPT_PIXELS:
+            return _one_giant_at_a_time
+        return _two_large_at_a_time if pixels > _LARGE * shrink**2 else nullcontext()
 
     @contextmanager
     def _image(self) -> Iterator[tuple[Format, ImageFile.ImageFile]]:
@@ -140,6 +163,18 @@ def _open_file(file: Path) -> IO[bytes]:
     if file.exists() and not file.is_file():  # Opening a pipe would wait for ever.
         raise PictureError("not a regular file")
     return file.open("rb")
+
+
+def _as_array(image: Image.Image) -> Pixels:
+    """In strips: all at once, Pillow would make two more copies on the way."""
+    width, height = image.size
+    rows = max(1, _STRIP_PIXELS // width)
+    if rows >= height:
+        return np.asarray(image)
+    pixels = np.empty((height, width, 3), np.uint8)
+    for top in range(0, height, rows):
+        pixels[top : top + rows] = image.crop((0, top, width, min(top + rows, height)))
+    return pixels
 
 
 def _to_rgb(image: Image.Image, shrink: int) -> Image.Image:
