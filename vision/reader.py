@@ -41,10 +41,12 @@ class PigReader:
         picture = _as_picture(picture)
         return self._reading(picture, self._spotter.spot(picture), camera)
 
-    def find(self, picture: Picture | Pixels) -> list[Box]:
+    def find(self, picture: Picture | Pixels, pig_size: float | None = None) -> list[Box]:
+        """Quicker if `pig_size`, the longer side of a pig's box in pixels, is roughly known."""
         picture = _as_picture(picture)
         frame = Box(0, 0, *picture.size)
-        return sorted(pig.look.box.intersection(frame) for pig in self._spotter.spot(picture))
+        spotted = self._spotter.spot(picture, pig_size)
+        return sorted(pig.look.box.intersection(frame) for pig in spotted)
 
     def read_at(
         self, picture: Picture | Pixels, boxes: Sequence[Box], camera: FixedCamera | None = None

@@ -16,6 +16,7 @@ _FIRST_SIDE, _LARGEST_SIDE = 640, 2560
 _FINE_ENOUGH = 0.4
 """At this scale a pig of 40 px, the smallest promised, is still large enough to be found."""
 _STEP = 2.5
+_EASY_PIG = 30
 _LEAST_SCORE = 0.1
 _SAME_BOX = 0.6
 
@@ -42,6 +43,13 @@ class Finder:
         while side < min(_FINE_ENOUGH * longest, _LARGEST_SIDE):
             side = min(int(side * _STEP), _LARGEST_SIDE, longest * 2 // 3)
             yield distinct(self._look(_shrunk(picture.pixels(side / longest), side), picture.size))
+
+    def search_for(self, picture: Picture, pig_size: float) -> list[Proposal]:
+        """At the one small size that suits pigs about `pig_size` pixels long."""
+        longest = max(picture.size)
+        side = int(np.clip(longest * _EASY_PIG / max(pig_size, 1), 80, _LARGEST_SIDE))
+        side = min(side, longest)
+        return self._look(_shrunk(picture.pixels(side / longest), side), picture.size)
 
     def _look(self, level: Pixels, size: tuple[int, int]) -> list[Proposal]:
         rows, columns = level.shape[:2]

@@ -40,9 +40,11 @@ class Spotter:
         self._finder = Finder(Session(manifest, FINDER, threads))
         self._reader = Session(manifest, READER, threads)
 
-    def spot(self, picture: Picture) -> list[Spotted]:
+    def spot(self, picture: Picture, pig_size: float | None = None) -> list[Spotted]:
         pigs: list[Spotted] = []
-        for proposals in self._finder.search(picture):
+        finder = self._finder
+        searches = [finder.search_for(picture, pig_size)] if pig_size else finder.search(picture)
+        for proposals in searches:
             pigs = self._add(picture, pigs, proposals[:MOST_PROPOSALS])
             if len(pigs) == 1:
                 pigs = self._add(picture, pigs, _half_hidden(pigs[0].look))

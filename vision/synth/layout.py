@@ -93,9 +93,13 @@ def stacked(rng: Rng, first: ToyPig, second: ToyPig) -> Layout:
         pose, heading = Pose.TROTTER, heading + rng.normal(0, 0.25)
     down = second.mould.down(pose) + rng.normal(0, 0.17, 3)
     second = supported(ToyPig.lowered(second.mould, second.paint, down, heading, None))
-    second = second.shifted(np.r_[rng.normal(0, 0.07, 2), 0])
+    return piled(first, second.shifted(np.r_[rng.normal(0, 0.07, 2), 0]))
+
+
+def piled(lower: ToyPig, upper: ToyPig) -> Layout:
+    """The upper pig lifted straight up until it just lies on the lower."""
     up = np.array([0.0, 0, 1])
-    return Layout((first, second.shifted(up * _clearance(first, second, up))), Contact.STACKED, 0.0)
+    return Layout((lower, upper.shifted(up * _clearance(lower, upper, up))), Contact.STACKED, 0.0)
 
 
 def scattered(rng: Rng, first: ToyPig, second: ToyPig, span: float) -> Layout:

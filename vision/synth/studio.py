@@ -38,6 +38,12 @@ class Shot:
     """How many pixels of each pig can be seen."""
     detail: Detail
 
+    @property
+    def angle(self) -> float:
+        """Degrees above the table from which the pigs are seen."""
+        centres = [pig.centre for pig in self.layout.pigs] or [np.zeros(3)]
+        return self.camera.angle_at(np.mean(centres, axis=0))
+
     def mask(self, number: int) -> Mask:
         return silhouette(self.camera, self.layout.pigs[number].body(self.detail))
 

@@ -14,7 +14,7 @@ from vision.atomic import write_atomically
 from vision.training.lessons import Lesson
 from vision.training.muon import Muon
 
-_SAVE_EVERY = 45
+_SAVE_EVERY = 20
 """Seconds."""
 
 
@@ -81,6 +81,10 @@ def latest(checkpoint: Path) -> dict[str, Tensor]:
     """The running mean of the weights so far."""
     tensors = load(checkpoint.read_bytes())
     return {name[5:]: tensor for name, tensor in tensors.items() if name.startswith("mean.")}
+
+
+def seconds_spent(checkpoint: Path) -> float:
+    return float(load(checkpoint.read_bytes())["progress"][1]) if checkpoint.exists() else 0.0
 
 
 def _save(
