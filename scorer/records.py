@@ -87,6 +87,15 @@ class Record:
         found = {0: "no pigs", 1: "only one pig"}.get(count, f"{count} pigs")
         return f"found {found}; a throw has two"
 
+    @property
+    def headline(self) -> str:
+        """For people: "Double Trotter: 20 points"."""
+        throw = self.throw
+        if throw is None:
+            return f"No throw: {self.reason}"
+        points = f"{throw.points} point{'' if throw.points == 1 else 's'}"
+        return f"{throw.label}: {points}{' (unsure)' if self.status is Status.UNSURE else ''}"
+
     def as_dict(self) -> dict[str, object]:
         """Plain values, ready for JSON."""
         throw, reading = self.throw, self.reading or Reading(())

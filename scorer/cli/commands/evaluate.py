@@ -1,0 +1,96 @@
+"""`swineherd evaluate`"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from scorer.cli.dataset_options import ClassMap, SplitName, aliases, warn
+from scorer.terminal import printable
+from vision.errors import SwineherdError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(evaluate)
+
+
+def evaluate(
+    dataset: Annotated[
+        Path | None,
+        typer.Argument(help="A YOLO export, a folder with labels.csv, or a folder for each pose."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="DIR", help="A model's folder or name.")
+    ] = None,
+    form: Annotated[
+        Literal["table", "json"], typer.Option("--format", help="How to print the report.")
+    ] = "table",
+    split: Annotated[
+        SplitName | None, typer.Option(help="By default val or else test, if the dataset has one.")
+    ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.jpg",
+            dir_okay=False,
+            help="Where the contact sheet of mistakes goes; by default, in Swineherd's own folder.",
+        ),
+    ] = None,
+    webcam: Annotated[
+        bool,
+        typer.Option("--webcam", help="Shrink to 64 px pigs in a noisy, compressed 720p frame."),
+    ] = False,
+    samples: Annotated[
+        bool, typer.Option("--samples", help="Use the bundled, rendered pictures.")
+    ] = False,
+    class_map: ClassMap = None,
+) -> None:
+    """Measure a model on labelled pictures."""
+    if (dataset is None) != samples:
+        raise typer.BadParameter("give one dataset, or --samples")
+    from vision.bundled import bundled
+
+    from scorer.examples.gathering import gathered, of_split
+    from scorer.home import home
+    from scorer.photos.evaluation import plain_console, print_figures, worth
+    from scorer.photos.progress import progress_bar
+    from scorer.photos.scoring import load_reader
+    from vision.evaluation.report import Report, as_it_is, marks_of
+    from vision.evaluation.sheet import write_sheet
+    from vision.evaluation.webcam import through_webcam
+    from vision.pictures.batch import threads_per_picture
+
+    dataset = dataset or bundled("samples")
+    view = through_webcam if webcam else as_it_is
+    with gathered([dataset], aliases(class_map)) as found:
+        warn(found.warnings)
+        if sheet and any(sheet.resolve() == example.path.resolve() for example in found.examples):
+            raise SwineherdError(f"{sheet} is a picture of the dataset; choose another name")
+        present = {example.split for example in found.examples}
+        chosen = split or next((name for name in ("val", "test") if name in present), "all")
+        examples = of_split(found.examples, chosen)
+        marks = marks_of(examples, load_reader(model, threads_per_picture()), worth, view)
+        with progress_bar() as bar:
+            report = Report(list(bar.track(marks, len(examples), description="Reading")))
+        if sheet or report.mistakes:
+            try:
+                sheet = sheet or home() / "mistakes.jpg"
+                write_sheet(sheet, report.mistakes, view)
+            except SwineherdError as error:
+                warn([str(error)])
+                sheet = None
+    if form == "json":
+        about = {"dataset": str(dataset), "split": chosen, "webcam": webcam}
+        print(json.dumps(about | report.as_dict() | {"sheet": sheet and str(sheet)}))
+    else:
+        part = "" if chosen == "all" else f", {chosen} split"
+        seen = ", as a webcam would see them" if webcam else ""
+        print(f"{printable(dataset)}{part}: {len(examples):,} pictures{seen}\n")
+        print_figures(plain_console(), {"count, rate (95% interval)": report.as_dict()})
+        if sheet:
+            print(f"Contact sheet of mistakes: {printable(sheet)}", file=sys.stderr)
+    if unread := [f"{mark.example.path}: {mark.error}" for mark in report.marks if mark.error]:
+        warn(unread)
+        raise typer.Exit(1)

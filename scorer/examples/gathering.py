@@ -1,0 +1,59 @@
+"""Opens the datasets that a command names, with the user's corrections laid over them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from scorer.examples.corrections import Corrections
+from scorer.examples.store import ExampleStore
+from vision.datasets import Dataset, DatasetError, Example
+from vision.datasets.folders import NoLabelsError
+from vision.datasets.loading import open_dataset
+from vision.datasets.text import some
+from vision.pictures import Picture, PictureError, find_pictures
+
+
+@contextmanager
+def gathered(
+    paths: Sequence[Path], aliases: Mapping[str, str] | None = None, *, kept: bool = False
+) -> Iterator[Dataset]:
+    """All of them as one, and with `kept` the user's examples too. Raises DatasetError."""
+    corrections = Corrections()
+    examples: dict[Path, Example] = {}
+    warnings: list[str] = []
+    reviewed: set[str] = set()
+
+    def corrected(example: Example) -> Example | None:
+        with suppress(PictureError):
+            if found := corrections.find(example.path, Picture.open(example.path)):
+                reviewed.add(found.id)
+                return replace(example, pigs=found.pigs, contact=found.contact, counted=True)
+        return None
+
+    with ExitStack() as stack:
+        for path in paths:
+            try:
+                dataset = stack.enter_context(open_dataset(path, aliases))
+                found = [corrected(example) or example for example in dataset.examples]
+                warnings += dataset.warnings
+            except NoLabelsError:
+                photos = {file: corrected(Example(file, ())) for file in find_pictures(path)}
+                if not (found := list(filter(None, photos.values()))):
+                    raise
+                if skipped := [file for file, example in photos.items() if example is None]:
+                    warnings.append(f"left out, not being labelled yet: {some(skipped)}")
+            examples |= {example.path.resolve(): example for example in found}
+        if kept:
+            store = ExampleStore()
+            own = (store.example(one) for one in store.all(warnings) if one.id not in reviewed)
+            examples |= {example.path: example for example in own}
+        yield Dataset(tuple(examples.values()), tuple(warnings))
+
+
+def of_split(examples: Iterable[Example], split: str) -> list[Example]:
+    """ "all", or a split by name. Raises DatasetError if that leaves nothing."""
+    chosen = [example for example in examples if split in ("all", example.split)]
+    if not chosen:
+        raise DatasetError(f"the dataset has no {split} split; --split all takes every picture")
+    return chosen

@@ -1,0 +1,88 @@
+"""Judges throws by the rules, and lays reports out for a terminal."""
+
+from collections.abc import Hashable, Mapping
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from scorer.rules.throws import Throw, ThrowName
+from scorer.terminal import printable
+from vision.evaluation.report import LEANING, MEASURES, MISSED
+from vision.reading import Contact, Pose
+
+Figures = Mapping[str, Any]
+"""A report's `as_dict`."""
+
+_MOST_MISTAKES = 15
+_SHORT = {
+    "side_dot": "dot",
+    "side_no_dot": "no dot",
+    "razorback": "razor",
+    "trotter": "trot",
+    "snouter": "snout",
+    "leaning_jowler": "jowl",
+}
+
+
+def worth(first: Pose | None, second: Pose | None, contact: Contact) -> Hashable:
+    """A Trotter is a Trotter whichever side the other pig lies on."""
+    throw = Throw(first, second, contact)
+    return throw.name, frozenset(throw.poses if throw.name is ThrowName.MIXED_COMBO else ())
+
+
+def plain_console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def print_figures(console: Console, columns: Mapping[str, Figures]) -> None:
+    """The measures of one or more reports side by side, then the last one's mistakes."""
+    table = _table("", *columns)
+    for key, title in MEASURES.items():
+        if any(figures[key]["total"] for figures in columns.values()):
+            table.add_row(title, *(_count(figures[key]) for figures in columns.values()))
+    for key, title in (
+        ("false_pigs", "Pigs found where there are none"),
+        ("gap_error", "Median error of the gap, pig lengths"),
+        ("camera_angle_error", "Median error of the angle, degrees"),
+    ):
+        if any(figures[key] is not None for figures in columns.values()):
+            table.add_row(
+                title, *("-" if f[key] is None else f"{f[key]:g}" for f in columns.values())
+            )
+    console.print(table, "")
+    last = list(columns.values())[-1]
+    _print_confusion(console, "Pose, read as:", last["confusion"])
+    _print_confusion(console, "Contact, read as:", last["contact_confusion"])
+    for mistake in last["mistakes"][:_MOST_MISTAKES]:
+        asked = " (asked)" if mistake["doubts"] else ""
+        line = f"{Path(mistake['file']).name}: {'; '.join(mistake['faults'])}{asked}"
+        console.print(printable(line), soft_wrap=True)
+    if (more := len(last["mistakes"]) - _MOST_MISTAKES) > 0:
+        console.print(f"and {more} more mistakes")
+
+
+def _count(tally: Figures) -> str:
+    if not tally["total"]:
+        return "-"
+    interval = f"{100 * tally['low']:.0f}-{100 * tally['high']:.0f}"
+    return f"{tally['right']}/{tally['total']} {tally['rate']:6.1%} {f'({interval})':>8}"
+
+
+def _print_confusion(console: Console, title: str, matrix: Mapping[str, Mapping[str, int]]) -> None:
+    rows = {true: counts for true, counts in matrix.items() if any(counts.values())}
+    if not rows:
+        return
+    rare = [name for name in (LEANING, MISSED) if any(row.get(name) for row in rows.values())]
+    columns = [*matrix, *rare]
+    table = _table(title, *(_SHORT.get(name, name) for name in columns))
+    for true, counts in rows.items():
+        table.add_row(true, *(str(counts[name] or ".") for name in columns))
+    console.print(table, "")
+
+
+def _table(first: str, *others: str) -> Table:
+    numbers = (Column(title, justify="right", no_wrap=True) for title in others)
+    return Table(first, *numbers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

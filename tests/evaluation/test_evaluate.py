@@ -1,0 +1,81 @@
+import json
+
+import pytest
+from PIL import Image
+
+from scorer.photos.evaluation import worth
+from tests.painted import LEFT, RIGHT, ColourReader, paint, swineherd, use_reader
+from vision.datasets import Example, LabelledPig
+from vision.evaluation.marks import mark
+from vision.evaluation.tally import Tally
+from vision.evaluation.webcam import through_webcam
+from vision.reading import Box, Contact, Pig, Pose, Reading
+
+
+@pytest.fixture
+def dataset(tmp_path, monkeypatch):
+    use_reader(monkeypatch, ColourReader())
+    rows = {
+        "right.png": (("trotter", "snouter"), "snouter,trotter,apart"),
+        "other_side.png": (("trotter", "side_dot"), "trotter,side_no_dot,apart"),
+        "missed.png": (("razorback",), "razorback,snouter,apart"),
+        "unsettled.png": (("trotter", "trotter"), "trotter,trotter,unknown"),
+        "false.png": (("trotter",), ",,"),
+        "bare.png": ((), ",,"),
+    }
+    lines = [f"{paint(tmp_path / name, *poses).name},{row}" for name, (poses, row) in rows.items()]
+    (tmp_path / "labels.csv").write_text("\n".join(["file,pose_1,pose_2,contact", *lines]))
+    return tmp_path
+
+
+def test_the_report_counts_what_is_known(dataset, capsys):
+    status, out, _ = swineherd(capsys, "evaluate", dataset, "--format", "json")
+    report = json.loads(out)
+    counts = {
+        name: (report[name]["right"], report[name]["total"])
+        for name in ("throws", "poses", "found", "pictures", "pig_free", "scored")
+    }
+    assert status == 0
+    assert counts == {
+        "throws": (2, 3),
+        "poses": (6, 8),
+        "found": (7, 8),
+        "pictures": (3, 6),
+        "pig_free": (1, 2),
+        "scored": (2, 3),
+    }
+    assert report["confusion"]["side_no_dot"]["side_dot"] == 1
+    assert report["confusion"]["snouter"]["missed"] == 1
+    with Image.open(report["sheet"]) as sheet:
+        assert sheet.width > 2 * sheet.height  # Three mistakes side by side.
+
+
+def test_the_table_gives_counts_intervals_and_mistakes(dataset, capsys):
+    _, out, _ = swineherd(capsys, "evaluate", dataset)
+    assert "6/8  75.0%  (41-93)" in out
+    assert "missed.png: missed a snouter" in out
+
+
+@pytest.mark.parametrize(
+    ("tally", "interval"), [(Tally(81, 263), (0.2553, 0.3662)), (Tally(0, 20), (0, 0.1611))]
+)
+def test_wilson_intervals(tally, interval):
+    assert tally.interval == pytest.approx(interval, abs=1e-4)
+
+
+def test_poses_are_matched_by_place_where_there_are_boxes(tmp_path):
+    truth = LabelledPig(Pose.TROTTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)
+    swapped = Pig(Pose.SNOUTER, 1, LEFT), Pig(Pose.TROTTER, 1, RIGHT)
+    marked = mark(Example(tmp_path, truth, Contact.APART), Reading(swapped, Contact.APART), worth)
+    assert marked.throw_right
+    assert len(marked.faults) == 2
+
+
+def test_the_webcam_view_has_64_px_pigs_where_its_boxes_say(tmp_path):
+    box = Box(900, 100, 1220, 300)
+    file = paint(tmp_path / "a.png", "trotter", boxes=[box], size=(1400, 1000))
+    picture, seen = through_webcam(Example(file, (LabelledPig(Pose.TROTTER, box),)))
+    assert (picture.size, picture.format) == ((1280, 720), "JPEG")
+    assert seen.pigs[0].box.side == pytest.approx(64)
+    assert ColourReader().find(picture)[0].iou(seen.pigs[0].box) > 0.8
+    assert picture.pixels()[:100].std() > 0.5

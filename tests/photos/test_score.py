@@ -1,0 +1,150 @@
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from scorer.examples.corrections import Corrections
+from scorer.photos import PhotoScorer, score_photo, score_photos
+from tests.painted import (
+    LEFT,
+    RIGHT,
+    ColourReader,
+    paint,
+    painting,
+    scattered,
+    swineherd,
+    use_reader,
+)
+from vision.datasets import LabelledPig
+from vision.reading import Box, Contact, Pose
+
+
+@pytest.fixture(autouse=True)
+def reader(monkeypatch):
+    reader = ColourReader()
+    use_reader(monkeypatch, reader)
+    return reader
+
+
+def records(capsys, *arguments):
+    status, out, _ = swineherd(capsys, "score", *arguments, "--format", "jsonl")
+    return status, [json.loads(line) for line in out.splitlines()]
+
+
+def test_a_record_has_the_throw_and_its_pigs(tmp_path, capsys):
+    file = paint(tmp_path / "a.png", "trotter", "snouter")
+    status, [record] = records(capsys, file)
+    assert status == 0
+    assert (
+        record.items()
+        >= {
+            "file": str(file),
+            "status": "scored",
+            "throw": "mixed_combo",
+            "points": 15,
+            "contact": "apart",
+            "reason": None,
+        }.items()
+    )
+    assert record["pigs"][0] == {"pose": "trotter", "confidence": 0.99, "box": list(LEFT)}
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_other_than_two_pigs_is_no_throw(tmp_path, capsys, count):
+    status, [record] = records(capsys, paint(tmp_path / "a.png", *["trotter"] * count))
+    assert (status, record["status"], record["throw"], record["points"]) == (
+        0,
+        "no_throw",
+        None,
+        None,
+    )
+    assert len(record["pigs"]) == count
+
+
+def test_doubts_make_a_record_unsure(reader):
+    reader.doubts = ("the pigs may touch",)
+    record = score_photo(np.asarray(painting("side_dot", "side_dot")))
+    assert (record.status, record.points, record.reason) == ("unsure", 1, "the pigs may touch")
+
+
+def test_bad_files_get_errors_in_their_place_and_the_batch_goes_on(tmp_path, capsys):
+    good = paint(tmp_path / "3.jpg", "trotter", "trotter")
+    (tmp_path / "1.jpg").touch()
+    (tmp_path / "2.jpg").write_bytes(good.read_bytes()[:1500])
+    status, found = records(capsys, tmp_path / "gone.jpg", tmp_path)
+    assert status == 1
+    assert [record["status"] for record in found] == ["error"] * 3 + ["scored"]
+    for record, cause in zip(found, ("no such file", "empty", "cut off"), strict=False):
+        assert cause in record["reason"]
+
+
+def test_exit_statuses_for_nothing_to_score(tmp_path, capsys):
+    assert swineherd(capsys, "score")[0] == 2
+    status, _, errors = swineherd(capsys, "score", tmp_path)
+    assert status == 1
+    assert "no pictures" in errors
+
+
+def test_copies_and_bursts_are_flagged_but_other_throws_on_that_table_are_not(tmp_path):
+    paint(tmp_path / "1.png", "trotter", "snouter")
+    painting("trotter", "snouter").resize((640, 480)).save(tmp_path / "2.jpg")
+    nudged = [Box(*np.add(box, (14, -9, 14, -9))) for box in (LEFT, RIGHT)]
+    paint(tmp_path / "3.jpg", "trotter", "snouter", boxes=nudged)
+    paint(tmp_path / "4.png", "trotter", "snouter", boxes=scattered(1))
+    paint(tmp_path / "5.png", "trotter", "razorback")
+    found = list(score_photos(tmp_path))
+    first = str(tmp_path / "1.png")
+    assert [record.duplicate_of for record in found] == [None, first, first, None, None]
+    assert {record.points for record in found[:4]} == {15}
+
+
+def test_csv_has_columns_of_its_own_and_no_formulas(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x9003] = "2024:05:06 07:08:09"
+    painting("razorback", "side_dot").save("=1+1, é.jpg", exif=exif)
+    _, out, _ = swineherd(capsys, "score", ".", "--format", "csv")
+    assert out.startswith("\ufeff")
+    [row] = csv.DictReader(io.StringIO(out[1:]))
+    assert (row["file"], row["taken"]) == ("'=1+1, é.jpg", "2024-05-06 07:08:09")
+    assert (row["pose_1"], row["pose_2"], row["points"]) == ("razorback", "side_dot", "5")
+
+
+def test_the_table_ends_with_a_summary_that_counts_a_throw_once(tmp_path, capsys):
+    for name in ("[red]a.png", "b.png"):
+        paint(tmp_path / name, "snouter", "snouter")
+    _, out, _ = swineherd(capsys, "score", tmp_path)
+    assert "likely duplicate of [red]a.png" in out
+    assert "1 throw, worth 40 points: 1 Double Snouter." in out
+
+
+def test_annotating_into_the_same_folder_changes_no_original(tmp_path, capsys):
+    files = [paint(tmp_path / name, "trotter", "trotter") for name in ("a.jpg", "a.png", "b/a.jpg")]
+    before = [file.read_bytes() for file in files]
+    for _ in range(2):
+        assert len(records(capsys, tmp_path, "--annotate", tmp_path)[1]) == 3
+    assert [file.read_bytes() for file in files] == before
+    copies = {file.relative_to(tmp_path).as_posix() for file in tmp_path.rglob("*.scored.jpg")}
+    assert copies == {"a.scored.jpg", "a-2.scored.jpg", "b/a.scored.jpg"}
+
+
+def test_a_correction_follows_a_renamed_photo(tmp_path):
+    file = paint(tmp_path / "a.png", "trotter", "trotter")
+    pigs = [LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)]
+    Corrections().save(file, pigs, Contact.APART)
+    file = file.rename(tmp_path / "b.png")
+    record = score_photo(file)
+    assert (record.points, record.corrected, record.status) == (40, True, "scored")
+    assert PhotoScorer(corrections=False).score(file).points == 20
+
+
+def test_results_come_before_the_batch_is_read(tmp_path, reader, monkeypatch):
+    file = paint(tmp_path / "a.png")
+    reads, read = [], reader.read
+    monkeypatch.setattr(reader, "read", lambda picture: reads.append(1) or read(picture))
+    results = score_photos(*[file] * 200)
+    next(results)
+    assert len(reads) < 20

@@ -1,0 +1,85 @@
+"""Marks one reading against the truth."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+from vision.datasets import Example, LabelledPig
+from vision.reading import Contact, Pig, Pose, Reading
+
+Worth = Callable[[Pose | None, Pose | None, Contact], Hashable]
+"""Says what a throw comes to. Two readings that come to the same are the same throw."""
+
+_LEAST_OVERLAP = 0.3  # Labelled boxes are often rough.
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    example: Example
+    reading: Reading
+    pairs: tuple[tuple[LabelledPig, Pig | None], ...]
+    """Each true pig, with the pig that was found there."""
+    extra: int
+    """Pigs that were found where there are none."""
+    throw_right: bool | None
+    """None unless the picture is of a throw with a known answer."""
+    error: str | None = None
+
+    @property
+    def contact_right(self) -> bool | None:
+        return self.example.contact and self.example.contact is self.reading.contact
+
+    @property
+    def faults(self) -> list[str]:
+        """Each thing that is wrong, in words."""
+        faults = []
+        for truth, pig in self.pairs:
+            if pig is None:
+                faults.append(f"missed a {truth.pose or 'pig'}")
+            elif truth.pose and pig.pose is not truth.pose:
+                faults.append(f"{truth.pose} read as {pig.pose or 'leaning'}")
+        faults += ["found a pig that is not there"] * self.extra
+        if self.contact_right is False and self.reading.contact:
+            faults.append(f"{self.example.contact} read as {self.reading.contact}")
+        return faults
+
+
+def mark(example: Example, reading: Reading, worth: Worth, error: str | None = None) -> Mark:
+    truths = example.pigs if example.counted else example.pigs * max(1, len(reading.pigs))
+    pairs = paired(truths, reading.pigs)
+    extra = len(reading.pigs) - sum(pig is not None for _, pig in pairs)
+    throw_right = None
+    if (answer := _worth_of(example.pigs, example.contact, worth)) is not None:
+        throw_right = answer == _worth_of(reading.pigs, reading.contact, worth)
+    return Mark(example, reading, pairs, extra, throw_right, error)
+
+
+def paired(
+    truths: Sequence[LabelledPig], pigs: Sequence[Pig]
+) -> tuple[tuple[LabelledPig, Pig | None], ...]:
+    """By overlap, or by pose where the truth has no box; the best fits first."""
+    fits = [(_fit(t, p), i, j) for i, t in enumerate(truths) for j, p in enumerate(pigs)]
+    chosen: dict[int, int] = {}
+    for fit, i, j in sorted(fits, key=lambda entry: -entry[0]):
+        if fit >= _LEAST_OVERLAP and i not in chosen and j not in chosen.values():
+            chosen[i] = j
+    return tuple(
+        (truth, pigs[chosen[i]] if i in chosen else None) for i, truth in enumerate(truths)
+    )
+
+
+def _fit(truth: LabelledPig, pig: Pig) -> float:
+    if truth.box:
+        return truth.box.iou(pig.box)
+    if truth.pose is None:
+        return _LEAST_OVERLAP
+    return _LEAST_OVERLAP + (pig.pose is truth.pose) + pig.chances.get(truth.pose, 0)
+
+
+def _worth_of(
+    pigs: Sequence[LabelledPig | Pig], contact: Contact | None, worth: Worth
+) -> Hashable | None:
+    if len(pigs) != 2 or contact is None:
+        return None
+    if contact is Contact.APART and not all(pig.pose for pig in pigs):
+        return None
+    return worth(pigs[0].pose, pigs[1].pose, contact)

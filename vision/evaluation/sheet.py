@@ -1,0 +1,76 @@
+"""A contact sheet of mistakes."""
+
+import io
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from vision.annotate import CREAM, NIGHT, SURE, TOUCH, captioned
+from vision.arrays import Pixels
+from vision.atomic import write_atomically
+from vision.errors import SwineherdError
+from vision.evaluation.marks import Mark
+from vision.evaluation.report import Viewer, as_it_is
+from vision.pictures import PictureError
+from vision.reading import Box
+
+MOST_TILES = 60
+_TILE, _COLUMNS, _GUTTER, _LETTERS = 280, 6, 8, 14
+
+
+def write_sheet(file: Path, mistakes: Sequence[Mark], view: Viewer = as_it_is) -> None:
+    """As JPEG, unless the name ends in .png. Raises SwineherdError."""
+    content = io.BytesIO()
+    kind = "PNG" if file.suffix.lower() == ".png" else "JPEG"
+    Image.fromarray(contact_sheet(mistakes, view)).save(content, kind, quality=90)
+    try:
+        write_atomically(file, content.getvalue())
+    except OSError as error:
+        raise SwineherdError(f"cannot write {file}: {error.strerror}") from error
+
+
+def contact_sheet(mistakes: Sequence[Mark], view: Viewer = as_it_is) -> Pixels:
+    """True boxes are green and found ones red. Of many mistakes, it shows an even spread."""
+    shown = mistakes[:: math.ceil(len(mistakes) / MOST_TILES) or 1]
+    tiles = [_tile(mark, view) for mark in shown]
+    columns = max(1, min(_COLUMNS, len(tiles)))
+    width = _TILE + _GUTTER
+    height = max((tile.height for tile in tiles), default=0) + _GUTTER
+    rows = math.ceil(len(tiles) / columns)
+    sheet = Image.new("RGB", (columns * width + _GUTTER, rows * height + _GUTTER), NIGHT)
+    for number, tile in enumerate(tiles):
+        row, column = divmod(number, columns)
+        sheet.paste(tile, (_GUTTER + column * width, _GUTTER + row * height))
+    legend = f"{len(shown)} of {len(mistakes)} mistakes. Green: labelled. Red: found."
+    return np.asarray(captioned(sheet, [legend if mistakes else "No mistakes."], _LETTERS))
+
+
+def _tile(mark: Mark, view: Viewer) -> Image.Image:
+    try:
+        tile = _close_up(mark, view)
+    except PictureError:
+        tile = Image.new("RGB", (_TILE, _TILE), CREAM)
+    faults = [mark.error] if mark.error else mark.faults[:3]
+    asked = " (asked)" if mark.reading.doubts else ""
+    return captioned(tile, [mark.example.path.name + asked, *faults], _LETTERS)
+
+
+def _close_up(mark: Mark, view: Viewer) -> Image.Image:
+    picture, example = view(mark.example)
+    boxes = [(pig.box, SURE) for pig in example.pigs if pig.box]
+    boxes += [(pig.box, TOUCH) for pig in mark.reading.pigs]
+    edges = np.array([box for box, _ in boxes] or [Box(0, 0, *picture.size)])
+    span = Box(*edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0))
+    reach, (x, y) = max(0.6 * span.side, 8), span.centre
+    zoom = _TILE / (2 * reach)
+    whole = Image.fromarray(picture.pixels(zoom))
+    window = Box(x - reach, y - reach, x + reach, y + reach).scaled(whole.width / picture.size[0])
+    tile = whole.crop(window).resize((_TILE, _TILE), Image.Resampling.BICUBIC)
+    draw = ImageDraw.Draw(tile)
+    for box, colour in boxes:
+        corners = (np.reshape(box, (2, 2)) - (x - reach, y - reach)) * zoom
+        draw.rectangle(corners.ravel().tolist(), outline=colour)
+    return tile
