@@ -7,6 +7,8 @@ import json
 import re
 import shutil
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,7 +82,7 @@ class ModelStore:
         _validate(source)
         revision = 1 + max((m.revision for m in self.all() if m.name == name), default=0)
         model = KeptModel(name, revision, self.folder / name / str(revision))
-        with folder_in_progress(model.folder) as draft:
+        with self._writing(), folder_in_progress(model.folder) as draft:
             copy_model(source, draft)
         return model
 
@@ -114,7 +116,8 @@ class ModelStore:
         gone = set(map(str, doomed))
         self._write([entry for entry in self._history(forgiving=True) if entry not in gone])
         for model in doomed:
-            shutil.rmtree(model.folder)
+            with self._writing():
+                shutil.rmtree(model.folder)
         return doomed
 
     def _history(self, *, forgiving: bool = False) -> list[str]:
@@ -134,7 +137,15 @@ class ModelStore:
 
     def _write(self, history: list[str]) -> None:
         content = {"version": VERSION, "history": history[1:][-_HISTORY_LENGTH:]}
-        write_atomically(self._choices, json.dumps(content).encode())
+        with self._writing():
+            write_atomically(self._choices, json.dumps(content).encode())
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise ModelStoreError(f"cannot write in {self.folder}: {error.strerror}") from error
 
 
 def active_model() -> Path | None:

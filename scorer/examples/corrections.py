@@ -28,9 +28,9 @@ class Corrections:
 
     def save(self, file: Path, pigs: Sequence[LabelledPig], contact: Contact | None) -> KeptExample:
         """Raises ExampleError and PictureError."""
-        picture, note = Picture.open(file), file.name.encode(errors="replace").decode()
+        picture = Picture.open(file)
         kept = self.store.save(
-            picture, pigs, contact, Origin.REVIEW, key=content_key(file), note=note
+            picture, pigs, contact, Origin.REVIEW, key=content_key(file), note=file.name
         )
         self._sizes.add(kept.size)
         return kept

@@ -35,6 +35,7 @@ class Origin(StrEnum):
     CONFIRMATION = "confirmation"
     CAPTURE = "capture"
     REVIEW = "review"
+    IMPORT = "import"
 
 
 class KeptExample(BaseModel):
@@ -81,8 +82,8 @@ class ExampleStore:
             size=picture.size,
             pigs=tuple(LabelledPig(pig.pose, pig.box and _within(pig.box, frame)) for pig in pigs),
             contact=contact if len(pigs) == 2 else None,
-            group=group,
-            note=note,
+            group=_storable(group),
+            note=_storable(note),
         )
         jpeg = io.BytesIO()
         Image.fromarray(picture.fitted(LONGEST_SIDE)).save(jpeg, "JPEG", quality=94)
@@ -156,6 +157,11 @@ def _within(box: Box, frame: Box) -> Box:
     if not inside.area > 0:
         raise ExampleError("a pig's box is empty or lies outside the picture")
     return inside
+
+
+def _storable(text: str) -> str:
+    """A file's name may hold bytes that are not text."""
+    return text.encode(errors="replace").decode()
 
 
 def _damaged(example_id: str) -> str:

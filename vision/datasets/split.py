@@ -72,14 +72,19 @@ def scenes(examples: Sequence[Example]) -> list[list[Example]]:
     return list(gathered.values())
 
 
+def family_of(example: Example) -> str:
+    """Its group, or the clip or source photo that its name gives away."""
+    named = _FAMILY.fullmatch(example.path.stem)
+    return example.group or (named[1] or named[2] if named else "")
+
+
 def _links(examples: Sequence[Example]) -> Iterator[tuple[int, int]]:
     index, times = LookIndex(), []
     families: dict[str, int] = {}
     for number, (look, taken) in enumerate(in_order(_look, examples)):
         yield from ((number, match) for match in index.matches(look))
         index.add(look)
-        named = _FAMILY.fullmatch(examples[number].path.stem)
-        if family := examples[number].group or (named and (named[1] or named[2])):
+        if family := family_of(examples[number]):
             yield number, families.setdefault(family, number)
         if taken:
             times.append((taken.replace(tzinfo=None), number))

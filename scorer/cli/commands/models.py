@@ -1,0 +1,97 @@
+"""`swineherd models`"""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from scorer.models import BUNDLED, KeptModel, ModelStore, ModelStoreError
+from scorer.terminal import printable
+
+models = typer.Typer(help="List your retrained models, switch between them and roll back.")
+
+Name = Annotated[str, typer.Argument(help="NAME for its newest revision, NAME@N, or bundled.")]
+Form = Annotated[Literal["table", "json"], typer.Option("--format")]
+
+
+def register(app: typer.Typer) -> None:
+    app.add_typer(models, name="models")
+
+
+@models.callback(invoke_without_command=True)
+def by_default(context: typer.Context, form: Form = "table") -> None:
+    if context.invoked_subcommand is None:
+        list_models(form)
+
+
+@models.command("list")
+def list_models(form: Form = "table") -> None:
+    """Every model, with a star at the active one."""
+    store, trouble = ModelStore(), None
+    try:
+        active = str(store.active() or BUNDLED)
+    except ModelStoreError as error:
+        active, trouble = "", error
+    rows = [_described(model, active) for model in (None, *store.all())]
+    if form == "json":
+        print(json.dumps(rows))
+    else:
+        width = max(len(str(row["name"])) for row in rows)
+        for row in rows:
+            star = "*" if row["active"] else " "
+            print(printable(f"{star} {row['name']:{width}}  {row['about']}"))
+    if trouble:
+        raise trouble
+
+
+@models.command()
+def use(name: Name) -> None:
+    """Make a model the active one."""
+    store = ModelStore()
+    store.use(model := store.find(name))
+    print(f"{model or BUNDLED} is now active.")
+
+
+@models.command()
+def rollback() -> None:
+    """Go back to the model that was active before."""
+    print(f"{ModelStore().roll_back() or BUNDLED} is active again.")
+
+
+@models.command()
+def add(
+    folder: Annotated[Path, typer.Argument(help="As `swineherd train --out` writes it.")],
+    name: Annotated[str, typer.Argument(help="What to call this set of pigs.")],
+) -> None:
+    """Copy a model folder in among your models."""
+    print(f"Added {ModelStore().add(folder, name)}; `swineherd models use` makes it active.")
+
+
+@models.command()
+def delete(name: Annotated[str, typer.Argument(help="NAME@N, or NAME for all revisions.")]) -> None:
+    """Delete a model for good."""
+    store = ModelStore()
+    gone = ", ".join(map(str, store.delete(name)))
+    print(f"Deleted {gone}. The active model is {store.active() or BUNDLED}.")
+
+
+def _described(model: KeptModel | None, active: str) -> dict[str, object]:
+    from vision.bundled import bundled
+    from vision.networks.manifest import Manifest, ModelError
+
+    folder, name = model.folder if model else bundled("models"), str(model or BUNDLED)
+    try:
+        about, damaged = Manifest.load(folder).about, False
+    except ModelError as error:
+        about, damaged = str(error), True
+    if model:
+        about = f"{datetime.fromtimestamp(folder.stat().st_mtime):%Y-%m-%d %H:%M}  {about}"
+    return {
+        "name": name,
+        "active": name == active,
+        "damaged": damaged,
+        "about": about,
+        "folder": str(folder),
+    }

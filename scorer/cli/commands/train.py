@@ -1,0 +1,92 @@
+"""`swineherd train`"""
+
+import json
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from scorer.cli.dataset_options import ClassMap, SplitName, aliases, warn
+from vision.errors import SwineherdError
+
+_MOST_MINUTES = 24 * 60
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(train)
+
+
+def train(
+    datasets: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="DATASET...",
+            help="Folders for each pose, YOLO exports or labelled folders; else your examples.",
+            show_default=False,
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write the model here, and leave the active one alone."),
+    ] = None,
+    minutes: Annotated[float, typer.Option(help="How long it may take, all told.")] = 10,
+    name: Annotated[str, typer.Option(help="What to call this set of pigs.")] = "my-pigs",
+    force: Annotated[
+        bool, typer.Option("--force", help="Make the new model active even if it is worse.")
+    ] = False,
+    start: Annotated[
+        str, typer.Option("--from", metavar="MODEL", help="The model to start from.")
+    ] = "bundled",
+    examples: Annotated[
+        bool, typer.Option("--examples", help="Add your kept examples to the datasets.")
+    ] = False,
+    split: Annotated[SplitName, typer.Option(help="Which part of the datasets to use.")] = "all",
+    class_map: ClassMap = None,
+    form: Annotated[
+        Literal["table", "json"], typer.Option("--format", help="How to print the report.")
+    ] = "table",
+) -> None:
+    """Retrain on photos of your own pigs. An interrupted training resumes."""
+    began = time.monotonic()
+    if not 0 < minutes <= _MOST_MINUTES:
+        raise typer.BadParameter(f"must be above 0, up to {_MOST_MINUTES}", param_hint="--minutes")
+    class_names = aliases(class_map)
+    from scorer.retraining.extra import missing_extra
+
+    if missing := missing_extra():
+        raise SwineherdError(missing)
+    from scorer.examples.gathering import gathered, of_split
+    from scorer.models import checked_name, chosen_model
+    from scorer.retraining.delivery import Delivery
+    from scorer.retraining.display import print_outcome, shown_progress
+    from scorer.retraining.retrain import retrain
+
+    delivery = Delivery(out, checked_name(name), force)
+    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with gathered(datasets or [], class_names, kept=examples or not datasets) as found:
+            warn(found.warnings)
+            if not found.examples:
+                raise typer.BadParameter("give a dataset; there are no kept examples to use")
+            with shown_progress() as progress:
+                outcome = retrain(
+                    of_split(found.examples, split),
+                    delivery,
+                    seconds=60 * minutes,
+                    began=began,
+                    start=chosen_model(start),
+                    progress=progress,
+                    warn=warn,
+                )
+    except KeyboardInterrupt:
+        print("swineherd: stopped; the same command resumes the training", file=sys.stderr)
+        raise typer.Exit(130) from None
+    finally:
+        signal.signal(signal.SIGTERM, on_terminate)
+    if form == "json":
+        print(json.dumps(outcome.as_dict()))
+    else:
+        print_outcome(outcome)

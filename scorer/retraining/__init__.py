@@ -1,0 +1,1 @@
+"""Fine-tuning on the user's own photos, and deciding whether the result is any better."""

@@ -1,0 +1,60 @@
+"""From labelled examples to a delivered model."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from scorer.models import ModelStoreError, active_model
+from scorer.retraining.delivery import Delivery
+from scorer.retraining.outcome import Outcome
+from scorer.retraining.run import Progress, Retraining
+from scorer.retraining.workshop import TrainingError, workshop
+from vision.bundled import bundled
+from vision.datasets import Example
+from vision.datasets.proposals import with_boxes
+from vision.datasets.split import hold_out
+from vision.networks.manifest import Manifest, ModelError
+from vision.pictures.batch import threads_per_picture
+from vision.reader import PigReader
+
+
+def retrain(
+    examples: Sequence[Example],
+    delivery: Delivery,
+    *,
+    seconds: float,
+    began: float | None = None,
+    start: Path | None = None,
+    progress: Progress = lambda *_: None,
+    warn: Callable[[Iterable[str]], None] = lambda _: None,
+) -> Outcome:
+    """Takes up an interrupted training on the same examples. Raises SwineherdError.
+
+    The `seconds` count from `began`, on the monotonic clock, or else from now.
+    """
+    began = began or time.monotonic()
+    weights = Manifest.load(start or bundled("models"))
+    delivery.check()
+    progress(0, "Looking at your photos")
+    boxed = with_boxes(examples, PigReader(weights.folder, threads_per_picture()))
+    warn(boxed.warnings)
+    if not any(example.pigs for example in boxed.examples):
+        raise TrainingError("there is no photo with a pig in it to learn from")
+    split = hold_out(boxed.examples)
+    rival = weights.folder if delivery.out else _active_or(weights.folder)
+    with workshop(examples, weights, began) as bench:
+        if bench.earlier:
+            progress(0, f"Resuming after {bench.earlier / 60:.1f} minutes of earlier work")
+        retraining = Retraining(split, weights.folder, rival, seconds, bench, progress)
+        outcome = retraining.run()
+        outcome.notes += boxed.warnings
+        delivery.deliver(retraining.model, outcome)
+    return outcome
+
+
+def _active_or(fallback: Path) -> Path:
+    """A damaged active model must not stand in the way of training its successor."""
+    try:
+        return Manifest.load(active_model() or bundled("models")).folder
+    except (ModelError, ModelStoreError):
+        return fallback
