@@ -29,6 +29,8 @@ class Corrections:
     def save(self, file: Path, pigs: Sequence[LabelledPig], contact: Contact | None) -> KeptExample:
         """Raises ExampleError and PictureError."""
         picture = Picture.open(file)
+        if earlier := self.find(file, picture):
+            return self.store.relabel(earlier, pigs, contact)
         kept = self.store.save(
             picture, pigs, contact, Origin.REVIEW, key=content_key(file), note=file.name
         )

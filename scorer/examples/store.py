@@ -1,7 +1,6 @@
 """Keeps each example as a JPEG and a small JSON file, in the home folder."""
 
 import hashlib
-import io
 import json
 import re
 import secrets
@@ -10,10 +9,10 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
-from PIL import Image
 from pydantic import AwareDatetime, BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from scorer.home import home
+from vision.annotate import to_jpeg
 from vision.arrays import Pixels
 from vision.atomic import write_atomically
 from vision.datasets import Example, LabelledPig
@@ -74,22 +73,40 @@ class ExampleStore:
         """Saving again under the same `key` replaces the example. Raises ExampleError."""
         if not isinstance(picture, Picture):
             picture = Picture.from_pixels(picture)
-        frame = Box(0, 0, *picture.size)
         kept = KeptExample(
             id=self.id_for(key) if key else secrets.token_hex(6),
             origin=origin,
             saved=datetime.now(UTC),
             size=picture.size,
-            pigs=tuple(LabelledPig(pig.pose, pig.box and _within(pig.box, frame)) for pig in pigs),
-            contact=contact if len(pigs) == 2 else None,
+            pigs=(),
             group=_storable(group),
             note=_storable(note),
         )
-        jpeg = io.BytesIO()
-        Image.fromarray(picture.fitted(LONGEST_SIDE)).save(jpeg, "JPEG", quality=94)
+        return self._write(kept, pigs, contact, to_jpeg(picture.fitted(LONGEST_SIDE), 94))
+
+    def relabel(
+        self, kept: KeptExample, pigs: Sequence[LabelledPig], contact: Contact | None
+    ) -> KeptExample:
+        """Keeps its picture. Raises ExampleError."""
+        return self._write(kept, pigs, contact, None)
+
+    def _write(
+        self,
+        kept: KeptExample,
+        pigs: Sequence[LabelledPig],
+        contact: Contact | None,
+        jpeg: bytes | None,
+    ) -> KeptExample:
+        frame = Box(0, 0, *kept.size)
+        labels = {
+            "pigs": [LabelledPig(pig.pose, pig.box and _within(pig.box, frame)) for pig in pigs],
+            "contact": contact if len(pigs) == 2 else None,
+        }
+        kept = KeptExample.model_validate(dict(kept) | labels)
         try:
+            if jpeg:
+                write_atomically(self.picture(kept.id), jpeg)
             # The labels go last: an example exists once they do.
-            write_atomically(self.picture(kept.id), jpeg.getvalue())
             write_atomically(self._labels(kept.id), kept.model_dump_json().encode())
         except OSError as error:
             raise ExampleError(f"cannot save to {self.folder}: {error.strerror}") from error

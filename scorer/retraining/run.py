@@ -3,14 +3,16 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from scorer.home import home
 from scorer.photos.evaluation import worth
 from scorer.retraining.outcome import Basis, Comparison, Outcome
 from scorer.retraining.workshop import Workshop
-from vision.bundled import bundled
-from vision.datasets import Example
+from vision.atomic import folder_in_progress
+from vision.datasets import DatasetError, Example
 from vision.datasets.loading import open_dataset
 from vision.datasets.split import FEWEST_SCENES, Split
 from vision.evaluation.report import Report, marks_of
@@ -22,6 +24,7 @@ from vision.reading import Pose
 Progress = Callable[[float, str], None]
 """Is told the share of the time that is gone, and what is going on."""
 
+_GENERAL_SIZE, _GENERAL_SEED = 48, 1000
 _TRIAL_SHARE = 0.6
 _MOST_OWN = 40
 _SECONDS_TO_SAVE = 2
@@ -47,9 +50,9 @@ class Retraining:
         train, held = self.split
         everything = [*train, *held]
         own = everything[:: math.ceil(len(everything) / _MOST_OWN)]
-        general = general_set()
 
         self._tell("Measuring the model as it is")
+        general = general_set()
         began = time.monotonic()
         general_before, held_before = measure(self.start, general, held)
         # The rival may have learnt from the held-out photos, so it is met on all of them.
@@ -115,7 +118,14 @@ class Retraining:
 
 def general_set() -> Sequence[Example]:
     """Rendered throws that no training sees, to catch a model that has forgotten other pigs."""
-    with open_dataset(bundled("general")) as dataset:
+    folder = home() / "cache" / f"general-{_GENERAL_SEED}-{_GENERAL_SIZE}"
+    with suppress(DatasetError), open_dataset(folder / "labels.csv") as dataset:
+        return dataset.examples
+    from vision.synth.sets import write_set
+
+    with folder_in_progress(folder) as draft:
+        write_set(draft, "general", _GENERAL_SIZE, _GENERAL_SEED)
+    with open_dataset(folder) as dataset:
         return dataset.examples
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import shutil
 import time
 from collections.abc import Iterator, Sequence
@@ -29,7 +30,7 @@ class Workshop:
     def __init__(self, folder: Path, began: float) -> None:
         self.folder = folder
         self._clock_file = folder / "clock.json"
-        self._began = began
+        self._began, self._saved = began, -math.inf
         self.earlier = 0.0
         """Seconds that were spent before the interruption."""
         with suppress(OSError, ValueError, LookupError, TypeError):
@@ -40,6 +41,9 @@ class Workshop:
         return self.earlier + time.monotonic() - self._began
 
     def save_clock(self) -> None:
+        if self.spent < self._saved + 2:
+            return
+        self._saved = self.spent
         content = {"version": VERSION, "spent": self.spent}
         write_atomically(self._clock_file, json.dumps(content).encode())
 
