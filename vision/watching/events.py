@@ -78,6 +78,8 @@ class _Read(_Numbered):
     reading: Reading
     pixels: Pixels = field(repr=False, compare=False)
     """The frame that the reading's boxes refer to."""
+    mirrored: bool = False
+    """Whether `pixels` swaps left and right. The poses allow for that."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Videos whose throws are known: rendered games, and films made from photos."""

@@ -1,0 +1,238 @@
+"""One table under one camera, which draws each moment of a game from cut-outs."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.anatomy import turn_matrix
+from vision.arrays import Floats, Pixels
+from vision.reading import Box, Point, Pose
+from vision.synth import layout, props
+from vision.synth.camera import Camera
+from vision.synth.film.layers import Layer
+from vision.synth.film.moments import Hand, Moment
+from vision.synth.lights import Lights
+from vision.synth.mesh import Body
+from vision.synth.mould import Detail, mould
+from vision.synth.paint import Paint, any_colour
+from vision.synth.pig import ToyPig
+from vision.synth.render import render
+from vision.synth.tables import USUAL_KINDS, Table, texture
+from vision.watching.settings import Region
+
+Rng = np.random.Generator
+PEN = Region(0.72, 0.08, 0.96, 0.42)
+SEATS = (np.radians(65), np.radians(205))
+"""The way in which each player's arm points."""
+_UNSEEN = 10_000
+"""Seeds from here on give moulds and tables that no training uses."""
+_GRIP = np.array([1.6, 0, -1.0])
+_BLURRED = 6.0
+"""Pig lengths a second at which a finder is taken to lose a pig."""
+
+
+class Seen(NamedTuple):
+    box: Box
+    pose: Pose | None
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    camera: Camera
+    table: Table
+    lights: Lights
+    pigs: tuple[ToyPig, ...]
+    skins: tuple[Floats, ...]
+    spares: tuple[ToyPig, ...] = ()
+    printed: bool = False
+    """Whether the spares are on the lid of the box."""
+
+    @classmethod
+    def random(cls, rng: Rng, size: tuple[int, int]) -> "Scenery":
+        scale = size[0] / rng.uniform(14, 19)
+        camera = Camera.over(
+            (0, 0, 0),
+            angle=rng.uniform(42, 88),
+            distance=rng.uniform(22, 34),
+            pixels_per_length=scale,
+            size=size,
+        )
+        top = texture(str(rng.choice(USUAL_KINDS)), _UNSEEN + int(rng.integers(60)), 512)
+        table = Table(top, rng.uniform(0.8, 2) / scale, rng.uniform(0, 3), gloss=rng.random() * 0.3)
+        cast, paint = mould(_UNSEEN + 6 * int(rng.integers(3))), Paint.random(rng)
+        pigs = [layout.any_pig(rng, cast, paint) for _ in range(4)]
+        corners = ((0.06, 0.2), (0.14, 0.12))[: rng.choice([0, 0, 1, 2])]
+        spares = tuple(
+            pig.shifted(camera.on_table(*np.multiply(corner, size)))
+            for pig, corner in zip(pigs[2:], corners, strict=False)
+        )
+        skins = props.hand_colour(rng), props.hand_colour(rng)
+        return cls(
+            camera, table, Lights.random(rng), tuple(pigs[:2]), skins, spares, rng.random() < 0.5
+        )
+
+
+class Stage:
+    """Pictures are in OpenCV's colour order. `fine` renders at twice the size, for smooth edges."""
+
+    def __init__(self, scenery: Scenery, rng: Rng, fps: float, *, fine: bool = False) -> None:
+        self._scenery, self._camera, self._fps = scenery, scenery.camera, fps
+        self._zoom = 2 if fine else 1
+        self._detail = Detail.PLAIN if fine else Detail.ROUGH
+        colour = scenery.table.texture.mean(axis=(0, 1), keepdims=True).clip(60, 200)
+        self._plain = Table(np.tile(colour.astype(np.uint8), (2, 2, 1)))
+        self.backdrop = (
+            render(scenery.table, scenery.lights, self._camera, []).pixels[..., ::-1].copy()
+        )
+        self._hands: dict[tuple[int, bool, bool], tuple[Layer, Layer]] = {}
+        self._pigs: dict[int, tuple[ToyPig, Layer, Layer]] = {}
+        self._last = Moment()
+        self._last_picture: tuple[Pixels, list[Seen]] | None = None
+        self._passer_by = self._figure(rng)
+        if scenery.printed and scenery.spares:
+            width, height = self._camera.size
+            ink = (np.sqrt(any_colour(rng)) * 255).tolist()
+            cv2.rectangle(self.backdrop, (0, 0), (width // 5, round(height * 0.29)), ink, -1)
+        for spare in scenery.spares:
+            for layer in self._cut_out(spare.body(self._detail), spare.centre):
+                layer.draw(self.backdrop, self._point(spare.centre))
+
+    def draw(self, moment: Moment) -> tuple[Pixels, list[Seen]]:
+        """The picture, and the pigs that can be made out in it. Do not write to it."""
+        last, self._last = self._last, moment
+        same = (moment.pigs, moment.hand, moment.passer_by) == (
+            last.pigs,
+            last.hand,
+            last.passer_by,
+        )
+        if same and self._last_picture and not self._streaked:
+            return self._last_picture
+        picture, hand = self.backdrop.copy(), moment.hand
+        lying: list[tuple[ToyPig, Layer, float]] = []
+        for number, (pig, before) in enumerate(zip(moment.pigs, last.pigs, strict=True)):
+            if pig is not None and self._is_near(pig):
+                shadow, body = self._pig_layers(number, pig)
+                step = np.subtract(self._point(pig.centre), self._point((before or pig).centre))
+                speed = float(np.linalg.norm(pig.centre - (before or pig).centre)) * self._fps
+                if pig.centre[2] < 1.5:
+                    shadow.draw(picture, self._point(pig.centre))
+                lying.append((pig, body.streaked(np.clip(step * self._fps / 80, -40, 40)), speed))
+        self._streaked = any(speed for _, _, speed in lying)
+
+        if hand and hand.palm_up:
+            self._draw_hand(picture, hand)
+        for pig, body, _ in sorted(lying, key=lambda each: -each[0].centre[1]):
+            body.draw(picture, self._point(pig.centre))
+        if hand and not hand.palm_up:
+            self._draw_hand(picture, hand)
+        if moment.passer_by is not None:
+            across = (1.6 * moment.passer_by - 0.3) * self._camera.size[0]
+            self._passer_by.draw(picture, (across, 0), zoom=4, turn=6 * np.sin(across / 40))
+
+        sharp = [pig for pig, _, speed in lying if speed < _BLURRED] + list(self._scenery.spares)
+        boxes = [(pig, self._camera.box(pig.surface(Detail.ROUGH)[::5])) for pig in sharp]
+        seen = [Seen(box, pig.pose) for pig, box in boxes if not self._hides(hand, box)]
+        self._last_picture = picture, seen
+        return self._last_picture
+
+    def _point(self, place: Floats) -> Point:
+        x, y, _ = self._camera.project(place[None])[0]
+        return float(x), float(y)
+
+    def _is_near(self, pig: ToyPig) -> bool:
+        place = np.divide(self._point(pig.centre), self._camera.size)
+        return bool(np.abs(place - 0.5).max() < 0.6)
+
+    def _pig_layers(self, number: int, pig: ToyPig) -> tuple[Layer, Layer]:
+        """A pig that is only carried about keeps its cut-out, until it is on the table again."""
+        if known := self._pigs.get(number):
+            was = known[0]
+            aloft = pig.centre[2] > 0.7 and was.rotation is pig.rotation
+            if was is pig or aloft:
+                return known[1:]
+        self._pigs[number] = pig, *self._cut_out(pig.body(self._detail), pig.centre)
+        return self._pigs[number][1:]
+
+    def _cut_out(self, body: Body, pivot: Floats, margin: float = 0.8) -> tuple[Layer, Layer]:
+        """The body's shadow and the body."""
+        width, height = self._camera.size
+        reach = margin * self._camera.pixels_per_length(pivot)
+        box = self._camera.box(body.vertices[::5])
+        box = Box(box.left - reach, box.top - reach, box.right + reach, box.bottom + reach)
+        box = box.intersection(Box(-0.7 * width, -0.7 * height, 1.7 * width, 1.7 * height))
+        left, top, size = int(box.left), int(box.top), (int(box.width), int(box.height))
+        large = size[0] * self._zoom, size[1] * self._zoom
+        camera = self._camera.window(left, top, large, self._zoom)
+        drawn = render(self._plain, self._scenery.lights, camera, [body])
+        x, y = self._point(pivot)
+        covered = (drawn.bodies >= 0).astype(np.float32)
+        colour = drawn.pixels[..., ::-1]
+        green = colour[..., 1].astype(np.float32)
+        lit = max(float(green[[0, 0, -1, -1], [0, -1, 0, -1]].max()), 1)
+        shade = np.maximum(1 - green / lit, 0.45 * covered) if margin else covered
+        if margin:  # A long shadow fades out, instead of ending at the cut-out's edge.
+            ramps = [np.minimum(np.arange(n), np.arange(n)[::-1]) for n in shade.shape]
+            shade *= np.clip(
+                np.minimum(ramps[0][:, None], ramps[1]) / (reach * self._zoom / 2), 0, 1
+            )
+        layers = Layer.of(np.zeros(3), shade, (0, 0)), Layer.of(colour, covered, (0, 0))
+        shadow, own = (
+            Layer(
+                np.asarray(cv2.resize(layer.pixels, size, interpolation=cv2.INTER_AREA), np.uint8),
+                (x - left, y - top),
+            )
+            for layer in layers
+        )
+        return shadow, own
+
+    def _hand_layers(self, hand: Hand) -> tuple[Layer, Layer]:
+        key = hand.seat, hand.closed, hand.palm_up
+        if key not in self._hands:
+            mesh = props.hand_mesh(0.55 if hand.closed else 0.15)
+            longer = mesh.vertices.copy()
+            longer[:, 0] += 2.2 * np.minimum(longer[:, 0] + 3, 0)
+            rotation = turn_matrix((0, 0, SEATS[hand.seat])) @ turn_matrix(
+                (np.pi * hand.palm_up, 0, 0)
+            )
+            grip = np.array([0, 0, 2.5])
+            between = _GRIP * (0.2, 1, 1) if hand.palm_up else _GRIP
+            skin = self._scenery.skins[hand.seat]
+            body = Body(
+                mesh.moved(longer), skin, props.HAND_FINISH, rotation, grip - rotation @ between
+            )
+            outline, own = self._cut_out(body, grip, margin=0)
+            soft = cv2.GaussianBlur(outline.pixels[::4, ::4], (0, 0), 2.5)[..., 3] / 255
+            pivot = outline.pivot[0] / 4, outline.pivot[1] / 4
+            self._hands[key] = Layer.of(np.array([22, 10, 4]), 0.38 * soft, pivot), own
+        return self._hands[key]
+
+    def _draw_hand(self, picture: Pixels, hand: Hand) -> None:
+        shadow, own = self._hand_layers(hand)
+        lamp = self._scenery.lights.lamps[0].direction
+        below = hand.grip - lamp * (hand.grip[2] + 1) / max(lamp[2], 0.6)
+        turn = 1.2 * float(hand.grip[0] - hand.grip[1])
+        shadow.draw(picture, self._point(below * (1, 1, 0)), 4, turn)
+        own.draw(picture, self._point(hand.grip), 0.92 + 0.032 * hand.grip[2], turn)
+
+    def _hides(self, hand: Hand | None, box: Box) -> bool:
+        if hand is None or hand.palm_up:
+            return False
+        own, zoom = self._hand_layers(hand)[1], 0.92 + 0.032 * hand.grip[2]
+        back = turn_matrix((0, 0, np.radians(1.2 * (hand.grip[0] - hand.grip[1]))))[:2, :2]
+        spots = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1), (0, 0)]) * box.side / 4 + box.centre
+        offsets = (spots - self._point(hand.grip)) @ back.T / zoom
+        return sum(own.cover(x, y) for x, y in offsets) > 1.5
+
+    def _figure(self, rng: Rng) -> Layer:
+        """Someone at the far edge of the table, with their shadow, at a quarter of the size."""
+        width, height = self._camera.size[0] // 8, self._camera.size[1] // 4
+        y, x = np.mgrid[:height, :width]
+        out = np.hypot((x - width / 2) / (0.4 * width), y / (0.16 * height))
+        shade = 0.25 * np.clip(
+            3 - 3 * np.hypot((x - width / 2) / (0.5 * width), y / (0.7 * height)), 0, 1
+        )
+        clothes = np.sqrt(any_colour(rng)) * 255 * (0.8 + 0.2 * np.sin(x))[..., None]
+        figure = Layer.of(clothes * (out < 1)[..., None], np.maximum(out < 1, shade), (0, 0))
+        return replace(figure, pivot=(width / 2, 3))

@@ -1,0 +1,113 @@
+"""What differs between two glimpses, once the camera's movement and the exposure are allowed for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Ints, Pixels
+from vision.reading import Box
+from vision.watching.glimpse import Glimpse
+
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_LEAST_STEP = 9
+_LOG = np.log(np.arange(256, dtype=np.float32) + 10)
+
+
+@dataclass(frozen=True, eq=False)
+class Blobs:
+    """The connected parts of a mask. Boxes are in pixels of the glimpse."""
+
+    labels: Ints
+    boxes: list[Box]
+    areas: list[int]
+
+    @classmethod
+    def of(cls, mask: Pixels, bridge: int = 3) -> "Blobs":
+        """Gaps narrower than `bridge` are closed first."""
+        closed = cv2.morphologyEx(
+            mask, cv2.MORPH_CLOSE, np.ones((bridge | 1, bridge | 1), np.uint8)
+        )
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(closed)
+        rows = stats[1:].tolist()
+        boxes = [Box(x, y, x + width, y + height) for x, y, width, height, _ in rows]
+        return cls(np.asarray(labels) - 1, boxes, [row[4] for row in rows])
+
+    def at_edge(self, number: int, margin: int = 3) -> bool:
+        box, (rows, columns) = self.boxes[number], self.labels.shape
+        return min(box.left, box.top, columns - box.right, rows - box.bottom) <= margin
+
+    def is_hand(self, number: int, pig: float) -> bool:
+        """Too large for pigs of this length. Less will do for what reaches in from outside."""
+        return self.areas[number] > pig * pig * (1.3 if self.at_edge(number, 8) else 5)
+
+    def hand_on(self, box: Box) -> bool:
+        """Whether something of a hand's size reaches into the box."""
+        inside = np.unique(window(self.labels, box))
+        return any(self.is_hand(number, box.side) for number in inside[inside >= 0].tolist())
+
+
+class Change:
+    """How `other` differs from `glimpse`, in the pixels and the light of `glimpse`."""
+
+    def __init__(self, glimpse: Glimpse, other: Glimpse) -> None:
+        self.own, theirs = glimpse.pixels, glimpse.aligned(other)
+        ratios = _LOG[self.own[::6, ::6]] - _LOG[theirs[::6, ::6]]
+        self.gain: Floats = np.median(ratios.reshape(-1, 3), axis=0)
+        """The logarithm of how much brighter each channel is in `glimpse`."""
+        if np.abs(self.gain).max() > 0.004:
+            curve = np.exp(_LOG[:, None] + self.gain) - 9.5
+            theirs = cast(Pixels, cv2.LUT(theirs, np.clip(curve, 0, 255).astype(np.uint8)[None]))
+        self.theirs = theirs
+        blue, green, red = cv2.split(cv2.max(_beyond(self.own, theirs), _beyond(theirs, self.own)))
+        self.steps = cast(Pixels, cv2.max(cv2.max(blue, green), red))
+        if (unseen := glimpse.unseen_by(other)) is not None:
+            self.steps[unseen > 0] = 0
+
+    @cached_property
+    def mask(self) -> Pixels:
+        """Everything that changed, shadows included."""
+        # The quieter half of the picture shows how large the sensor's noise is.
+        noise = min(float(np.median(self.steps[::6, ::6])), 3)
+        return cast(Pixels, cv2.threshold(self.steps, _LEAST_STEP + 4 * noise, 255, 0)[1])
+
+    @cached_property
+    def solid(self) -> Pixels:
+        """Without shadows and pools of light, which change brightness far more than colour."""
+        where = self.mask > 0
+        blue, green, red = (_LOG[self.own[where]] - _LOG[self.theirs[where]]).T
+        depth = np.abs(green)
+        tint = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
+        solid = np.zeros_like(self.mask)
+        solid[where] = ((tint > 0.05 + 0.3 * depth) | (depth > 0.9)) * 255
+        return solid
+
+    @cached_property
+    def share(self) -> float:
+        """Of the picture."""
+        return cv2.countNonZero(self.mask) / self.mask.size
+
+    @property
+    def is_calm(self) -> bool:
+        return self.share * self.mask.size < 4
+
+
+def window(pixels: Ints, box: Box) -> Ints:
+    left, top, right, bottom = (max(0, round(edge)) for edge in box)
+    return pixels[top:bottom, left:right]
+
+
+def grown(box: Box, lengths: float) -> Box:
+    by = box.side * lengths
+    return Box(box.left - by, box.top - by, box.right + by, box.bottom + by)
+
+
+def _beyond(pixels: Pixels, others: Pixels) -> cv2.typing.MatLike:
+    """How far each pixel is outside the range of its neighbours in the other picture.
+
+    Being a pixel out of line or a little out of focus then counts for nothing.
+    """
+    above = cv2.subtract(pixels, cv2.dilate(others, _NEIGHBOURS))
+    return cv2.max(above, cv2.subtract(cv2.erode(others, _NEIGHBOURS), pixels))

@@ -1,0 +1,141 @@
+"""Every pig on the table, followed from one look to the next."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, permutations
+
+from vision.arrays import Floats
+from vision.cameras.frame import Frame
+from vision.reading import Box
+from vision.watching.glimpse import Glimpse
+from vision.watching.hindsight import Arrival, Hindsight
+from vision.watching.likeness import ALIKE, likeness, portrait, resemblance
+
+_SAME_PLACE = 0.25
+"""Pig lengths."""
+_STILL_FOR = 0.12
+_IN_PLACE_FOR = 0.24
+"""Seconds after which a pig that rocks or spins is at rest too."""
+_RECOGNISED = 0.7
+_MISSES = 8
+_REMEMBER_FOR = 30.0
+_MOST = 24
+
+
+@dataclass(eq=False)
+class Spot:
+    """A pig at one place. `box` and `portrait` are of the glimpse in which it was last `seen`."""
+
+    box: Box
+    seen: Glimpse
+    portrait: Floats = field(repr=False)
+    since: float
+    arrival: Arrival | None = None
+    """None until it is at rest."""
+    known: bool = False
+    """Accounted for: it cannot be part of a new throw."""
+    hidden: bool = False
+    """Known, but covered, moved or gone since it was seen."""
+    misses: int = 0
+
+    def at(self, glimpse: Glimpse) -> Box:
+        return glimpse.carry(self.box, self.seen)
+
+    def likeness(self, glimpse: Glimpse) -> float:
+        return likeness(self.seen.patch(self.box), self.seen.patch(self.box, glimpse))
+
+
+class Herd:
+    def __init__(self) -> None:
+        self._spots: list[Spot] = []
+
+    @property
+    def fresh(self) -> list[Spot]:
+        return [spot for spot in self._spots if not spot.known]
+
+    @property
+    def lying(self) -> list[Spot]:
+        """Known, and in view."""
+        return [spot for spot in self._spots if spot.known and not spot.hidden]
+
+    @property
+    def hidden(self) -> list[Spot]:
+        return [spot for spot in self._spots if spot.hidden]
+
+    def check(self, glimpse: Glimpse) -> None:
+        """Notice, without the networks, which known pigs no longer look as they did."""
+        for spot in self.lying:
+            spot.hidden = spot.likeness(glimpse) < ALIKE
+
+    def update(self, boxes: Sequence[Box], frame: Frame, glimpse: Glimpse) -> None:
+        """Take in what the finder found. A pig that it missed is kept if it looks the same."""
+        left = list(boxes)[:_MOST]
+        kept = [spot for spot in self.hidden if glimpse.time - spot.seen.time < _REMEMBER_FOR]
+        kept = kept[-_MOST:]
+        for spot in self.lying + self.fresh:
+            expected = spot.at(glimpse)
+            box = min(left, key=expected.distance, default=None)
+            if box is not None and box.distance(expected) < _SAME_PLACE * expected.side:
+                left.remove(box)
+                spot.misses = 0
+            elif spot.misses < _MISSES and spot.likeness(glimpse) > ALIKE:
+                box = expected
+                spot.misses += 1
+            else:
+                spot.hidden = spot.known
+                continue
+            spot.box, spot.seen, spot.portrait = box, glimpse, portrait(frame.bgr, box)
+            kept.append(spot)
+        self._spots = kept + [Spot(b, glimpse, portrait(frame.bgr, b), glimpse.time) for b in left]
+
+    def judge(self, hindsight: Hindsight, glimpse: Glimpse, *, camera_was_followed: bool) -> None:
+        """Say how each pig that has come to rest got there, and know the old ones again."""
+        for spot in self.fresh:
+            in_place = glimpse.time - spot.since >= _IN_PLACE_FOR
+            if spot.arrival is None and (in_place or hindsight.still_for(spot.box) >= _STILL_FOR):
+                replaces = any(_apart(old, spot) < 1 for old in self.hidden)
+                spot.arrival = hindsight.arrival(spot.box, replaces_pig=replaces)
+
+        def may_be_old(spot: Spot) -> bool:
+            # Where the camera was not followed, pigs that never moved seem to have flown.
+            return not camera_was_followed or spot.arrival not in (None, Arrival.THROWN)
+
+        for first, second in combinations(filter(may_be_old, self.fresh), 2):
+            for one, other in permutations(self.hidden, 2):
+                if not (first.known or second.known) and _same_pair((one, other), (first, second)):
+                    self._merge(one, first)
+                    self._merge(other, second)
+        for spot in self.fresh:
+            old = min(self.hidden, key=lambda old: _apart(old, spot), default=None)
+            if old is not None and _apart(old, spot) < 2 * _SAME_PLACE:
+                uncovered = spot.arrival is Arrival.HANDLED and _resembles(old, spot)
+                if uncovered or spot.arrival is Arrival.STAYED:
+                    self._merge(old, spot)
+            spot.known |= spot.arrival is Arrival.STAYED
+
+    def forget(self, spots: Sequence[Spot]) -> None:
+        self._spots = [spot for spot in self._spots if spot not in spots]
+
+    def _merge(self, old: Spot, spot: Spot) -> None:
+        """The old spot lives on, since others may refer to it."""
+        old.box, old.seen, old.portrait, old.hidden = spot.box, spot.seen, spot.portrait, False
+        spot.known = True
+        self.forget([spot])
+
+
+def _apart(old: Spot, spot: Spot) -> float:
+    return old.at(spot.seen).distance(spot.box) / spot.box.side
+
+
+def _resembles(old: Spot, spot: Spot) -> bool:
+    return resemblance(old.portrait, spot.portrait) > _RECOGNISED
+
+
+def _same_pair(old: tuple[Spot, Spot], new: tuple[Spot, Spot]) -> bool:
+    """Whether two pigs lie to each other and look as two did before, wherever the camera went."""
+    (ax, ay), (bx, by) = (spot.at(new[0].seen).centre for spot in old)
+    (cx, cy), (dx, dy) = (spot.box.centre for spot in new)
+    before, now = (bx - ax, by - ay), (dx - cx, dy - cy)
+    slack = _SAME_PLACE * new[0].box.side + 0.15 * math.hypot(*now)
+    return math.dist(before, now) < slack and all(map(_resembles, old, new))

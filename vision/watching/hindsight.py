@@ -1,0 +1,215 @@
+"""How a pig came to be where it is, told by running the last few seconds backwards.
+
+The newest glimpse serves as the background, so nothing has to be learnt beforehand, and the
+finder need not have caught the pigs in flight.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels
+from vision.reading import Box
+from vision.watching.changes import Blobs, Change, grown, window
+from vision.watching.glimpse import Glimpse
+from vision.watching.likeness import ALIKE, likeness, presence, surround
+
+_BARE = 0.4
+_FLIGHT = 1.0
+"""Seconds for which a throwing hand may hide where the pigs land."""
+
+
+class Arrival(Enum):
+    STAYED = auto()
+    """It was there all along, or was only hidden."""
+    STIRRED = auto()
+    """It rocked or toppled where it lay."""
+    THROWN = auto()
+    """It came with no hand on it."""
+    HANDLED = auto()
+    """A hand holds it, or left it there."""
+    CUT = auto()
+    """The video cut or faded to it."""
+
+
+class Hindsight:
+    """`past` ends with the present. `table` is an earlier glimpse, with no hand in it if possible.
+
+    Pigs in flight before `since` belonged to an earlier throw.
+    """
+
+    def __init__(self, past: Sequence[Glimpse], table: Glimpse, since: float) -> None:
+        self._past, self._table, self._since = list(past), table, since
+        self._now = self._past[-1]
+        self._changes: dict[Glimpse, Change] = {}
+
+    def arrival(self, box: Box, *, replaces_pig: bool) -> Arrival:
+        """`replaces_pig` says that a pig lay at about this place not long ago."""
+        arrival, index = self._trace(box, replaces_pig)
+        if arrival is Arrival.STAYED:
+            return arrival
+        if self._is_cut(index):
+            return Arrival.CUT
+        if self.is_held(box):
+            return Arrival.CUT if self.is_new_scene else Arrival.HANDLED
+        if arrival is Arrival.HANDLED:
+            if self.is_new_scene:
+                return Arrival.CUT
+            return Arrival.THROWN if self._saw_flight(box, index) else arrival
+        return arrival if replaces_pig else Arrival.THROWN
+
+    def is_loose(self, box: Box) -> bool:
+        """Whether a pig on the move has just come to this place by itself."""
+        arrival, index = self._trace(box, replaces_pig=True, seconds=0.3)
+        return arrival is Arrival.THROWN and not self._is_cut(index) and not self.is_held(box)
+
+    def still_for(self, box: Box) -> float:
+        """Seconds since the place last changed, counted up to a fifth."""
+        patch, still = self._now.patch(box, margin=1), 0.0
+        for then in reversed(self._past[:-1]):
+            if still > 0.2 or likeness(patch, self._now.patch(box, then, margin=1)) < 0.88:
+                break
+            still = self._now.time - then.time
+        return still
+
+    def was_jolted(self, box: Box) -> bool:
+        """Whether a pig that looks much the same was redrawn in one step, as by a cut."""
+        patches = [self._now.patch(box, then, margin=1) for then in self._past[-12:]]
+        steps = sorted(1 - likeness(a, b) for a, b in pairwise(patches))
+        return len(steps) > 2 and steps[-1] > 0.02 + 4 * steps[-2]
+
+    def is_bare(self, box: Box, seen: Glimpse) -> bool:
+        """Whether plain table shows where a pig was `seen`."""
+        pig, there = seen.patch(box), seen.patch(box, self._now)
+        gain = self._change(seen).gain
+        if np.abs(gain).max() > 0.9 or surround(there).min() > 252 > surround(pig).max() + 20:
+            return False  # Too dark or too bright to tell.
+        same_ground = np.abs((surround(there) + 10) / np.exp(gain) - 10 - surround(pig)).max() < 25
+        return bool(same_ground and abs(presence(pig, there)) < _BARE)
+
+    def is_held(self, box: Box) -> bool:
+        """Whether the pig is surrounded by something that is not the table."""
+        small = box.scaled(self._now.scale)
+        hands = self._hands(small.side)
+        outer, inner = window(hands, grown(small, 0.5)), window(hands, small)
+        return np.count_nonzero(outer) - np.count_nonzero(inner) > 0.55 * (outer.size - inner.size)
+
+    def is_touched(self, box: Box) -> bool:
+        """Whether a hand is on the pig or right beside it."""
+        small = box.scaled(self._now.scale)
+        return bool(window(self._hands(small.side), grown(small, 0.2)).any())
+
+    def is_clear(self, pig: float) -> bool:
+        """Whether no hand is in view, where pigs are this long."""
+        return not self._hands(pig * self._now.scale).any()
+
+    def touched_since(self, box: Box, earlier: Glimpse) -> bool:
+        """Whether a hand has come to the box."""
+        small = box.scaled(self._now.scale)
+        return Blobs.of(self._change(earlier).solid, round(small.side / 4)).hand_on(small)
+
+    @cached_property
+    def is_new_scene(self) -> bool:
+        change = self._change(self._table)
+        return change.share > 0.5 or float(np.ptp(change.gain)) > 0.35
+
+    def _change(self, then: Glimpse) -> Change:
+        if then not in self._changes:
+            self._changes[then] = Change(self._now, then)
+        return self._changes[then]
+
+    def _trace(self, box: Box, replaces_pig: bool, seconds: float = 9) -> tuple[Arrival, int]:
+        """Go back until the place is bare. Also gives the last glimpse before the pig was there."""
+        patch, table = self._now.patch(box), self._now.patch(box, self._table)
+        small = box.scaled(self._now.scale)
+        # On a patterned table, the pattern tells better than colour that a place is bare.
+        patterned = not replaces_pig and table.std(axis=(0, 1)).max() > 10
+        arrival, before = Arrival.STAYED, 0
+        for index in reversed(range(len(self._past) - 1)):
+            then = self._past[index]
+            if self._now.time - then.time > seconds:
+                break
+            there = self._now.patch(box, then)
+            alike = likeness(patch, there)
+            bare = patterned and likeness(table, there) > max(ALIKE, alike + 0.1)
+            if alike > ALIKE and not bare:
+                arrival = Arrival.STAYED
+                continue
+            if arrival is Arrival.STAYED:
+                arrival, before = Arrival.STIRRED, index
+            if arrival is Arrival.STIRRED:
+                blobs = Blobs.of(self._change(then).mask, round(small.side / 4))
+                if blobs.hand_on(small):
+                    arrival = Arrival.HANDLED
+                elif bare or presence(patch, there) < _BARE:
+                    return Arrival.THROWN, before
+        return arrival, before
+
+    def _is_cut(self, index: int) -> bool:
+        """A cut or a fade changes everything in step, where a hand uncovers one thing at a time."""
+        last, following = self._change(self._past[index]), self._change(self._past[index + 1])
+        if last.share > 0.25 and following.share < 0.1 * last.share:
+            return True
+        shape = last.steps.ravel().astype(np.float32)
+        size = float(shape @ shape) + 1
+        for then in self._past[max(0, index - 3) : index + 4]:
+            steps = self._change(then).steps.ravel().astype(np.float32)
+            whole = float(steps @ steps)
+            if whole - float(steps @ shape) ** 2 / size > 0.12 * max(size, whole):
+                return False
+        return True
+
+    def _saw_flight(self, box: Box, index: int) -> bool:
+        """Whether something like this pig moved about alone, shortly before it was uncovered."""
+        length = box.side * self._now.scale
+        colour = self._now.patch(box)[12:20, 12:20].mean(axis=(0, 1))
+        start = max(self._since, self._past[index].time - _FLIGHT)
+        places: list[list[Box]] = []
+        flights = 0
+        for then in self._past[: index + 1]:
+            if then.time > start:
+                places.append(_like_pigs(self._change(then), length, colour))
+        for before, during, after in zip(places, places[1:], places[2:], strict=False):
+            # What is in one place for two glimpses is lying there.
+            flights += sum(
+                all(blob.distance(other) > 0.3 * length for other in before + after)
+                for blob in during
+            )
+        return flights >= 3
+
+    def _hands(self, pig: float) -> Pixels:
+        change = self._change(self._table)
+        blobs = Blobs.of(change.solid, round(pig / 3))
+        hands = np.zeros_like(change.solid)
+        for number in range(len(blobs.boxes)):
+            if blobs.is_hand(number, pig):
+                blob = (blobs.labels == number).astype(np.uint8)
+                # A hand that was in the earlier glimpse leaves a blob too, outlined there.
+                rim = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, None)  # type: ignore[call-overload]
+                if _edges(change.own, rim) > _edges(change.theirs, rim):
+                    hands |= blob
+        return hands
+
+
+def _edges(pixels: Pixels, where: Pixels) -> float:
+    slopes = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return float(sum(cv2.mean(slopes, where)))
+
+
+def _like_pigs(change: Change, length: float, colour: Floats) -> list[Box]:
+    """The lone blobs of a pig's size that are nearer its colour than the table behind them is."""
+    blobs = Blobs.of(change.solid, round(length / 2))
+    found = []
+    for number, (box, area) in enumerate(zip(blobs.boxes, blobs.areas, strict=True)):
+        if 0.15 < area / length**2 < 1.5 and box.side < 3 * length and not blobs.at_edge(number):
+            blob = window(blobs.labels, box) == number
+            was, now = (
+                window(each, box)[blob].mean(axis=0) for each in (change.theirs, change.own)
+            )
+            if np.linalg.norm(was - colour) < 0.7 * np.linalg.norm(now - colour):
+                found.append(box)
+    return found

@@ -1,0 +1,69 @@
+"""Whether two small pictures of a place show the same pig lying the same way."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels
+from vision.cameras.frame import shrink
+from vision.reading import Box
+from vision.watching.glimpse import PATCH
+
+ALIKE = 0.78
+_PORTRAIT = 32
+"""Pixels across a pig's length, in a portrait."""
+
+
+def likeness(patch: Floats, other: Floats) -> float:
+    """The correlation of two patches' detail, where they fit best: 1 for the same picture."""
+    return _best_fit(_middle(_detail(patch, 5), PATCH), _detail(other, 5))
+
+
+def presence(patch: Floats, other: Floats) -> float:
+    """How much of the way that the patch's pig stands out is in `other`: 1 all, 0 bare table."""
+    axis = (np.arange(len(patch)) - (len(patch) - 1) / 2) / PATCH
+    weights = np.exp(-(axis[:, None] ** 2 + axis**2) / 0.12)[..., None]
+    pig, there = (each / (surround(each).mean() + 20) for each in (patch, other))
+    pig, there = pig - surround(pig), there - surround(there)
+    return float((weights * pig * there).sum() / ((weights * pig * pig).sum() + 1e-6))
+
+
+def surround(patch: Floats) -> Floats:
+    """The colour of the table round the pig."""
+    rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
+    return np.asarray(np.median(rim, axis=0))
+
+
+def portrait(bgr: Pixels, box: Box) -> Floats:
+    """A sharper picture than a patch, cut from the full frame, by which to know a pig again."""
+    reach = max(2, round(box.side * 0.75))
+    x, y = (round(middle) for middle in box.centre)
+    rows = np.clip(np.arange(y - reach, y + reach), 0, bgr.shape[0] - 1)
+    columns = np.clip(np.arange(x - reach, x + reach), 0, bgr.shape[1] - 1)
+    side = _PORTRAIT * 3 // 2
+    return _detail(shrink(bgr[rows[:, None], columns], (side, side)).astype(np.float32), 3)
+
+
+def resemblance(first: Floats, second: Floats) -> float:
+    """Like `likeness`, for portraits, whose boxes need not be quite the same size or way up."""
+    middle = ((len(first) - 1) / 2,) * 2
+    fits = []
+    for turn, zoom in ((0, 1.0), (0, 0.91), (0, 1.1), (-8, 1.0), (8, 1.0)):
+        moved = cv2.warpAffine(first, cv2.getRotationMatrix2D(middle, turn, zoom), first.shape[:2])
+        fits.append(_best_fit(_middle(np.asarray(moved, np.float32), _PORTRAIT), second))
+    return max(fits)
+
+
+def _detail(patch: Floats, coarsest: float) -> Floats:
+    """Without the broad shapes, which any two pigs share."""
+    return np.asarray(patch - cv2.GaussianBlur(patch, (0, 0), coarsest), np.float32)
+
+
+def _middle(patch: Floats, side: int) -> Floats:
+    start = (len(patch) - side) // 2
+    return patch[start : start + side, start : start + side]
+
+
+def _best_fit(template: Floats, within: Floats) -> float:
+    if min(template.std(), within.std()) < 0.3:  # OpenCV says that a blank matches anything.
+        return 0.0
+    return float(cv2.matchTemplate(within, template, cv2.TM_CCOEFF_NORMED).max())

@@ -1,0 +1,119 @@
+"""Keeps the table in view: the camera steadied, the last seconds remembered, the pigs followed."""
+
+from collections import deque
+from statistics import median
+
+from vision.arrays import Pixels
+from vision.cameras.frame import Frame
+from vision.reading import Box, Reading
+from vision.watching.eyes import Eyes
+from vision.watching.herd import Herd, Spot
+from vision.watching.hindsight import Arrival, Hindsight
+from vision.watching.pace import Pace
+from vision.watching.settings import Settings
+from vision.watching.steadying import Steadier
+
+_MEMORY = 2.5
+"""Seconds."""
+_THOROUGH_EVERY = 1.0
+_FURNITURE_AFTER = 4.0
+"""Seconds after which a thing that lies still is part of the table."""
+
+
+class Lookout:
+    """Says what is where, and how it got there. Whether that makes a throw is not its business."""
+
+    def __init__(self, eyes: Eyes, frame: Frame, settings: Settings) -> None:
+        self._eyes, self.settings = eyes, settings
+        self._steadier = Steadier()
+        self.frame, self.now = frame, self._steadier.glimpse(frame)
+        self._rgb: Pixels | None = None
+        self._past = deque([self.now])
+        self._table = self.now
+        self._pace = Pace(self.now)
+        self._counted_at = self._thorough_at = frame.time
+        self._pig_size: float | None = None
+        self.herd = Herd()
+        self.hindsight = Hindsight(self._past, self._table, self._counted_at)
+        self.herd.update(self._find(thorough=True), frame, self.now)
+        self.account_for(self.herd.fresh)
+        self._anchor()
+
+    @property
+    def rgb(self) -> Pixels:
+        if self._rgb is None:
+            self._rgb = self.frame.rgb()
+        return self._rgb
+
+    @property
+    def calm_for(self) -> float:
+        return self._pace.calm_for(self.now)
+
+    def glance(self, frame: Frame) -> None:
+        """Take in a frame without the networks."""
+        self.frame, self._rgb = frame, None
+        self.now = self._steadier.glimpse(frame)
+        self._past.append(self.now)
+        while len(self._past) > 2 and frame.time - self._past[0].time > _MEMORY:
+            self._past.popleft()
+        self.hindsight = Hindsight(self._past, self._table, self._counted_at)
+        self.herd.check(self.now)
+
+    def is_due(self, *, content: bool) -> bool:
+        keen = any(spot.arrival is None for spot in self.herd.fresh)
+        return self._pace.is_due(self.now, self.settings, keen=keen, content=content)
+
+    def look(self, *, content: bool) -> None:
+        """Run the finder, and judge the pigs that have come to rest."""
+        now, herd = self.now, self.herd
+        self._pace.looked(now)
+        # A search at every scale is dear. It is for when pigs ought to be there and are not.
+        thorough = now.time - self._thorough_at > _THOROUGH_EVERY and not content
+        thorough &= self.calm_for > 0 or len(herd.fresh) == 1 or self.hindsight.is_new_scene
+        herd.update(self._find(thorough), self.frame, now)
+        followed = all(then.firm for then in self._past if now.time - then.time < 1)
+        herd.judge(self.hindsight, now, camera_was_followed=followed)
+        self._anchor()
+        if herd.fresh:
+            return
+        if now.firm or self.calm_for > 0.1:
+            herd.forget([old for old in herd.hidden if self.hindsight.is_bare(old.box, old.seen)])
+        clear = self._pig_size and self.calm_for > 0.1 and self.hindsight.is_clear(self._pig_size)
+        if clear or self.calm_for > _FURNITURE_AFTER:
+            self._table = now
+
+    def boxes(self, spots: list[Spot]) -> list[Box]:
+        return [spot.at(self.now) for spot in spots]
+
+    def read(self, spots: list[Spot]) -> Reading:
+        return self._eyes.read(self.rgb, self.boxes(spots))
+
+    def account_for(self, spots: list[Spot]) -> None:
+        for spot in spots:
+            spot.known = True
+        if len(spots) == 2:
+            self._pig_size = median(spot.box.side for spot in spots)
+
+    def counted(self, pair: list[Spot]) -> None:
+        """These pigs were a throw, so what led up to it is no evidence for another."""
+        self.account_for(pair)
+        self._counted_at, self._table = self.now.time, self.now
+        if any(spot.arrival is Arrival.CUT for spot in pair):
+            self.herd.forget(self.herd.hidden)
+            self._eyes.camera.reset()
+
+    def _find(self, thorough: bool) -> list[Box]:
+        if thorough:
+            self._thorough_at = self.now.time
+        boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size)
+        area, pen, size = self.settings.area, self.settings.pen, self.frame.size
+        return [
+            box
+            for box in boxes
+            if box.area and (not area or area.holds(box, size) or (pen and pen.holds(box, size)))
+        ]
+
+    def _anchor(self) -> None:
+        spots = self.herd.lying + [spot for spot in self.herd.fresh if spot.arrival]
+        free = [s.box for s in spots if s.arrival is not Arrival.HANDLED or self.calm_for > 0]
+        self._steadier.anchor(free)

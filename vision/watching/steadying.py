@@ -1,0 +1,136 @@
+"""Follows the camera's own movement, so that a drift or a bump is not taken for the pigs'."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Mask, Pixels
+from vision.cameras.frame import Frame
+from vision.reading import Box
+from vision.watching.glimpse import Glimpse, thumbnail
+
+_WINDOW = (13, 13)
+_SPREAD = 0.35
+"""Corners that move as one over this share of the picture are the table's, not a hand's."""
+_FEWEST = 4
+_LOST_FOR = 0.2
+_RENEW_AFTER = 1.0
+
+
+class Steadier:
+    """Tracks corners from a key frame, so that errors do not add up while the camera is still."""
+
+    def __init__(self) -> None:
+        self._last: Glimpse | None = None
+        self._anchors: Sequence[Box] = ()
+        self._followed_at = 0.0
+
+    def anchor(self, pigs: Sequence[Box]) -> None:
+        """Name the pigs at rest in the last glimpse: a plain table offers nothing else to follow."""
+        if self._last is not None and not self._proven:
+            self._set_key(self._last, self._relief, pigs)
+
+    def glimpse(self, frame: Frame) -> Glimpse:
+        pixels = thumbnail(frame)
+        scale = pixels.shape[1] / frame.size[0]
+        self._relief = _relief(pixels)
+        if self._last is None:
+            self._last = Glimpse(frame.time, pixels, scale, np.eye(3), firm=False)
+            self._set_key(self._last, self._relief, ())
+            return self._last
+
+        guess = self._key.towards(self._last)
+        move, share = self._follow(guess)
+        to_table = self._last.to_table
+        if move is not None:
+            self._followed_at = frame.time
+            if _reach(move - guess, pixels) > 0.25:
+                to_table = self._key.to_table @ np.linalg.inv(move)
+        self._last = Glimpse(frame.time, pixels, scale, to_table, self._proven and move is not None)
+
+        if move is None:
+            stale = frame.time - max(self._followed_at, self._key.time) > _LOST_FOR
+        else:
+            worn = share < 0.6 and frame.time - self._key.time > _RENEW_AFTER
+            stale = worn or _reach(move - np.eye(3), pixels) > 12
+        if stale:
+            anchors = [] if move is None else self._anchors
+            carried = [self._last.carry(box, self._key) for box in anchors]
+            self._set_key(self._last, self._relief, carried)
+        return self._last
+
+    def _set_key(self, glimpse: Glimpse, relief: Pixels, anchors: Sequence[Box]) -> None:
+        self._key, self._key_relief, self._anchors = glimpse, relief, anchors
+        self._proven = False
+        on_pigs = np.zeros_like(relief)
+        for box in anchors:
+            left, top, right, bottom = (max(0, round(edge)) for edge in box.scaled(glimpse.scale))
+            on_pigs[top:bottom, left:right] = 255
+        pigs = _corners(relief, 20, 3, on_pigs) if anchors else np.empty((0, 2), np.float32)
+        self._points = np.vstack([pigs, _corners(relief, 50, 20)])
+        self._on_pigs = np.arange(len(self._points)) < len(pigs)
+
+    def _follow(self, guess: Floats) -> tuple[Floats | None, float]:
+        """The move from the key frame, if it can be told, and the share of corners that agree."""
+        if len(self._points) < _FEWEST:
+            return None, 0.0
+        expected = (self._points @ guess[:2, :2].T + guess[:2, 2]).astype(np.float32)
+        found, tracked, error = cv2.calcOpticalFlowPyrLK(
+            self._key_relief,
+            self._relief,
+            self._points,
+            expected.copy(),
+            winSize=_WINDOW,
+            maxLevel=3,
+            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03),
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )
+        # A corner that was only noise is matched no better than a blank would be.
+        columns, rows = self._points.astype(int).T
+        depth = cv2.blur(cv2.absdiff(self._key_relief, np.full_like(self._relief, 128)), _WINDOW)
+        good = (tracked.ravel() == 1) & (error.ravel() < 0.75 * depth[rows, columns])
+        unmoved = np.linalg.norm(found - expected, axis=1) < 0.8
+
+        move, agree = self._fit(found, good, unmoved)
+        if move is not None and not self._proven:
+            spread = cv2.contourArea(cv2.convexHull(self._points[agree]))
+            self._proven = agree.sum() >= 10 and spread > _SPREAD * self._relief.size
+        if not self._proven:
+            move, agree = self._fit(found, good & self._on_pigs, unmoved)
+            return move, agree.sum() / max(1, self._on_pigs.sum())
+        return move, float(agree.mean())
+
+    def _fit(self, found: Floats, good: Mask, unmoved: Mask) -> tuple[Floats | None, Mask]:
+        # When the corners disagree, a hand or a pig is likelier to have moved than the camera.
+        if (good & unmoved).sum() >= max(_FEWEST, 0.4 * good.sum()):
+            good = good & unmoved
+        if good.sum() < _FEWEST:
+            return None, good
+        move, inliers = cv2.estimateAffinePartial2D(
+            self._points[good], found[good], ransacReprojThreshold=1.0, maxIters=60
+        )
+        if move is None or inliers.sum() < max(_FEWEST, 0.4 * good.sum()):
+            return None, good
+        agree = good.copy()
+        agree[good] = inliers.ravel() > 0
+        plausible = 0.8 < np.hypot(*move[0, :2]) < 1.25
+        return np.vstack([move, (0, 0, 1)]) if plausible else None, agree
+
+
+def _relief(pixels: Pixels) -> Pixels:
+    """Brightness relative to its surroundings, about 128: the same in any light."""
+    grey = cv2.add(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), np.full(pixels.shape[:2], 8, np.uint8))
+    return cast(Pixels, cv2.divide(grey, cv2.blur(grey, (11, 11)), scale=128))
+
+
+def _corners(relief: Pixels, count: int, apart: int, mask: Pixels | None = None) -> Floats:
+    found = cv2.goodFeaturesToTrack(relief, count, 0.002, apart, mask=mask)
+    return np.empty((0, 2), np.float32) if found is None else np.asarray(found).reshape(-1, 2)
+
+
+def _reach(difference: Floats, pixels: Pixels) -> float:
+    """How far apart two moves take the picture's corners."""
+    rows, columns = pixels.shape[:2]
+    return float(np.abs(difference @ [[0, columns, 0], [0, 0, rows], [1, 1, 1]]).max())

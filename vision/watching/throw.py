@@ -1,0 +1,59 @@
+"""One throw, from the first sign of it until it can change no more."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from vision.arrays import Pixels
+from vision.reading import Reading
+from vision.watching.glimpse import Glimpse
+from vision.watching.herd import Spot
+from vision.watching.likeness import likeness
+from vision.watching.tally import Tally
+
+_UNCHANGED = 0.92
+
+
+@dataclass
+class UnderWay:
+    """A throw that has begun but is not shown yet."""
+
+    number: int
+    began: float
+    active: float
+    """When a pig of it was last in view."""
+    loose: int = 0
+    """How often a pig was seen on the move with no hand on it."""
+    alone_since: float | None = None
+    """When one pig came to rest without the other."""
+    pair: list[Spot] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+
+
+@dataclass
+class OnShow:
+    """A throw that has been shown, and is read again if a pig topples."""
+
+    number: int
+    time: float
+    reading: Reading
+    pixels: Pixels
+    mirrored: bool
+    tally: Tally
+    tally_from: Glimpse
+
+    def has_changed(self, pair: Sequence[Spot], glimpse: Glimpse) -> bool:
+        """Whether a pig looks other than it did when the tally began."""
+        boxes = (spot.at(glimpse) for spot in pair)
+        return any(
+            likeness(glimpse.patch(box), glimpse.patch(box, self.tally_from)) < _UNCHANGED
+            for box in boxes
+        )
+
+    def revise(self, pixels: Pixels) -> bool:
+        """Take the tally's reading. True if the players would notice the difference."""
+        before, self.reading, self.pixels = self.reading, self.tally.reading, pixels
+        return _gist(before) != _gist(self.reading)
+
+
+def _gist(reading: Reading) -> tuple[object, ...]:
+    return reading.contact, sorted(pig.pose or "" for pig in reading.pigs), bool(reading.doubts)

@@ -1,0 +1,343 @@
+"""The state machine that counts each throw once: ready, under way, on show, and ready again."""
+
+from vision.cameras.frame import Frame
+from vision.reading import Pig, Reading
+from vision.watching.advice import Adviser
+from vision.watching.events import (
+    Amended,
+    Began,
+    Dropped,
+    Event,
+    Final,
+    Penned,
+    Phase,
+    Shown,
+    Trouble,
+    Unread,
+    View,
+)
+from vision.watching.eyes import Eyes, Reader
+from vision.watching.herd import Spot
+from vision.watching.hindsight import Arrival
+from vision.watching.lookout import Lookout
+from vision.watching.replay import Recorder
+from vision.watching.settings import Settings
+from vision.watching.tally import Tally
+from vision.watching.throw import OnShow, UnderWay
+
+# All in seconds of the source's clock.
+_TICK = 0.062
+_WARM_UP = 1.0
+_GAP = 6.0
+"""Without frames for this long, nothing is known about the table any more."""
+_PATIENCE = 1.0
+_WAIT_FOR_THE_OTHER = 2.0
+_LONGEST_THROW = 8.0
+_MAY_TOPPLE_FOR = 6.0
+
+_FREE = (Arrival.THROWN, Arrival.CUT)
+
+
+class Watcher:
+    """Give it frames in order, from one thread. It keeps no clock of its own.
+
+    `view` may be read, and `settings` and `paused` set, from any thread.
+    """
+
+    def __init__(self, reader: Reader, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.paused = False
+        self.view = View()
+        self._eyes = Eyes(reader)
+        self._adviser, self._recorder = Adviser(), Recorder()
+        self._lookout: Lookout | None = None
+        self._first_time: float | None = None
+        self._skipped: Frame | None = None
+        self._throw: UnderWay | OnShow | None = None
+        self._pair: list[Spot] = []
+        """The two pigs in play, where they last lay."""
+        self._count = 0
+        self._events: list[Event] = []
+
+    def see(self, frame: Frame) -> list[Event]:
+        """What this frame brought about."""
+        settings, lookout = self.settings, self._lookout
+        self._eyes.mirror = settings.mirror
+        if self.paused:
+            events = self.finish()
+            self.view = View(Phase.PAUSED, size=frame.size, mirrored=self._eyes.mirrored)
+            return events
+        if lookout is None:
+            self._start(frame, settings)
+            return []
+        step = frame.time - lookout.now.time
+        if not 0 <= step < _GAP or (frame.size, settings.area) != self._layout:
+            return self.finish() + self.see(frame)
+        self._skipped = frame if step < _TICK else None
+        if step >= _TICK:
+            lookout.settings = settings
+            self._recorder.add(frame)
+            self._tick(lookout, frame)
+            self._describe(lookout)
+        events, self._events = self._events, []
+        return events
+
+    def finish(self) -> list[Event]:
+        """Close what is open. The next frame starts afresh, with its pigs as merely lying there."""
+        if lookout := self._lookout:
+            if self._skipped:
+                lookout.glance(self._skipped)
+            if not isinstance(self._throw, OnShow):
+                lookout.look(content=False)
+                self._weigh(lookout, last_chance=True)
+            self._close(lookout)
+        self._lookout = self._skipped = self._first_time = None
+        self._recorder = Recorder()
+        self.view = View(size=self.view.size, mirrored=self._eyes.mirrored)
+        events, self._events = self._events, []
+        return events
+
+    def _start(self, frame: Frame, settings: Settings) -> None:
+        if self._first_time is None:
+            self._first_time = frame.time
+        # A camera's first frames may be black, and pigs that come out of them were lying there.
+        if 0 <= frame.time - self._first_time < _WARM_UP and frame.bgr[::16, ::16].max() < 30:
+            return
+        self._layout = frame.size, settings.area
+        lookout = self._lookout = Lookout(self._eyes, frame, settings)
+        self._pair = lookout.herd.lying if len(lookout.herd.lying) == 2 else []
+        self._advise(lookout)
+        self._describe(lookout)
+
+    def _tick(self, lookout: Lookout, frame: Frame) -> None:
+        lookout.glance(frame)
+        throw = self._throw
+        if isinstance(throw, OnShow):
+            self._follow(lookout, throw)
+        content = len(self._pair) == 2 and not self._moved() and not lookout.herd.fresh
+        being_read = isinstance(throw, UnderWay) and bool(throw.pair)
+        slipped = being_read and any(s.likeness(lookout.now) < 0.9 for s in lookout.herd.fresh)
+        if lookout.is_due(content=content) or slipped:
+            lookout.look(content=content)
+            self._advise(lookout)
+            self._spot_loose_pigs(lookout)
+            self._check_pen(lookout)
+        self._weigh(lookout)
+
+    def _moved(self) -> list[Spot]:
+        return [spot for spot in self._pair if spot.hidden]
+
+    # From pigs at rest to a throw.
+
+    def _weigh(self, lookout: Lookout, last_chance: bool = False) -> None:
+        """Decide what the pigs that are not accounted for amount to."""
+        fresh = lookout.herd.fresh
+        if self._has_toppled(lookout, fresh):
+            return
+        if pair := self._landed_pair(lookout, fresh):
+            self._read(lookout, pair, last_chance)
+            return
+        if isinstance(self._throw, UnderWay):
+            self._throw.pair = []
+        free = [spot for spot in fresh if spot.arrival in _FREE and self._in_area(lookout, spot)]
+        if free and not isinstance(self._throw, OnShow):
+            self._begin(lookout)
+        if isinstance(self._throw, UnderWay):
+            self._wait(lookout, self._throw, fresh, free)
+        elif all(spot.arrival and lookout.now.time - spot.since > _PATIENCE for spot in fresh):
+            self._accept(lookout, fresh)
+
+    def _landed_pair(self, lookout: Lookout, fresh: list[Spot]) -> list[Spot]:
+        fresh = [spot for spot in fresh if self._in_area(lookout, spot)]
+        free = [spot for spot in fresh if spot.arrival in _FREE]
+        if len(free) == 2:
+            return free
+        # The throwing hand may have hidden one of the two as it landed.
+        if len(free) == 1 and len(fresh) == 2 and all(spot.arrival for spot in fresh):
+            return fresh
+        if len(free) == 1 == len(fresh) and free[0].arrival is Arrival.CUT:
+            mates = [spot for spot in self._pair if not spot.hidden]
+            if len(mates) == 1 and lookout.hindsight.was_jolted(mates[0].at(lookout.now)):
+                mates[0].known, mates[0].arrival = False, Arrival.CUT
+                self._pair = []
+                return free + mates
+        return []
+
+    def _has_toppled(self, lookout: Lookout, fresh: list[Spot]) -> bool:
+        """Whether these are only the pigs of the last throw, shifted a little or one at a time."""
+        moved = self._moved()
+        if not moved or len(moved) != len(fresh) or not all(spot.arrival for spot in fresh):
+            return False
+        if len(moved) == 2:
+            near = all(
+                any(spot.box.distance(box) < spot.box.side for spot in fresh)
+                for box in lookout.boxes(moved)
+            )
+            untouched = isinstance(self._throw, OnShow)
+            ways = {Arrival.STIRRED, Arrival.THROWN} if untouched else {Arrival.STIRRED}
+            if not (near and {spot.arrival for spot in fresh} <= ways):
+                return False
+        elif self._landed_pair(lookout, fresh):
+            return False
+        if fresh[0].arrival is Arrival.HANDLED or isinstance(self._throw, UnderWay):
+            self._close(lookout)
+        self._pair = [spot for spot in self._pair if spot not in moved] + fresh
+        lookout.account_for(fresh)
+        lookout.herd.forget(moved)
+        return True
+
+    def _spot_loose_pigs(self, lookout: Lookout) -> None:
+        moving = [spot for spot in lookout.herd.fresh if spot.arrival is None]
+        if isinstance(self._throw, OnShow) or (self._pair and len(self._moved()) == 1):
+            return
+        if isinstance(self._throw, UnderWay) and self._throw.loose > 1:
+            return
+        if loose := sum(lookout.hindsight.is_loose(spot.box) for spot in moving):
+            self._begin(lookout).loose += loose
+
+    def _begin(self, lookout: Lookout) -> UnderWay:
+        if not isinstance(self._throw, UnderWay):
+            self._close(lookout)
+            self._count += 1
+            self._throw = UnderWay(self._count, lookout.now.time, lookout.now.time)
+            self._events.append(Began(lookout.now.time, self._count))
+        return self._throw
+
+    def _read(self, lookout: Lookout, pair: list[Spot], last_chance: bool) -> None:
+        throw, now = self._begin(lookout), lookout.now
+        throw.active = now.time
+        if set(pair) != set(throw.pair):
+            throw.pair, throw.tally = pair, Tally()
+        reading = lookout.read(throw.pair)
+        throw.tally.add(reading, lookout.boxes(throw.pair))
+        if throw.tally.agrees(1 if last_chance else 2):
+            reading, mirrored = throw.tally.reading, self._eyes.mirrored
+            lookout.herd.forget(self._moved())
+            lookout.counted(throw.pair)
+            self._pair = throw.pair
+            self._throw = OnShow(
+                throw.number, now.time, reading, lookout.rgb, mirrored, throw.tally, now
+            )
+            self._events.append(Shown(now.time, throw.number, reading, lookout.rgb, mirrored))
+        elif throw.tally.is_spent:
+            lookout.account_for([spot for spot in pair if not _reads_as_pig(spot, reading)] or pair)
+
+    def _wait(self, lookout: Lookout, throw: UnderWay, fresh: list[Spot], free: list[Spot]) -> None:
+        """A throw has begun, and there are not two pigs to read."""
+        time = lookout.now.time
+        if any(spot.arrival is not Arrival.HANDLED for spot in fresh):
+            throw.active = time
+        if free and throw.alone_since is None:
+            throw.alone_since = time
+        waited = 0.0 if throw.alone_since is None else time - throw.alone_since
+        quiet = all(spot.arrival for spot in fresh) and lookout.calm_for > 0.5
+        overdue = waited > _WAIT_FOR_THE_OTHER * (1 if quiet else 2)
+        if not (overdue or time - throw.active > _PATIENCE or time - throw.began > _LONGEST_THROW):
+            return
+
+        reading = lookout.read(free) if free else Reading(())
+        if len(reading.pigs) > 2:
+            trouble = Trouble.CROWDED
+        elif reading.pigs or (not free and waited > _PATIENCE + 0.6):
+            trouble = Trouble.ONE_PIG
+        elif throw.loose > 1 and (self._moved() or not self._pair):
+            trouble = Trouble.SNATCHED
+        else:
+            trouble = None
+        if len(free) > 2 and reading.is_throw:  # The reader turned the others down.
+            lookout.account_for([spot for spot in free if not _reads_as_pig(spot, reading)])
+            if len([spot for spot in free if not spot.known]) == 2:
+                return
+        if trouble is not None:
+            replay = self._recorder.replay()
+            self._events.append(Unread(time, throw.number, trouble, reading, replay))
+            self._throw, self._pair = None, []
+        self._close(lookout)
+        self._accept(lookout, fresh)
+
+    def _accept(self, lookout: Lookout, spots: list[Spot]) -> None:
+        """These pigs are lying there, and were no throw."""
+        lookout.account_for(spots)
+        if len(spots) == 2:
+            self._close(lookout)
+            self._pair = spots
+
+    def _in_area(self, lookout: Lookout, spot: Spot) -> bool:
+        area = lookout.settings.area
+        return area is None or area.holds(spot.box, lookout.frame.size)
+
+    # From a throw on show to a final one.
+
+    def _follow(self, lookout: Lookout, throw: OnShow) -> None:
+        now, moved = lookout.now, self._moved()
+        touched = any(lookout.hindsight.touched_since(s.at(now), throw.tally_from) for s in moved)
+        gone = len(moved) == 2 and all(lookout.hindsight.is_bare(s.box, s.seen) for s in moved)
+        if touched or gone or now.time - throw.time > _MAY_TOPPLE_FOR:
+            self._close(lookout)
+            return
+        if moved:
+            return
+        if throw.has_changed(self._pair, now):
+            throw.tally, throw.tally_from = Tally(), now
+        elif not (throw.tally.agrees(3) or throw.tally.is_spent):
+            throw.tally.add(lookout.read(self._pair), lookout.boxes(self._pair))
+            if throw.tally.agrees(3) and throw.revise(lookout.rgb):
+                self._events.append(
+                    Amended(now.time, throw.number, throw.reading, throw.pixels, throw.mirrored)
+                )
+
+    def _close(self, lookout: Lookout) -> None:
+        throw, self._throw = self._throw, None
+        if isinstance(throw, UnderWay):
+            self._events.append(Dropped(lookout.now.time, throw.number))
+        elif isinstance(throw, OnShow):
+            self._events.append(
+                Final(throw.time, throw.number, throw.reading, throw.pixels, throw.mirrored)
+            )
+            self._eyes.learn(throw.pixels, throw.reading)
+
+    def _check_pen(self, lookout: Lookout) -> None:
+        pen, herd = lookout.settings.pen, lookout.herd
+        penned = [
+            spot
+            for spot in herd.lying + herd.fresh
+            if pen and spot.arrival is Arrival.HANDLED and pen.holds(spot.box, lookout.frame.size)
+        ]
+        if len(penned) == 2 and not any(lookout.hindsight.is_touched(s.box) for s in penned):
+            for spot in penned:
+                spot.arrival = Arrival.STAYED
+            self._accept(lookout, penned)
+            self._events.append(Penned(lookout.now.time))
+
+    # What the players see.
+
+    def _advise(self, lookout: Lookout) -> None:
+        if lookout.herd.fresh:
+            return
+        pigs = [spot for spot in self._pair if not spot.hidden] or lookout.herd.lying
+        frame, angle = lookout.frame, self._eyes.camera.angle
+        self._adviser.consider(frame.time, frame.bgr, lookout.boxes(pigs), angle)
+
+    def _describe(self, lookout: Lookout) -> None:
+        throw, herd = self._throw, lookout.herd
+        in_play = herd.fresh + [spot for spot in self._pair if spot in herd.lying]
+        pigs = [Pig(None, 0.0, box) for box in lookout.boxes(in_play)]
+        if isinstance(throw, OnShow):
+            phase = Phase.SHOWN
+            pigs = [_as_read(pig, throw.reading) for pig in pigs]
+        elif isinstance(throw, UnderWay):
+            phase = Phase.SETTLING if any(s.arrival for s in herd.fresh) else Phase.MOVING
+        else:
+            phase = Phase.READY
+        ignored = lookout.boxes([spot for spot in herd.lying if spot not in in_play])
+        size, mirrored, advice = lookout.frame.size, self._eyes.mirrored, self._adviser.advice
+        self.view = View(phase, tuple(pigs), tuple(ignored), size, mirrored, advice)
+
+
+def _reads_as_pig(spot: Spot, reading: Reading) -> bool:
+    return any(pig.box.iou(spot.box) > 0.4 for pig in reading.pigs)
+
+
+def _as_read(pig: Pig, reading: Reading) -> Pig:
+    read = min(reading.pigs, key=lambda other: other.box.distance(pig.box))
+    return Pig(read.pose, read.confidence, pig.box, read.chances)
