@@ -33,6 +33,10 @@ class Invitation:
     secret: str = field(repr=False)
 
     @property
+    def is_local(self) -> bool:
+        return ipaddress.ip_address(self.address).is_loopback
+
+    @property
     def link(self) -> str:
         return f"http://{self.address}:{self.port}/?key={self.secret}"
 

@@ -1,0 +1,126 @@
+"""`swineherd play`"""
+
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from scorer.terminal import warn
+
+if TYPE_CHECKING:
+    from scorer.rules import Setup
+    from scorer.web.hosting import Hosted
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(play)
+
+
+def play(
+    source: Annotated[
+        str | None,
+        typer.Option(
+            "--source",
+            metavar="SOURCE",
+            help="A camera's number, a stream URL, a video file, 'browser' or 'none'. "
+            "By default the camera last chosen on the page, or camera 0.",
+        ),
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="Start at once, with these names.")
+    ] = None,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Play a bundled, rendered video. Nothing is saved.")
+    ] = False,
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help="By default 7447, or the next free one."),
+    ] = None,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let phones and TVs on this network join, by a QR code.")
+    ] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    hog_call: Annotated[bool, typer.Option("--hog-call", help="Play with Hog Call.")] = False,
+    target: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=10**9, help="The total that wins, if not 100."),
+    ] = None,
+    final_round: Annotated[
+        bool, typer.Option("--final-round", help="Reaching the target gives the rest one turn.")
+    ] = False,
+    mirror: Annotated[
+        Literal["auto", "yes", "no"] | None,
+        typer.Option(help="Whether the source swaps left and right."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="DIR", help="A model's folder or name.")
+    ] = None,
+) -> None:
+    """Play in the browser, with a camera that keeps the score. Ctrl-C stops it."""
+    if demo and source is not None:
+        raise typer.BadParameter("--demo plays its own video, so it takes no --source")
+    if players is None and not demo and (hog_call or final_round or target):
+        raise typer.BadParameter("house rules need --players; or choose them on the page")
+    from scorer.home import home
+    from scorer.live.commands import Mark
+    from scorer.live.demo import DemoGame
+    from scorer.live.game import Eyes, LiveGame
+    from scorer.live.school import School
+    from scorer.models import chosen_model
+    from scorer.web.hosting import hosting
+    from scorer.web.serve import open_in_browser, until_interrupted
+    from vision.watching.demo import Demo
+    from vision.watching.settings import Mirror
+
+    script = Demo.load() if demo else None
+    if script:
+        players = ",".join(script.players) if players is None else players
+        target = target or script.target
+    setup = None if players is None else _setup(players, target, final_round, hog_call)
+    with until_interrupted(), ExitStack() as stack:
+        eyes = Eyes.load(chosen_model(model))
+        folder = Path(stack.enter_context(TemporaryDirectory())) if demo else home()
+        live = (
+            DemoGame(eyes, script.video, script.pen) if script else LiveGame(eyes, folder, source)
+        )
+        stack.callback(live.close)
+        school = stack.enter_context(closing(School(live)))
+        hosted = stack.enter_context(hosting(live, school, port, folder / "lan" if lan else None))
+        if mirror:
+            live.do(Mark(mirror=Mirror(mirror)))
+        if setup:
+            live.seat(setup)
+        _announce(hosted)
+        if not no_browser:
+            open_in_browser(hosted.address)
+        live.run(warn)
+
+
+def _setup(players: str, target: int | None, final_round: bool, hog_call: bool) -> "Setup":
+    from scorer.rules import InvalidMoveError
+    from scorer.scorepad.console import Console
+    from scorer.scorepad.setting_up import Wishes
+
+    try:
+        return Wishes(players, None, target, final_round, hog_call).setup(Console(as_json=False))
+    except InvalidMoveError as error:
+        raise typer.BadParameter(str(error), param_hint="--players") from None
+
+
+def _announce(hosted: "Hosted") -> None:
+    import segno
+
+    print(hosted.address, flush=True)
+    if invitation := hosted.invitation:
+        print(f"Other devices: {invitation.link}")
+        print(f"As the camera: {invitation.secure_link}")
+        segno.make_qr(invitation.link).terminal(sys.stdout, border=2, compact=True)
+        sys.stdout.flush()
+        if invitation.is_local:
+            warn("this computer is on no network, so no other device can join")
+    print("Swineherd is running. Press Ctrl-C to stop.", file=sys.stderr, flush=True)

@@ -1,0 +1,101 @@
+"""What the caller says after each change to the game."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from scorer.live.sightings import Sighting
+from scorer.rules import (
+    Banked,
+    Called,
+    Change,
+    Corrected,
+    HandedOver,
+    Inserted,
+    Redone,
+    Removed,
+    State,
+    Step,
+    Thrown,
+    Undone,
+)
+
+Mood = Literal["score", "bust", "bank", "win", "call", "ask", "note", "trouble"]
+
+
+@dataclass(frozen=True)
+class Callout:
+    text: str
+    mood: Mood = "note"
+
+
+def call_out(change: Change) -> Callout:
+    """Ends with how the game stands, so that a correction leaves nobody with a stale score."""
+    said, mood = _event(change)
+    after = change.after
+    if after.over:
+        return Callout(f"{said} {_result(after)}", "win" if after.winners else "bust")
+    if change.before.owed is None and after.owed is not None:
+        said += " Final round!"
+    if mood != "call":
+        said += f" {standing(after)}"
+    return Callout(said, mood)
+
+
+def question_callout(question: Sighting) -> Callout:
+    if question.throw is None:
+        return Callout(f"{'. '.join(question.doubts)}. Throw again, or enter it.", "ask")
+    return Callout(f"{question.throw.label.replace(' + ', ' and ')}? Please check.", "ask")
+
+
+def standing(state: State) -> str:
+    name = state.name(state.turn.player)
+    return f"{name} has {state.turn_points} this turn." if state.throws else f"{name} to throw."
+
+
+def _event(change: Change) -> tuple[str, Mood]:
+    match change.event:
+        case Thrown(throw):
+            return _thrown(_step(change, change.id)), "bust" if throw.name.busts else "score"
+        case Corrected(target, throw, amends=toppled):
+            opening = "It toppled!" if toppled else "Correction:"
+            said = f"{opening} {_thrown(_step(change, target))}"
+            return said, "bust" if throw.name.busts else "score"
+        case Banked():
+            step = change.new[-1]
+            return f"{step.text}, making {step.after.players[step.player].total}.", "bank"
+        case Called():
+            return f"Sooee! {change.new[-1].text}.", "call"
+        case Inserted(target, Called()):
+            return f"Sooee! {_thrown(_step(change, target))}", "note"
+        case HandedOver(target):
+            step = _step(change, target)
+            return f"That was {step.before.name(step.player)}'s throw.", "note"
+        case Undone():
+            return "Undone.", "note"
+        case Redone():
+            return "Redone.", "note"
+        case Removed():
+            return "Struck out.", "note"
+    return f"{_step(change, change.id).text}.", "note"
+
+
+def _step(change: Change, number: int) -> Step:
+    return next(step for step in change.new if step.id == number)
+
+
+def _thrown(step: Step) -> str:
+    if not isinstance(step.move, Thrown):
+        return f"{step.text}."
+    throw = step.move.throw
+    said = f"{throw.label}!" if throw.name.busts else f"{throw.label}, {throw.points}."
+    if verdict := step.verdict:
+        outcome = "right, and wins" if verdict.right else "wrong, and loses"
+        said += f" {step.before.name(verdict.caller)} called it {outcome} {verdict.points}."
+    return said.replace(" + ", " and ")
+
+
+def _result(state: State) -> str:
+    names = " and ".join(map(state.name, state.winners))
+    if not names:
+        return "The game is over."
+    return f"{names} wins!" if len(state.winners) == 1 else f"{names} share the win!"

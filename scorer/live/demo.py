@@ -1,0 +1,49 @@
+"""The bundled video, played as a live game that needs nobody's help and leaves no trace."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from scorer.live import commands
+from scorer.live.game import Eyes, LiveGame
+from scorer.rules import IllegalMoveError
+from vision.watching.settings import Region
+
+THINKING_TIME = 6.0
+"""Seconds that a question waits for a viewer, before the best guess is taken."""
+
+
+class DemoGame(LiveGame):
+    """The video waits for its first viewer, and stops for a pause or a question."""
+
+    is_demo = True
+
+    def __init__(
+        self,
+        eyes: Eyes,
+        video: Path,
+        pen: Region | None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        super().__init__(eyes, None, str(video), clock)
+        self.lookout.do(commands.Mark(pen=pen))
+        self._watched = False
+        self._asked: tuple[str, float] | None = None
+
+    def greet(self) -> None:
+        self._watched = True
+
+    def _holds_video(self) -> bool:
+        return not self._watched or self.lookout.paused or self.table.question is not None
+
+    def _tick(self) -> None:
+        super()._tick()
+        question = self.table.question
+        if question is None or self.lookout.paused or not self.lookout.is_recording:
+            self._asked = None
+        elif self._asked is None or self._asked[0] != question.id:
+            self._asked = question.id, self._clock()
+        elif self._clock() - self._asked[1] >= THINKING_TIME:
+            with suppress(IllegalMoveError):  # A viewer was quicker.
+                self.do(commands.Answer(question=question.id, throw=question.throw))

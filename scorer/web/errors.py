@@ -1,0 +1,47 @@
+"""Turns every refusal into `{"error": "..."}` with a fitting status."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from scorer.live.lookout import CameraTakenError
+from scorer.live.memory import MemoryFileError
+from scorer.live.moves import ConflictError
+from scorer.rules import IllegalMoveError
+from scorer.storage import NoSuchGameError, StorageError
+from vision.errors import SwineherdError
+
+_STATUSES = (
+    (NoSuchGameError, 404),
+    ((IllegalMoveError, CameraTakenError), 409),
+    ((StorageError, MemoryFileError), 503),
+)
+
+
+def explain_errors(app: FastAPI) -> None:
+    kinds = SwineherdError, HTTPException, ValidationError, RequestValidationError, ClientDisconnect
+    for kind in kinds:
+        app.add_exception_handler(kind, _explain)
+
+
+async def _explain(_: Request, error: Exception) -> JSONResponse:
+    match error:
+        case ConflictError():
+            details = {
+                "version": error.version,
+                "consequences": error.consequences,
+                "if_reassigned": error.if_reassigned,
+            }
+            return JSONResponse({"error": str(error), **details}, 409)
+        case HTTPException():
+            return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+        case ValidationError() | RequestValidationError():
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"])) or "the request"
+            why = first["msg"].removeprefix("Value error, ")
+            return JSONResponse({"error": f"{where}: {why}"[:300]}, 422)
+    status = next((code for kinds, code in _STATUSES if isinstance(error, kinds)), 422)
+    return JSONResponse({"error": str(error)}, status)

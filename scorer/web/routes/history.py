@@ -1,0 +1,83 @@
+"""Stored games, and the odds and statistics worked out from them."""
+
+import io
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, HTTPException, Query, Response
+
+from scorer import odds
+from scorer.live import views
+from scorer.live.bulletin import Json
+from scorer.live.table import Table
+from scorer.rules import InvalidMoveError
+from scorer.storage import DamagedError, SavedGame
+from scorer.storage.export import game_json, game_summary, write_games_csv
+
+Format = Literal["json", "csv"]
+
+
+def routes(table: Table) -> APIRouter:
+    router, store = APIRouter(), table.store
+
+    def summary(game: int) -> Json:
+        try:
+            return game_summary(store.load(game))
+        except DamagedError as error:
+            return {"id": game, "error": str(error)}
+
+    @router.get("/games")
+    def games(
+        limit: Annotated[int, Query(ge=1, le=200)] = 20,
+        offset: Annotated[int, Query(ge=0)] = 0,
+        unfinished: bool = False,
+    ) -> Json:
+        ids = store.ids(unfinished=unfinished)
+        return {"total": len(ids), "games": [summary(game) for game in ids[offset:][:limit]]}
+
+    @router.get("/games/{game}")
+    def scorepad(game: int) -> Json:
+        return views.game_view(store.load(game))
+
+    @router.get("/games/{game}/moves/{move}")
+    def one_move(game: int, move: int) -> Json:
+        try:
+            return views.move_view(store.load(game), move)
+        except InvalidMoveError as error:
+            raise HTTPException(404, str(error)) from None
+
+    @router.get("/games/{game}/export", response_model=None)
+    def export(game: int, format: Format = "json") -> Json | Response:
+        if format == "json":
+            return game_json(store.load(game))
+        text = io.StringIO()
+        write_games_csv(text, [store.load(game)], bom=True)
+        return _download(text, f"swineherd-game-{game}.csv")
+
+    @router.get("/games/{game}/chances")
+    def chances(game: int) -> Json:
+        return odds.winning_chances(store.load(game)).as_json()
+
+    @router.get("/advice")
+    def advice() -> Json:
+        game = table.game
+        advised = game and odds.advise(game.state)
+        return {"advice": advised and advised.as_json()}
+
+    @router.get("/stats", response_model=None)
+    def stats(
+        game: int | None = None, player: str | None = None, format: Format = "json"
+    ) -> Json | Response:
+        chosen: list[SavedGame] = store.games() if game is None else [store.load(game)]
+        figures = odds.game_stats(chosen, player)
+        if format == "json":
+            return figures.as_json()
+        text = io.StringIO()
+        odds.write_stats_csv(text, figures, bom=True)
+        return _download(text, "swineherd-stats.csv")
+
+    return router
+
+
+def _download(text: io.StringIO, name: str) -> Response:
+    headers = {"content-disposition": f'attachment; filename="{name}"'}
+    return Response(text.getvalue(), 200, headers, "text/csv; charset=utf-8")

@@ -1,0 +1,52 @@
+// Asks about a throw that the camera is not sure of, or that costs too much to take on trust.
+
+import { send } from "../api.js";
+import { crops, gapZoom } from "../crops.js";
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { closeDialog, openDialog, sentence } from "../notices.js";
+import { bare, throwCard, throwGrid } from "../throws.js";
+import { enterThrow } from "./enter.js";
+
+const OFFERED = 4;
+
+export function answer(question, thrown) {
+  if (document.querySelector("dialog.answering")) closeDialog();
+  return send({ type: "answer", question: question.id, throw: thrown && bare(thrown) });
+}
+
+export const answerByHand = (question) =>
+  enterThrow((thrown) => answer(question, thrown), "answering");
+
+export function questionCard(question, game) {
+  const player = game.players[question.player];
+  const pick = (thrown) => answer(question, thrown);
+  if (!question.throw) {
+    return [
+      h("h2", {}, question.doubts.join(". ")),
+      h("p", {}, h("bdi", {}, player.name), ": throw again, or enter what it was."),
+      h("div", { class: "evidence" }, question.replay && h("img", { class: "replay", src: question.replay, alt: "A replay of the throw" })),
+      h("div", { class: "row answers" },
+        h("button", { class: "primary", onclick: () => pick(null) }, "Throw again", h("kbd", {}, "Enter")),
+        h("button", { onclick: () => answerByHand(question) }, "Enter it")),
+    ];
+  }
+  const { label } = question.throw;
+  const everything = () => openDialog("What was it?", throwGrid(question.alternatives, pick)).classList.add("wide", "answering");
+  return [
+    h("h2", {}, question.amends === null ? `${label}?` : `It toppled: ${label} now?`),
+    h("p", {}, [...question.doubts.map((doubt) => `${sentence(doubt).replace(/\.$/, "")}.`), stakes(question, player, game.rules)].join(" ")),
+    h("div", { class: "evidence" }, crops(question), gapZoom(question)),
+    h("div", { class: "throw-grid likeliest" }, question.alternatives.slice(0, OFFERED).map((thrown) => throwCard(thrown, pick))),
+    h("div", { class: "row answers" },
+      h("button", { class: "primary", onclick: () => pick(question.throw) }, icon("check"), `Yes, ${label}`, h("kbd", {}, "Enter")),
+      h("button", { onclick: everything }, "Something else"),
+      h("button", { onclick: () => pick(null) }, "Not a throw")),
+  ];
+}
+
+function stakes({ throw: { contact }, kind }, { name, total }, rules) {
+  if (contact === "stacked" && !rules.soft_piggyback) return `${name} would be out of the game.`;
+  if (contact !== "apart") return `${name} would go from ${total} back to 0.`;
+  return kind === "toppled" ? "That changes what has happened since." : `It is ${name}’s throw.`;
+}

@@ -1,0 +1,8 @@
+import { cameraPanel } from "../camera/panel.js";
+import { h } from "../dom.js";
+import { heading } from "./parts.js";
+
+export function cameraPage() {
+  const camera = cameraPanel();
+  return { ...camera, element: h("div", { class: "page slim stack" }, heading("Camera"), camera.element) };
+}

@@ -1,0 +1,100 @@
+// Before the game: who plays, by which rules, and whether the camera can see.
+
+import { command, request } from "../api.js";
+import { cameraPanel } from "../camera/panel.js";
+import { recall, remember } from "../device.js";
+import { $, fill, h } from "../dom.js";
+import { icon } from "../icons.js";
+import { sentence } from "../notices.js";
+import { colourOf } from "../players.js";
+import { state } from "../state.js";
+import { gameRow } from "./history.js";
+import { invitation } from "./invite.js";
+import { toggle } from "./parts.js";
+
+const RULES = {
+  hog_call: ["Hog Call", "Shout “Sooee!” and guess the next throw, for double its points."],
+  final_round: ["Final round", "When someone reaches the target, everyone else gets one more turn."],
+  soft_piggyback: ["Gentle Piggyback", "A Piggyback counts as an Oinker, and nobody is put out."],
+};
+
+export function lobbyPage() {
+  const camera = cameraPanel();
+  const unfinished = h("section", { class: "stack" });
+  request("/games?unfinished=true&limit=3").then(
+    ({ games }) => games.length && fill(unfinished, h("h2", {}, "Or carry on"), h("ul", { class: "stack" }, games.map((game) => gameRow(game)))),
+    () => {},
+  );
+  return {
+    ...camera,
+    element: h("div", { class: "lobby" },
+      h("div", { class: "stack" }, newGameForm(), unfinished),
+      h("div", { class: "stack" }, camera.element, state.server.lan && h("section", { class: "card" }, invitation())),
+    ),
+  };
+}
+
+function newGameForm() {
+  const { game } = state.table;
+  const last = game
+    ? { players: game.seating.map((seat) => game.players[seat].name), rules: game.rules }
+    : recall("setup", { players: ["", ""], rules: { target: 100 } });
+  const names = [...last.players];
+  const rules = { ...last.rules };
+  let first = 0;
+  const seats = h("ol", { class: "stack seats" });
+  const problem = h("p", { class: "problem", role: "alert" });
+
+  function drawSeats(focus) {
+    fill(seats, names.map(seat));
+    $(`li:nth-child(${focus + 1}) input`, seats)?.focus();
+  }
+
+  const seat = (name, n) => h("li", { class: "row", style: colourOf(n) },
+    h("input", {
+      class: "grow", value: name, maxlength: 60, autocomplete: "off", placeholder: `Player ${n + 1}`, "aria-label": `Player ${n + 1}`,
+      oninput: ({ target }) => (names[n] = target.value),
+      onkeydown(event) {
+        if (event.key !== "Enter" || !names[n].trim() || names[n + 1] !== "") return;
+        event.preventDefault();
+        drawSeats(n + 1);
+      },
+    }),
+    h("button", { type: "button", class: "starts", "aria-pressed": `${n === first}`, "aria-label": `Player ${n + 1} goes first`, onclick() { first = n; drawSeats(); } }, "1st"),
+    h("button", {
+      type: "button", class: "quiet", "aria-label": `Remove player ${n + 1}`, disabled: names.length === 1,
+      onclick() {
+        names.splice(n, 1);
+        first = n === first ? 0 : first - (n < first);
+        drawSeats();
+      },
+    }, icon("close")),
+  );
+
+  async function start(event) {
+    event.preventDefault();
+    const taken = names.map((_, n) => n).filter((n) => names[n].trim());
+    const setup = { players: taken.map((n) => names[n]), rules };
+    event.submitter?.setAttribute("disabled", "");
+    try {
+      await command({ type: "new_game", ...setup, first: Math.max(0, taken.indexOf(first)) });
+      if (!state.server.demo) remember("setup", setup);
+      location.hash = "#/";
+    } catch (refusal) {
+      fill(problem, sentence(refusal.message));
+      event.submitter?.removeAttribute("disabled");
+    }
+  }
+
+  drawSeats();
+  return h("form", { class: "card stack", onsubmit: start },
+    h("h1", {}, "Who’s playing?"),
+    seats,
+    h("button", { type: "button", onclick: () => drawSeats(names.push("") - 1) }, icon("add"), "Add a player"),
+    h("label", { class: "row setting" }, h("span", { class: "grow" }, "Play to"),
+      h("input", { type: "number", min: 1, max: 100000, required: true, value: rules.target, oninput: ({ target }) => (rules.target = target.valueAsNumber) })),
+    Object.entries(RULES).map(([rule, [label, hint]]) => toggle(label, hint, rules[rule], (on) => (rules[rule] = on))),
+    problem,
+    h("button", { class: "primary large", type: "submit" }, "Start the game"),
+  );
+}
