@@ -26,7 +26,8 @@ _one_solve_at_a_time = threading.Lock()
 @lru_cache(maxsize=8)
 def solved(solver: Solver, dice: Dice, target: int) -> Table:
     """A table that is missing, damaged or cannot be saved is just solved again."""
-    key = hashlib.sha256(repr((solver.__module__, dice, target)).encode()).hexdigest()[:16]
+    problem = solver.__module__, solver.__name__, dice, target
+    key = hashlib.sha256(repr(problem).encode()).hexdigest()[:16]
     file = home() / "cache" / f"odds-{VERSION}-{key}.bin"
     with _one_solve_at_a_time:
         if (table := _read(file)) is None:

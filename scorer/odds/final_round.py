@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from scorer.odds.dice import Dice, Table
 
+SAFE_LEAD = 80
+"""Nobody throws on this far past both the target and the other players."""
+
 _FURTHEST = 1000
 
 

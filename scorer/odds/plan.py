@@ -14,8 +14,8 @@ from scorer.rules import Rules, State
 LARGEST_EXACT_TARGET = 150
 """The solver's work grows with the fourth power of the target."""
 
-_SAFE_LEAD = 150
-"""In a final round, nobody throws on with a lead like this."""
+_FINAL_ROUND_STRETCH = 30
+"""A final round makes the race about this many points longer: the best fit with two players."""
 _LONGEST_TURN = 2000
 
 
@@ -94,7 +94,7 @@ def _endings(position: Position, dice: Dice) -> tuple[Table, Table]:
     rules, (mine, *others), owed = position
     highest = max(rules.target, mine)
     if rules.final_round and others:
-        highest = min(max(highest, *others) + _SAFE_LEAD, mine + _LONGEST_TURN)
+        highest = min(max(highest, *others) + final_round.SAFE_LEAD, mine + _LONGEST_TURN)
     totals = np.concatenate([[0], np.arange(mine, highest + 1)])
     short = totals < (rules.target if owed is None else 0)
 
@@ -111,8 +111,10 @@ def _endings(position: Position, dice: Dice) -> tuple[Table, Table]:
 
 
 def _short_of_target(position: Position, dice: Dice) -> Table:
-    target, others = position.rules.target, position.totals[1:]
+    rules, others = position.rules, position.totals[1:]
     if position.is_duel:
-        return duel.endings(solved(duel.solve, dice, target), others[0])
-    table = solved(race.solve, dice, target)
+        solver = duel.solve_with_final_round if rules.final_round else duel.solve
+        return duel.endings(solved(solver, dice, rules.target), others[0])
+    stretch = _FINAL_ROUND_STRETCH if rules.final_round and others else 0
+    table = solved(race.solve, dice, rules.target + stretch)
     return race.endings(table, others) if others else -table.sum(axis=1, keepdims=True)

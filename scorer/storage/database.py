@@ -1,11 +1,13 @@
 """One SQLite file: checked before use, written in whole transactions, shared between threads."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from vision.errors import SwineherdError
 
@@ -27,22 +29,35 @@ class Schema:
     statements: Sequence[str]
 
 
+def _connect(where: str | Path) -> sqlite3.Connection:
+    return sqlite3.connect(
+        where, _PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True
+    )
+
+
 class Database:
     """Raises `StorageError` for a file that is damaged, foreign or newer, without writing to it.
 
-    It keeps a rollback journal, not a write-ahead log, which would fold itself into a damaged
-    file on closing and needs free space even to read.
+    While it is being written it has a write-ahead log, which costs one flush a commit where a
+    journal costs four. The last to close it folds the log back, leaving a single file that can
+    be copied, and read on a full disk.
     """
 
     def __init__(self, path: Path | None, schema: Schema) -> None:
         self.name = str(path or "the temporary store")
         self._lock = threading.RLock()
+        self._sound = self._logging = False
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(
-                path or ":memory:", _PATIENCE_S, isolation_level=None, check_same_thread=False
-            )
+                if Path(f"{path}-wal").exists():
+                    # Any other connection would, on closing, fold the log into a damaged file.
+                    self._connection = _connect(
+                        f"file:{quote(os.fsencode(path.resolve()))}?mode=ro"
+                    )
+                    with closing(self._connection):
+                        self._check(schema)
+            self._connection = _connect(path.absolute() if path else ":memory:")
         try:
             self._prepare(schema)
         except BaseException:
@@ -51,12 +66,20 @@ class Database:
 
     def close(self) -> None:
         with self._lock:
+            if self._sound:
+                with suppress(sqlite3.Error):  # Refused while anyone else has it open.
+                    self._connection.execute("PRAGMA busy_timeout=0")
+                    self._connection.execute("PRAGMA journal_mode=DELETE")
             self._connection.close()
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """With `write`, other processes wait, and everything is on disk when the block ends."""
         with self._lock, self._explained():
+            if write and self._sound and not self._logging:
+                with suppress(sqlite3.OperationalError):  # The journal is as safe, only slower.
+                    self._connection.execute("PRAGMA journal_mode=WAL").fetchall()
+                    self._logging = True
             try:
                 self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield self._connection
@@ -67,19 +90,25 @@ class Database:
                 raise
 
     def damaged(self, detail: object) -> DamagedError:
+        self._sound = False
         return DamagedError(
             f"{self.name} is damaged ({detail}) and was left untouched; "
             "restore it from a backup, or move it away to start afresh"
         )
 
-    def _prepare(self, schema: Schema) -> None:
+    def _check(self, schema: Schema) -> bool:
+        """Whether it is still blank."""
         with self.transaction() as sql:
             blank = self._is_blank(sql, schema)
             (finding,) = sql.execute("PRAGMA quick_check(1)").fetchone()
             if finding != "ok":
                 raise self.damaged(finding.splitlines()[-1])
+            return blank
+
+    def _prepare(self, schema: Schema) -> None:
+        blank = self._check(schema)
         with self._explained():
-            for setting in ("journal_mode=TRUNCATE", "synchronous=FULL", "foreign_keys=ON"):
+            for setting in ("synchronous=FULL", "foreign_keys=ON"):
                 self._connection.execute(f"PRAGMA {setting}")
         if blank:
             with self.transaction(write=True) as sql:
@@ -88,6 +117,7 @@ class Database:
                         sql.execute(statement)
                     sql.execute(f"PRAGMA application_id={schema.application_id}")
                     sql.execute(f"PRAGMA user_version={schema.version}")
+        self._sound = True
 
     def _is_blank(self, sql: sqlite3.Connection, schema: Schema) -> bool:
         (owner,) = sql.execute("PRAGMA application_id").fetchone()
