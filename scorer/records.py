@@ -83,7 +83,7 @@ class Record:
             return "; ".join(self.reading.doubts) or None
         count = len(self.pigs)
         if count == 2:
-            return "a pig is in none of the six poses"
+            return "a pig's pose is not known"
         found = {0: "no pigs", 1: "only one pig"}.get(count, f"{count} pigs")
         return f"found {found}; a throw has two"
 

@@ -9,9 +9,10 @@ from scorer.examples.corrections import Corrections, as_reading
 from scorer.examples.store import ExampleError
 from scorer.records import Record, Status
 from vision.datasets import LabelledPig
+from vision.datasets.proposals import propose_boxes
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
-from vision.reading import Contact
+from vision.reading import Contact, Pig, Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +83,20 @@ class Review:
             self._entries[number] = replace(entry, settled=None)
             return self._entries[number]
 
+    def _proposal(self, picture: Picture) -> Reading:
+        """Pigs that the model does not know still get a box, for the user to name the pose."""
+        reading = self._reader.read(picture)
+        if reading.pigs:
+            return reading
+        return Reading(
+            tuple(Pig(None, 0.0, box) for box in propose_boxes(picture, self._reader, None))
+        )
+
     def _entry(self, number: int) -> Entry:
         file = self.files[number]
         try:
             picture = Picture.open(file)
-            entry = Entry(number, file, picture.size, Record(None, self._reader.read(picture)))
+            entry = Entry(number, file, picture.size, Record(None, self._proposal(picture)))
             kept = self._corrections.find(file, picture)
         except PictureError as error:
             return Entry(number, file, (0, 0), Record(None, None, str(error)))

@@ -74,7 +74,7 @@ export class Board {
     const from = this.#point(event);
     const { pigs } = this.#photo;
     const hit = event.target.closest("[data-pig]");
-    const index = hit ? Number(hit.dataset.pig) : pigs.push({ pose: null, unnamed: true, box: [...from, ...from] }) - 1;
+    const index = hit ? Number(hit.dataset.pig) : pigs.push({ pose: null, confidence: 0, box: [...from, ...from] }) - 1;
     const corner = CORNERS[hit ? event.target.dataset.corner : 3];
     this.#drag = { from, index, corner, fresh: !hit, box: [...pigs[index].box], chosen: this.#chosen };
     this.#svg.setPointerCapture(event.pointerId);

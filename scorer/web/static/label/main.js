@@ -18,8 +18,11 @@ const review = { photos: [], total: 0, open: null, chosen: 0, close: true, touch
 const unsaved = new Map();
 let saving = false;
 
+/** A box whose pose neither the model nor the user has given. */
+const unnamed = (pig) => !pig.pose && !pig.confidence;
+
 const board = new Board($("#board"), {
-  words: (pig) => POSES[pig.pose] ?? (pig.unnamed ? "Which pose?" : "No pose"),
+  words: (pig) => POSES[pig.pose] ?? (unnamed(pig) ? "Which pose?" : "No pose"),
   choose(index) {
     Object.assign(review, { chosen: index, touched: true });
     draw();
@@ -71,7 +74,7 @@ async function save(forget = false) {
 
 function show(photo) {
   if (!photo) return;
-  const sureness = photo.pigs.map((pig) => pig.confidence ?? 1);
+  const sureness = photo.pigs.map((pig) => pig.confidence);
   const chosen = photo.settled ? 0 : Math.max(0, sureness.indexOf(Math.min(...sureness)));
   Object.assign(review, { open: photo, chosen, close: photo.pigs.length === 2 });
   board.show(photo, review.close);
@@ -84,16 +87,15 @@ const step = (by) => show(review.photos[review.photos.indexOf(review.open) + by]
 
 function setPose(pose) {
   const { pigs } = review.open;
-  Object.assign(pigs[review.chosen], { pose, unnamed: false });
+  Object.assign(pigs[review.chosen], { pose, confidence: 1 });
   review.chosen = (review.chosen + 1) % pigs.length;
   save();
 }
 
 function confirm() {
   const { open, photos } = review;
-  const unnamed = open.pigs.findIndex((pig) => pig.unnamed);
-  if (unnamed >= 0) {
-    review.chosen = unnamed;
+  if (open.pigs.some(unnamed)) {
+    review.chosen = open.pigs.findIndex(unnamed);
     say("Choose this pig's pose first", true);
     return;
   }
@@ -111,7 +113,7 @@ function controls() {
     words,
     picture: `/static/poses/${pose ?? "piggyback"}.webp`,
     able: pig,
-    on: Boolean(pig) && !pig.unnamed && pig.pose === pose,
+    on: Boolean(pig) && !unnamed(pig) && pig.pose === pose,
     run: () => setPose(pose),
   }));
   const contacts = Object.entries(CONTACTS).map(([contact, words]) => ({

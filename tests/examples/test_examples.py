@@ -1,0 +1,74 @@
+import json
+
+import numpy as np
+import pytest
+
+from scorer.examples.corrections import Corrections
+from scorer.examples.gathering import gathered
+from scorer.examples.guide import CaptureError, Guide
+from scorer.examples.store import ExampleStore, Origin
+from tests.painted import LEFT, RIGHT, ColourReader, paint, painting, swineherd
+from vision.datasets import DatasetError, LabelledPig
+from vision.reading import Contact, Pose
+
+PAIR = LabelledPig(Pose.TROTTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)
+
+
+def shot(*poses):
+    return np.asarray(painting(*poses))
+
+
+def test_examples_are_listed_and_deleted(capsys):
+    store = ExampleStore()
+    for origin in (Origin.CONFIRMATION, Origin.CORRECTION):
+        kept = store.save(shot(), PAIR, Contact.APART, origin, key="throw 1")
+    [listed] = json.loads(swineherd(capsys, "examples", "--format", "json")[1])
+    assert (listed["id"], listed["origin"]) == (kept.id, "correction")
+    assert swineherd(capsys, "examples", "delete", kept.id, "../other")[0] == 1
+    assert "trotter + snouter" in swineherd(capsys, "examples")[1]
+    assert swineherd(capsys, "examples", "delete", kept.id)[0] == 0
+    assert list(store.folder.iterdir()) == []
+
+
+def test_a_damaged_example_is_named_and_spoils_no_other():
+    store, problems = ExampleStore(), []
+    good, bad = (store.save(shot(), PAIR, None, Origin.CAPTURE) for _ in range(2))
+    store.picture(bad.id).with_suffix(".json").write_text("{")
+    assert store.all(problems) == [good]
+    assert bad.id in problems[0]
+
+
+def test_a_reviewed_folder_is_a_dataset(tmp_path):
+    settled, _ = (paint(tmp_path / f"{pose}.png", pose) for pose in ("trotter", "snouter"))
+    with pytest.raises(DatasetError, match="swineherd label"), gathered([tmp_path]):
+        pass
+    Corrections().save(settled, PAIR, Contact.APART)
+    with gathered([tmp_path], kept=True) as dataset:
+        assert [(e.path, e.pigs) for e in dataset.examples] == [(settled, PAIR)]
+        assert "snouter.png" in dataset.warnings[0]
+
+
+def test_a_guided_shot_is_labelled_by_its_step_not_by_the_model():
+    guide = Guide(ColourReader())
+    kept = guide.capture("snouter", shot("trotter", "razorback"))
+    assert kept.pigs == (LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT))
+    assert (guide.taken()["snouter"], guide.taken()["trotter"]) == (1, 0)
+
+
+@pytest.mark.parametrize("colour", [(30, 30, 250), (20, 60, 20)])
+def test_pigs_that_the_model_cannot_see_still_get_boxes(colour):
+    class SeesOnlyRed(ColourReader):
+        def find(self, picture):
+            return [pig.box for pig in self.read(picture).pigs if pig.pose is Pose.SIDE_DOT]
+
+    pixels = shot("trotter", "trotter").copy()
+    pixels[pixels[..., 0] > 200] = colour
+    kept = Guide(SeesOnlyRed()).capture("trotter", pixels)
+    assert min(pig.box.iou(box) for pig, box in zip(kept.pigs, (LEFT, RIGHT), strict=True)) > 0.7
+
+
+@pytest.mark.parametrize(("step", "poses"), [("trotter", 1), ("empty", 2), ("flying", 2)])
+def test_a_shot_that_does_not_fit_its_step_is_refused(step, poses):
+    with pytest.raises(CaptureError):
+        Guide(ColourReader()).capture(step, shot(*["trotter"] * poses))
+    assert ExampleStore().ids() == []

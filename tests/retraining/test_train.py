@@ -1,0 +1,143 @@
+"""All of `swineherd train` but the learning, for which a model here is a word in a manifest."""
+
+import json
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from scorer.models import ModelStore
+from scorer.retraining import extra, retrain, run
+from tests.painted import ColourReader, paint, scattered, swineherd
+from vision.datasets import Example, LabelledPig
+from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
+from vision.reading import Contact, Pose
+
+MISTAKES = {
+    "shipped": {Pose.TROTTER: Pose.SNOUTER},
+    "better": {},
+    "forgetful": {Pose.SIDE_DOT: Pose.SIDE_NO_DOT},
+}
+
+
+def write_model(folder, kind):
+    Manifest.write(folder, dict.fromkeys((FINDER, READER, JUDGE), kind.encode()), kind)
+    return folder
+
+
+@pytest.fixture
+def school(tmp_path, monkeypatch):
+    school = SimpleNamespace(result="better", lessons=[], interrupt_at=None)
+
+    def fine_tune(examples, start, out, *, seconds, work, progress):
+        progress(0.5, "halfway")
+        if len(school.lessons) == school.interrupt_at:
+            school.interrupt_at = None
+            raise KeyboardInterrupt
+        school.lessons.append(SimpleNamespace(examples=examples, start=start, seconds=seconds))
+        write_model(out, school.result)
+
+    def reader(model, _):
+        return ColourReader(mistakes=MISTAKES[Manifest.load(model).about])
+
+    sider = paint(tmp_path / "general.png", "side_dot", "side_dot")
+    general = [Example(sider, (LabelledPig(Pose.SIDE_DOT),) * 2, Contact.APART)]
+    shipped = write_model(tmp_path / "shipped", "shipped")
+    monkeypatch.setitem(
+        sys.modules, "vision.training.finetune", SimpleNamespace(fine_tune=fine_tune)
+    )
+    monkeypatch.setattr(extra, "_MODULES", ())
+    monkeypatch.setattr(run, "general_set", lambda: general)
+    monkeypatch.setattr(run, "PigReader", reader)
+    monkeypatch.setattr(retrain, "PigReader", reader)
+    monkeypatch.setattr(retrain, "bundled", lambda _: shipped)
+    pytest.importorskip("filelock", reason="the train extra is not installed")
+    return school
+
+
+def photos(folder, count=12):
+    for number in range(count):
+        paint(
+            folder / f"photos/trotter/{number}.png", "trotter", "trotter", boxes=scattered(number)
+        )
+    return folder / "photos"
+
+
+def train(capsys, *arguments):
+    status, out, errors = swineherd(capsys, "train", *arguments, "--format", "json")
+    assert status == 0, errors
+    return json.loads(out)
+
+
+def test_a_better_model_learns_from_every_photo_and_becomes_active(school, tmp_path, capsys):
+    report = train(capsys, photos(tmp_path), "--minutes", 2, "--name", "Blue pigs")
+    trial, final = school.lessons
+    assert (len(trial.examples), len(final.examples), final.start.name) == (9, 12, "trial")
+    assert all(pig.box for example in final.examples for pig in example.pigs)
+    assert trial.seconds < final.seconds < 120
+    held = report["comparisons"][0]
+    assert (held["basis"], held["before"]["errors"], held["after"]["errors"]) == ("held_out", 6, 0)
+    assert report["activated"]
+    assert str(ModelStore().active()) == report["model"] == "blue pigs@1"
+
+
+@pytest.mark.parametrize("insist", [False, True])
+def test_a_worse_model_is_kept_but_only_used_if_the_user_insists(school, tmp_path, capsys, insist):
+    school.result = "forgetful"
+    report = train(capsys, photos(tmp_path, 2), *["--force"] * insist)
+    assert "worse: errors on the general set went from 0 to 2" in report["verdict"]
+    assert report["activated"] == insist == (ModelStore().active() is not None)
+    assert len(ModelStore().all()) == 1
+
+
+def test_a_model_must_match_the_active_one_too(school, tmp_path, capsys):
+    train(capsys, photos(tmp_path))
+    school.result = "shipped"
+    assert not train(capsys, tmp_path / "photos")["activated"]
+
+
+def test_out_always_gets_the_model_and_leaves_the_active_one(school, tmp_path, capsys):
+    for school.result in ("better", "forgetful"):
+        status, out, _ = swineherd(capsys, "train", photos(tmp_path, 2), "--out", tmp_path / "out")
+        assert status == 0
+        assert "too few photos to hold any out" in out
+        assert Manifest.load(tmp_path / "out").about == school.result
+    assert ModelStore().all() == []
+
+
+def test_out_never_replaces_other_files(school, tmp_path, capsys):
+    status, _, errors = swineherd(capsys, "train", photos(tmp_path, 1), "--out", tmp_path)
+    assert (status, school.lessons) == (1, [])
+    assert "holds other things" in errors
+
+
+def test_an_interrupted_training_resumes_where_it_was(school, tmp_path, capsys, home):
+    school.interrupt_at = 1
+    status, _, errors = swineherd(capsys, "train", photos(tmp_path))
+    assert (status, ModelStore().all()) == (130, [])
+    assert "resumes" in errors
+    status, _, errors = swineherd(capsys, "train", tmp_path / "photos")
+    assert "Resuming" in errors
+    assert [len(lesson.examples) for lesson in school.lessons] == [9, 12]
+    assert list((home / "training").iterdir()) == []
+
+
+def test_a_broken_photo_is_named_before_any_learning(school, tmp_path, capsys):
+    file = photos(tmp_path, 2) / "trotter/1.png"
+    file.write_bytes(file.read_bytes()[:300])
+    status, _, errors = swineherd(capsys, "train", tmp_path / "photos")
+    assert (status, school.lessons) == (1, [])
+    assert "1.png: the PNG file is cut off" in errors
+
+
+def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(extra, "_MODULES", ("no_such_module",))
+    status, _, errors = swineherd(capsys, "train", tmp_path)
+    assert status == 1
+    assert "pip install" in errors
+    assert "[train]" in errors
+
+
+@pytest.mark.parametrize("option", ["--minutes=0", "--minutes=nan", "--map=x", "--map=x=flying"])
+def test_wrong_usage(tmp_path, capsys, option):
+    assert swineherd(capsys, "train", tmp_path, option)[0] == 2
