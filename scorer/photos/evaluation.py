@@ -16,7 +16,7 @@ from vision.reading import Contact, Pose
 Figures = Mapping[str, Any]
 """A report's `as_dict`."""
 
-_MOST_MISTAKES = 15
+_MOST_MISTAKES = 10
 _SHORT = {
     "side_dot": "dot",
     "side_no_dot": "no dot",
@@ -45,8 +45,8 @@ def print_figures(console: Console, columns: Mapping[str, Figures]) -> None:
             table.add_row(title, *(_count(figures[key]) for figures in columns.values()))
     for key, title in (
         ("false_pigs", "Pigs found where there are none"),
-        ("gap_error", "Median error of the gap, pig lengths"),
-        ("camera_angle_error", "Median error of the angle, degrees"),
+        ("gap_error", "Median gap error, pig lengths"),
+        ("camera_angle_error", "Median angle error, degrees"),
     ):
         if any(figures[key] is not None for figures in columns.values()):
             table.add_row(

@@ -39,7 +39,8 @@ def shown_progress() -> Iterator[Callable[[float, str], None]]:
 
 def print_outcome(outcome: "Outcome") -> None:
     console = plain_console()
-    for comparison in outcome.comparisons:
+    # The photos that it learnt from flatter it, so they are shown only if there are no others.
+    for comparison in outcome.comparisons[: 2 if outcome.held_out else None]:
         console.rule(comparison.title)
         figures = {"before": comparison.before.as_dict(), "after": comparison.after.as_dict()}
         print_figures(console, figures)

@@ -24,7 +24,9 @@ from vision.reading import Pose
 Progress = Callable[[float, str], None]
 """Is told the share of the time that is gone, and what is going on."""
 
-_GENERAL_SIZE, _GENERAL_SEED = 48, 1000
+_GENERAL_SEED = 1000
+_GENERAL_SIZES = {600: 96, 240: 48, 120: 24, 45: 10, 0: 4}
+"""By the seconds allowed: a short training cannot spare the time for many."""
 _TRIAL_SHARE = 0.6
 _MOST_OWN = 40
 _SECONDS_TO_SAVE = 2
@@ -52,7 +54,7 @@ class Retraining:
         own = everything[:: math.ceil(len(everything) / _MOST_OWN)]
 
         self._tell("Measuring the model as it is")
-        general = general_set()
+        general = general_set(self.seconds)
         began = time.monotonic()
         general_before, held_before = measure(self.start, general, held)
         # The rival may have learnt from the held-out photos, so it is met on all of them.
@@ -116,15 +118,16 @@ class Retraining:
         return notes
 
 
-def general_set() -> Sequence[Example]:
+def general_set(seconds: float) -> Sequence[Example]:
     """Rendered throws that no training sees, to catch a model that has forgotten other pigs."""
-    folder = home() / "cache" / f"general-{_GENERAL_SEED}-{_GENERAL_SIZE}"
+    size = next(size for least, size in _GENERAL_SIZES.items() if seconds >= least)
+    folder = home() / "cache" / f"general-{_GENERAL_SEED}-{size}"
     with suppress(DatasetError), open_dataset(folder / "labels.csv") as dataset:
         return dataset.examples
     from vision.synth.sets import write_set
 
     with folder_in_progress(folder) as draft:
-        write_set(draft, "general", _GENERAL_SIZE, _GENERAL_SEED)
+        write_set(draft, "general", size, _GENERAL_SEED)
     with open_dataset(folder) as dataset:
         return dataset.examples
 

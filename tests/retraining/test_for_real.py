@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from scorer.retraining import run
 from scorer.retraining.extra import missing_extra
 from tests.painted import swineherd
 from vision.bundled import bundled
@@ -11,8 +10,7 @@ from vision.networks.manifest import FINDER, READER, Manifest
 
 
 @pytest.mark.skipif(missing_extra() is not None, reason="the train extra is not installed")
-def test_import_export_train_and_score_with_the_real_networks(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(run, "_GENERAL_SIZE", 2)
+def test_import_export_train_and_score_with_the_real_networks(tmp_path, capsys):
     assert swineherd(capsys, "examples", "import", bundled("samples"))[0] == 0
     assert swineherd(capsys, "examples", "export", tmp_path / "yolo")[0] == 0
     archive = shutil.make_archive(tmp_path / "yolo", "zip", tmp_path / "yolo")

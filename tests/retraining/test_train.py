@@ -47,7 +47,7 @@ def school(tmp_path, monkeypatch):
         sys.modules, "vision.training.finetune", SimpleNamespace(fine_tune=fine_tune)
     )
     monkeypatch.setattr(extra, "_MODULES", ())
-    monkeypatch.setattr(run, "general_set", lambda: general)
+    monkeypatch.setattr(run, "general_set", lambda _: general)
     monkeypatch.setattr(run, "PigReader", reader)
     monkeypatch.setattr(retrain, "PigReader", reader)
     monkeypatch.setattr(retrain, "bundled", lambda _: shipped)

@@ -32,23 +32,30 @@ def propose_boxes(
 ) -> list[Box]:
     """`count` boxes from left to right, or none. None is one or two; `table` shows it bare.
 
-    Pigs of an odd colour look more like pigs with the channels swapped or in grey, so those
-    views vote. Failing that, a pig is whatever has a colour that the table has not.
+    Pigs of an odd colour look more like pigs with the channels swapped, in grey or in negative,
+    so those views vote. Failing that, a pig is whatever has a colour that the table has not.
     """
     plain = list(reader.find(picture))
-    if len(plain) == (count or 2):
+    if len(plain) == (count or 2) and (count or _a_pair(*plain)):
         return sorted(plain)
     small = picture.fitted(_SEARCH_SIDE)
     scale = picture.size[0] / small.shape[1]
     views = ([box.scaled(scale) for box in reader.find(view)] for view in _recoloured(small))
-    boxes = _agreed([plain, plain, *views])[: count or 2]
-    if len(boxes) < (count or 2):
+    boxes = _agreed([plain, plain, *views])
+    if len(boxes) < (count or 1):
         blobs = _odd_colours(picture, table)
-        if len(boxes) < len(blobs) <= (count or 2) and all(
-            any(box.iou(blob) > 0.3 for blob in blobs) for box in boxes
-        ):
-            boxes += [blob for blob in blobs if all(box.iou(blob) <= 0.3 for box in boxes)]
-    return sorted(boxes) if count in (None, len(boxes)) else []
+        if len(blobs) <= (count or 2):
+            boxes += [blob for blob in blobs if not any(blob.iou(box) for box in boxes)]
+    if count is None:
+        partners = [box for box in boxes[1:] if _a_pair(boxes[0], box)]
+        return sorted(boxes[:1] + partners[:1])
+    return sorted(boxes[:count]) if len(boxes) >= count else []
+
+
+def _a_pair(one: Box, other: Box) -> bool:
+    """Rather than a pig and its shadow, or a pig and its ear."""
+    small, large = sorted((one, other), key=lambda box: box.area)
+    return small.side > 0.5 * large.side and small.intersection(large).area < 0.3 * small.area
 
 
 def _boxed(example: Example, reader: Reader) -> Example | None:
@@ -76,13 +83,16 @@ def _boxed_pigs(example: Example, picture: Picture, reader: Reader) -> list[Labe
 
 
 def _recoloured(pixels: Pixels) -> Iterator[Picture]:
-    grey = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-    for view in (pixels[..., ::-1], pixels[..., [1, 2, 0]], pixels[..., [2, 0, 1]], grey):
+    grey = np.dstack([cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)] * 3).astype(np.float32)
+    darkest, brightest = np.percentile(grey[::4, ::4], (0.1, 99.9))
+    grey = ((grey - darkest) * (255 / max(brightest - darkest, 32))).clip(0, 255)
+    swapped = (pixels[..., order] for order in ([2, 1, 0], [1, 2, 0], [2, 0, 1]))
+    for view in (*swapped, grey, 255 - pixels):
         yield Picture.from_pixels(np.ascontiguousarray(view, np.uint8))
 
 
 def _agreed(views: Sequence[Sequence[Box]]) -> list[Box]:
-    """What was found at least twice, the most often first."""
+    """The most often found first, down to twice, or to a third as often as the first."""
     votes: list[list[Box]] = []
     for box in (box for view in views for box in view):
         same = next((boxes for boxes in votes if boxes[0].iou(box) > 0.5), None)
@@ -91,7 +101,8 @@ def _agreed(views: Sequence[Sequence[Box]]) -> list[Box]:
         else:
             same.append(box)
     votes.sort(key=len, reverse=True)
-    return [Box(*np.median(boxes, axis=0).tolist()) for boxes in votes if len(boxes) > 1]
+    enough = (boxes for boxes in votes if len(boxes) >= max(2, len(votes[0]) / 3))
+    return [Box(*np.median(boxes, axis=0).tolist()) for boxes in enough]
 
 
 def _odd_colours(picture: Picture, table: Picture | None) -> list[Box]:
@@ -114,7 +125,9 @@ def _odd_colours(picture: Picture, table: Picture | None) -> list[Box]:
     return [
         Box(x, y, x + across, y + down).scaled(picture.size[0] / width)
         for x, y, across, down, area in blobs
-        if area >= least and area > 0.3 * across * down and 1 / 3 < across / down < 3
+        if least <= area < mask.size / 8
+        and area > 0.3 * across * down
+        and 1 / 3 < across / down < 3
     ]
 
 

@@ -22,7 +22,7 @@ MEASURES = {
     "pictures": "Pictures wholly right",
     "scored": "Throws scored without a question",
     "scored_right": "Of those, right",
-    "pig_free": "Pig-free pictures that yield no pig",
+    "pig_free": "Pig-free pictures left empty",
 }
 
 Viewer = Callable[[Example], tuple[Picture, Example]]
