@@ -23,7 +23,7 @@ class Lights:
 
     @classmethod
     def random(cls, rng: np.random.Generator, flash_from: Floats | None = None) -> "Lights":
-        """From a bare bulb to an overcast window. A flash, if its place is given, is sometimes on."""
+        """From a bare bulb to an overcast window. A flash, if placed, is sometimes on."""
         ambient = 0.04 + 0.7 * rng.random() ** 1.6
         shares = rng.dirichlet([3, 1, 0.7][: rng.choice([1, 2, 3], p=[0.5, 0.4, 0.1])])
         lamps = []

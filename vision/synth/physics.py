@@ -43,7 +43,8 @@ def _model(moulds: tuple[Mould, ...]) -> mujoco.MjModel:
         bodies.append(f"<body><freejoint/>{mass}{''.join(geoms)}</body>")
     return mujoco.MjModel.from_xml_string(
         f"""<mujoco>
-        <option timestep="{STEP}" gravity="0 0 -{GRAVITY}" cone="elliptic" integrator="implicitfast"/>
+        <option timestep="{STEP}" gravity="0 0 -{GRAVITY}" cone="elliptic"
+                integrator="implicitfast"/>
         <default><geom friction="0.9" solref="0.004 0.7"/></default>
         <asset>{"".join(meshes)}</asset>
         <worldbody><geom type="plane" size="0 0 1"/>{"".join(bodies)}</worldbody>
@@ -69,7 +70,7 @@ class Simulation:
         mujoco.mj_step(self.model, self.data, round(seconds / STEP))
 
     def settle(self, longest: float = 1.5) -> bool:
-        """Run until nothing moves, damping the rocking that rubber would. False if it never does."""
+        """Run until nothing moves, damping the rocking as rubber does. False if it never stops."""
         calm = 0
         for _ in range(int(longest / 0.02)):
             self.run(0.02)

@@ -1,7 +1,5 @@
 """Fits the contact judge to surveys of rendered close pairs."""
 
-from collections.abc import Callable
-
 import numpy as np
 import torch
 from torch import nn
@@ -31,9 +29,7 @@ def _pair(studio: Studio, rng: Rng) -> Layout:
     return studio.close_pair(rng)
 
 
-def surveys(
-    spotter: Spotter, studio: Studio, count: int, seed: int, progress: Callable[[int], None]
-) -> tuple[Floats, Ints]:
+def surveys(spotter: Spotter, studio: Studio, count: int, seed: int) -> tuple[Floats, Ints]:
     """Measures and true contacts, end to end from pictures so that the finder's slips count."""
     rng = np.random.default_rng([seed, 6])
     measures: list[Floats] = []
@@ -48,7 +44,6 @@ def surveys(
             looks = [spotter.look_again(picture, look) for look in looks]
             measures.append(Survey.of(looks).measures)
             contacts.append(tuple(Contact).index(lying.contact))
-            progress(len(measures))
     return np.array(measures), np.array(contacts)
 
 

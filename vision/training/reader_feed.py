@@ -89,7 +89,7 @@ def _part(rng: Rng, scene: Scene, subject: Subject) -> Crop:
     """An ear or a leg alone, which the finder may box in a close-up."""
     box = subject.box
     x, y = rng.uniform(box[:2], box[2:])
-    return Crop(_photograph(rng, scene, Square(x, y, box.side * rng.uniform(0.25, 0.6))))
+    return Crop(_photograph(rng, scene, Square(x, y, box.side * rng.uniform(0.3, 0.72))))
 
 
 def _decoy(rng: Rng, scene: Scene) -> Crop:

@@ -10,16 +10,21 @@ from pydantic import BaseModel
 from safetensors.torch import load_file
 
 from vision.datasets import Example
+from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
+from vision.networks.spotter import Spotter
 from vision.synth.backdrops import Backdrops
 from vision.synth.studio import Studio
 from vision.training.finder_feed import FinderFeed
+from vision.training.judging import fit_judge, surveys
 from vision.training.lessons import FinderLesson, ReaderLesson
 from vision.training.loop import Report, Schedule, best_device, train
 from vision.training.nets import FinderNet, ReaderNet
 from vision.training.reader_feed import ReaderFeed
 from vision.training.scenes import photographed
+from vision.training.weights import export
 
 Network = Literal["finder", "reader"]
+ABOUT = "The bundled model: rendered pigs and sikatrain's training frames."
 
 
 class Course(BaseModel):
@@ -36,10 +41,30 @@ class Recipe(BaseModel):
     backdrops: list[Path]
     finder: Course
     reader: Course
+    judge_pairs: int
 
     @classmethod
     def load(cls, file: Path) -> "Recipe":
         return cls.model_validate(yaml.safe_load(file.read_text("utf-8")))
+
+    def rebuild(
+        self, photos: Sequence[Example], work: Path, out: Path, say: Callable[[str], None]
+    ) -> None:
+        """Goes on from the checkpoints in `work`, and leaves a model folder at `out`."""
+
+        def report(now: Report) -> None:
+            if now.step % 50 == 0:
+                say(f"{now.done:.0%} " + " ".join(f"{k} {v:.2f}" for k, v in now.losses.items()))
+
+        say("Training the finder")
+        files = {FINDER: export(self.follow("finder", photos, work / "finder.safetensors", report))}
+        say("Training the reader")
+        files[READER] = export(self.follow("reader", photos, work / "reader.safetensors", report))
+        say("Fitting the contact judge")
+        spotter = Spotter(Manifest.write(work / "networks", files, ABOUT), None)
+        studio = Studio(Backdrops.load(self.backdrops))
+        files[JUDGE] = fit_judge(*surveys(spotter, studio, self.judge_pairs, seed=0)).as_json()
+        Manifest.write(out, files, ABOUT)
 
     def follow(
         self,
@@ -47,19 +72,21 @@ class Recipe(BaseModel):
         photos: Sequence[Example],
         checkpoint: Path,
         report: Callable[[Report], None],
-    ) -> None:
+    ) -> FinderNet | ReaderNet:
         """The reader's ImageNet weights are downloaded the first time."""
         torch.manual_seed(0)
         studio, scenes = Studio(Backdrops.load(self.backdrops)), photographed(photos)
         course = self.finder if network == "finder" else self.reader
         schedule = Schedule(course.batch, course.pace, course.steps, decay=course.decay)
         if network == "finder":
+            finder = FinderNet().to(best_device())
             tiles = FinderFeed(studio, scenes, course.real_share)
-            train(FinderLesson(FinderNet().to(best_device()), tiles), schedule, checkpoint, report)
-            return
+            train(FinderLesson(finder, tiles), schedule, checkpoint, report)
+            return finder
         from huggingface_hub import hf_hub_download
 
         net = ReaderNet().to(best_device())
         net.start_from_imagenet(load_file(hf_hub_download(self.imagenet, "model.safetensors")))
         lesson = ReaderLesson(net, ReaderFeed(studio, scenes, course.real_share))
         train(lesson, schedule, checkpoint, report, gentle=net.resnet)
+        return net

@@ -1,0 +1,97 @@
+"""The shipped model, from pixels to a reading."""
+
+import csv
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from vision import doubts
+from vision.bundled import bundled
+from vision.pictures import Picture
+from vision.reader import PigReader
+from vision.reading import Box, Contact
+
+SAMPLES = list(csv.DictReader((bundled("samples") / "labels.csv").read_text().splitlines()))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return PigReader()
+
+
+@pytest.fixture(scope="module")
+def throw():
+    return Picture.open(bundled("samples") / "throw_1.jpg").pixels()
+
+
+def poses(reading):
+    return sorted(pig.pose for pig in reading.pigs)
+
+
+@pytest.mark.parametrize("row", SAMPLES, ids=lambda row: row["file"])
+def test_the_samples_are_read_as_they_were_rendered(reader, row):
+    reading = reader.read(Picture.open(bundled("samples") / row["file"]))
+    assert reading.contact == row["contact"]
+    assert reading.camera_angle == pytest.approx(float(row["camera_angle"]), abs=15)
+    if reading.contact is Contact.APART:
+        assert poses(reading) == sorted([row["pose_1"], row["pose_2"]])
+        assert reading.gap == pytest.approx(float(row["gap"]), abs=0.35)
+
+
+def test_pigs_of_40_px_are_found_in_a_large_photo(reader, throw):
+    small = cv2.resize(throw, None, fx=0.22, fy=0.22, interpolation=cv2.INTER_AREA)
+    large = cv2.copyMakeBorder(small, 2000, 840, 700, 3090, cv2.BORDER_REPLICATE)
+    assert poses(reader.read(large)) == poses(reader.read(throw))
+
+
+def test_a_pig_that_fills_the_picture_is_one_pig(reader, throw):
+    for pig in reader.read(throw).pigs:
+        left, top, right, bottom = map(round, pig.box)
+        close_up = cv2.resize(throw[top - 4 : bottom + 4, left - 4 : right + 4], None, fx=5, fy=5)
+        assert poses(reader.read(close_up)) == [pig.pose]
+
+
+def test_four_pigs_are_no_throw(reader, throw):
+    reading = reader.read(np.hstack([throw, throw]))
+    assert (len(reading.pigs), reading.contact, reading.confidence) == (4, None, 0)
+
+
+def test_one_pig_boxed_twice_is_one_pig(reader, throw):
+    box = reader.find(throw)[0]
+    again = Box(*(edge + 0.08 * box.side for edge in box))
+    assert len(reader.read_at(throw, [box, again, Box(10, 10, 150, 150)]).pigs) == 1
+
+
+def test_a_known_pig_size_finds_the_same_pigs(reader, throw):
+    boxes = reader.find(throw)
+    quick = reader.find(throw, pig_size=boxes[0].side)
+    assert all(max(box.iou(other) for other in quick) > 0.8 for box in boxes)
+
+
+def test_tiny_pigs_are_never_scored_without_a_question(reader, throw):
+    tiny = cv2.resize(throw, None, fx=0.115, fy=0.115, interpolation=cv2.INTER_AREA)
+    reading = reader.read(tiny)
+    assert not reading.is_throw or doubts.TOO_SMALL in reading.doubts
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 2), (480, 640)])
+def test_noise_of_any_shape_holds_no_pig(reader, shape):
+    noise = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
+    assert reader.read(noise).pigs == ()
+
+
+def test_reading_loads_neither_pytorch_nor_the_renderer():
+    code = (
+        "import sys, vision.reader as r; r.PigReader(); print({'torch', 'numba'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("name", "contact"), [("oinker", Contact.TOUCHING), ("piggyback", Contact.STACKED)]
+)
+def test_the_publishers_own_examples(reader, real_data, name, contact):
+    assert reader.read(Picture.open(real_data / "shape" / f"{name}.png")).contact is contact

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+import torch
+
+from vision.bundled import bundled
+from vision.networks.heads import NO_PIG
+from vision.networks.manifest import FINDER, READER, Manifest
+from vision.networks.session import Session
+from vision.synth.studio import Studio
+from vision.training.finder_feed import FinderFeed
+from vision.training.judging import fit_judge
+from vision.training.loop import Schedule, latest, train
+from vision.training.nets import FinderNet, ReaderNet
+from vision.training.reader_feed import ReaderFeed
+from vision.training.weights import export, load_into, replace_in
+
+STUDIO = Studio(seeds=range(3))
+
+
+@pytest.mark.parametrize(("kind", "name"), [(FinderNet, FINDER), (ReaderNet, READER)])
+def test_shipped_weights_load_back_into_ultralytics_with_the_same_outputs(tmp_path, kind, name):
+    manifest, net = Manifest.load(bundled("models")), kind()
+    load_into(net, manifest, name)
+    batch = np.random.default_rng(0).random((1, 3, 96, 96), np.float32)
+    with torch.no_grad():
+        wanted = net.eval()(torch.from_numpy(batch))[0].numpy()
+    assert replace_in(manifest, name, net) == manifest.read(name)
+    for source in (manifest, Manifest.write(tmp_path, {name: export(net)}, "")):
+        np.testing.assert_allclose(Session(source, name, 1).run(batch)[0], wanted, atol=0.01)
+
+
+def test_a_crops_landmarks_lie_on_its_mask_however_it_is_turned():
+    feed, rng = ReaderFeed(STUDIO, [], 0), np.random.default_rng(0)
+    crops = [feed.draw(rng) for _ in range(25)]
+    assert any(crop.kind == NO_PIG for crop in crops)
+    for crop in filter(lambda crop: crop.solid, crops):
+        inner = crop.landmarks[8:12].mean(axis=0)
+        column, row = (inner * len(crop.masks[0])).astype(int)
+        assert crop.masks[0, row, column] > 0.9
+        snout_from_rump = crop.landmarks[0] - crop.landmarks[13]
+        assert snout_from_rump @ crop.axes[:2, 0] > -0.01
+
+
+def test_a_tiles_boxes_lie_inside_it():
+    feed, rng = FinderFeed(STUDIO, [], 0), np.random.default_rng(0)
+    boxes = np.vstack([feed.draw(rng).boxes for _ in range(12)])
+    assert len(boxes) > 5
+    assert (np.abs(boxes[:, :2] - 0.5) + boxes[:, 2:] / 2 < 0.5001).all()
+
+
+class Copying:
+    """A lesson that takes milliseconds: give back the input."""
+
+    def __init__(self):
+        torch.manual_seed(0)
+        self.net = torch.nn.Sequential(
+            torch.nn.Conv2d(3, 8, 1, bias=False), torch.nn.Conv2d(8, 3, 1)
+        )
+
+    def losses(self, rng, batch):
+        pictures = torch.from_numpy(rng.standard_normal((batch, 3, 4, 4), np.float32))
+        return {"copy": (self.net(pictures) - pictures).square().mean()}
+
+
+def test_training_learns_and_resumes_where_it_stopped(tmp_path):
+    checkpoint, first, second = tmp_path / "net.safetensors", [], []
+    train(Copying(), Schedule(8, 0.1, steps=60), checkpoint, first.append)
+    lesson = Copying()
+    train(lesson, Schedule(8, 0.1, steps=120), checkpoint, second.append)
+    assert (first[-1].step, second[0].step, second[-1].step) == (60, 61, 120)
+    assert second[0].losses["copy"] < first[0].losses["copy"] / 3
+    assert torch.equal(latest(checkpoint)["0.weight"], lesson.net[0].weight)
+
+
+def test_the_judge_learns_and_ignores_the_order_of_the_pigs():
+    measures = np.random.default_rng(0).normal(size=(300, 2, 4))
+    contacts = np.digitize(measures[:, :, 0].mean(axis=1), (-0.4, 0.4))
+    judge = fit_judge(measures, contacts)
+    assert (judge.chances(measures).argmax(axis=1) == contacts).mean() > 0.9
+    np.testing.assert_allclose(judge.chances(measures), judge.chances(measures[:, ::-1]))
