@@ -21,7 +21,7 @@ def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
     try:
         while line := text.readline(longest + 1):
             if line.endswith("\n") or len(line) <= longest:
-                yield _decoded(line.removesuffix("\n").lstrip("\ufeff").removesuffix("\x1a"))
+                yield decoded(line.removesuffix("\n").lstrip("\ufeff").removesuffix("\x1a"))
                 continue
             yield None
             while line and not line.endswith("\n"):
@@ -42,7 +42,12 @@ def _encoding(start: bytes) -> str:
     return "utf-8"
 
 
-def _decoded(line: str) -> str:
-    if _UNDECODED.search(line):
-        return line.encode(errors="surrogateescape").decode("cp1252", "replace")
-    return line
+def decoded(text: str) -> str:
+    """Mends text that holds undecoded bytes, as an argument does under an ASCII locale."""
+    if not _UNDECODED.search(text):
+        return text
+    raw = text.encode(errors="surrogateescape")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")

@@ -23,8 +23,8 @@ COMMANDS = ("throw trotter side_dot", "correct {last} snouter side_dot", "bank",
 def long_game(store: GameStore, events: int) -> SavedGame:
     chance, game = random.Random(0), store.create(Setup(("A", "B"), Rules(target=10**9)))
     while game.version < events:
-        poses = chance.choices(list(Pose), (30, 35, 22, 9, 3, 1), k=2)
-        game.apply(Banked() if game.state.turn_points >= 20 else Thrown(Throw(*poses)))
+        one, other = chance.choices(list(Pose), (30, 35, 22, 9, 3, 1), k=2)
+        game.apply(Banked() if game.state.turn_points >= 20 else Thrown(Throw(one, other)))
     return game
 
 

@@ -17,10 +17,11 @@ def solve(dice: Dice, target: int) -> Table:
 
     The player takes as few turns as possible on average, which policy iteration finds.
     """
-    turns = np.arange(target, 0, -1) / 8
+    turns: Table = np.arange(target, 0, -1) / 8
     for _ in range(_MOST_IMPROVEMENTS):
         moves = _best_turns(dice, turns)
-        before, turns = turns, np.linalg.solve(np.eye(target) - moves, np.ones(target))
+        before = turns
+        turns = np.linalg.solve(np.eye(target) - moves, np.ones(target)).astype(np.float64)
         if np.abs(turns - before).max() < _NEGLIGIBLE:
             break
     short = [np.ones(target)]

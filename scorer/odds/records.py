@@ -52,7 +52,7 @@ class RecordedThrows:
     def _add(self, row: Mapping[str, Any]) -> None:
         status = _word(row.get("status"))
         if status != "scored" and status not in _LEFT_OUT:
-            raise ValueError(f"{row.get('status')!r} is not a status")
+            raise ValueError(f"{row['status']!r} is not a status" if status else "it has no status")
         if status != "scored" and not (status == "unsure" and self.include_unsure):
             self.left_out[_LEFT_OUT[status]] += 1
         elif _word(row.get("duplicate_of")):
@@ -76,7 +76,7 @@ def _throw(row: Mapping[str, Any]) -> Throw:
         poses = [pig.get("pose") if isinstance(pig, dict) else None for pig in pigs]
     if len(poses) != 2 or not all(map(_word, poses)):
         raise ValueError("a throw needs two poses")
-    return Throw(*(Pose(_word(pose)) for pose in poses))  # type: ignore[arg-type]
+    return Throw(Pose(_word(poses[0])), Pose(_word(poses[1])))
 
 
 def _lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:

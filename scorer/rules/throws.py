@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Self
 
 from scorer.rules.errors import InvalidMoveError
@@ -99,6 +100,7 @@ class Throw:
         return tuple(pose for pose in (self.first, self.second) if pose is not None)
 
     @property
+    @cache  # noqa: B019 - there are few different throws.
     def name(self) -> ThrowName:
         if self.contact is Contact.STACKED:
             return ThrowName.PIGGYBACK
@@ -114,6 +116,7 @@ class Throw:
         return ThrowName.MIXED_COMBO
 
     @property
+    @cache  # noqa: B019
     def points(self) -> int:
         """0 for a Pig Out, an Oinker and a Piggyback."""
         name = self.name

@@ -98,8 +98,9 @@ class Scorepad:
         self.console.say("This changes what followed:", *(f"  {c}" for c in change.consequences))
         if not isinstance(edit, HandedOver) and not edit.reassign:
             other = replace(edit, reassign=True)
-            if (instead := self.game.preview(other).consequences) != change.consequences:
-                choices["r"] = other
+            dealt = self.game.preview(other)
+            if dealt.after.as_json() != change.after.as_json():
+                choices["r"], instead = other, dealt.consequences
                 self.console.say("Or reassign the later turns:", *(f"  {c}" for c in instead))
         answer = self.console.read(f"Apply it? [{'/'.join(choices)}/N] ") or ""
         if chosen := choices.get(answer.strip().lower()[:1]):

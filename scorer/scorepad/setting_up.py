@@ -9,6 +9,7 @@ from scorer.rules.names import name_key
 from scorer.scorepad.console import Console
 from scorer.scorepad.words import read_player
 from scorer.storage import GameStore, SavedGame
+from scorer.textinput import decoded
 from vision.errors import SwineherdError
 
 _UNNAMED = ("Player 1", "Player 2")
@@ -34,7 +35,7 @@ class Wishes:
         opening = State.opening(setup)
         if name_key(self.first) == "random" and opening.find(self.first) is None:
             return replace(setup, first=random.randrange(len(names)))
-        return replace(setup, first=read_player(self.first, opening))
+        return replace(setup, first=read_player(decoded(self.first), opening))
 
     def resumed(self, store: GameStore, number: int | None) -> SavedGame:
         """Options may repeat how the game was set up; others raise `InvalidMoveError`."""
@@ -59,7 +60,7 @@ class Wishes:
 def _names(text: str) -> tuple[str, ...]:
     """Quotes let a name hold a comma."""
     try:
-        return tuple(next(csv.reader([" ".join(text.split())], skipinitialspace=True), ()))
+        return tuple(next(csv.reader([" ".join(decoded(text).split())], skipinitialspace=True), ()))
     except csv.Error:
         raise InvalidMoveError("give the names with commas between them") from None
 

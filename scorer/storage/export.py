@@ -57,7 +57,8 @@ def write_games_csv(stream: TextIO, games: Iterable[SavedGame], *, bom: bool = F
 
 def _rows(game: SavedGame) -> Iterator[list[Cell]]:
     for number, row in enumerate(turns(game.steps), 1):
-        turn = {"game": game.id, "turn": number, "player": game.state.name(row.player)}
+        turn: dict[str, Any] = {"game": game.id, "turn": number}
+        turn["player"] = game.state.name(row.player)
         for step in row.steps:
             cells = turn | _move(game, step) | {"counts": "yes" if step.counts else "no"}
             yield [cells.get(column) for column in CSV_COLUMNS]

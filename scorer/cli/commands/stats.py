@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from scorer.terminal import printable, warn
+from scorer.textinput import decoded
 from vision.errors import SwineherdError
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def _of_games(game: int | None, player: str | None) -> tuple["Stats", list[str]]
     problems: list[str] = []
     with GameStore.open() as store:
         games = store.games(problems=problems) if game is None else [store.load(game)]
-    return game_stats(games, player), problems
+    return game_stats(games, player and decoded(player)), problems
 
 
 def _of_files(files: list[Path], include_unsure: bool) -> tuple["Stats", list[str]]:
