@@ -1,5 +1,6 @@
 """Gathers the commands, and turns a user's errors into a message and an exit status."""
 
+import contextlib
 import importlib
 import io
 import pkgutil
@@ -9,6 +10,8 @@ import typer
 
 from scorer.cli import commands
 from vision.errors import SwineherdError
+
+_FOR_OPENCV = ("libGL", "libglib", "libgthread", "libxcb")
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -30,5 +33,19 @@ def main() -> None:
     try:
         app(prog_name="swineherd")
     except SwineherdError as error:
-        print(f"swineherd: {error}", file=sys.stderr)
+        sys.exit(f"swineherd: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"swineherd: {place}{error.strerror or error}", file=sys.stderr)
+        # If it was the output that failed, Python would fail again flushing it at exit.
+        with contextlib.suppress(OSError):
+            sys.stdout.close()
         sys.exit(1)
+    except ImportError as error:
+        if not any(library in str(error) for library in _FOR_OPENCV):
+            raise
+        sys.exit(
+            f"swineherd: OpenCV needs a system library ({error}).\n"
+            "On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0\n"
+            "On Fedora: sudo dnf install mesa-libGL glib2"
+        )

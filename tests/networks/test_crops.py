@@ -8,7 +8,7 @@ from vision.networks.crops import BEYOND, CROP, Square
 def test_a_spot_in_the_crop_maps_back_to_its_place(square):
     pixels = np.zeros((400, 400, 3), np.uint8)
     pixels[140:150, 205:215] = 255
-    weights = square.cut(pixels)[..., 0].astype(float)
+    weights = square.cut(pixels, beyond=(0,))[..., 0].astype(float)
     rows, columns = np.indices(weights.shape) + 0.5
     middle = np.array([np.average(along, weights=weights) for along in (columns, rows)]) / CROP
     assert square.to_picture(middle) == pytest.approx((210, 145), abs=0.2)

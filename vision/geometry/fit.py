@@ -64,7 +64,9 @@ def fit_pair(looks: Sequence[Glance], known_angle: float | None = None) -> Fit:
         # Gauss-Newton, with every unknown nudged at once in a batch.
         errors = problem.errors(guess + np.vstack([np.zeros(_UNKNOWNS), 1e-4 * np.eye(_UNKNOWNS)]))
         slopes = (errors[1:] - errors[0]) / 1e-4
-        trusted = slopes / (1 + (errors[0] / 2.5) ** 2)
+        distrust = 1 + (errors[0] / 2.5) ** 2
+        distrust[0] = 1  # Any landmark may be wrong, but the table is flat.
+        trusted = slopes / distrust
         step = np.linalg.solve(trusted @ slopes.T + 4 * np.eye(_UNKNOWNS), trusted @ errors[0])
         guess = guess - step.clip(-0.6, 0.6)
         guess[_NEARNESS] = np.clip(guess[_NEARNESS], 0, 0.35)
@@ -141,7 +143,7 @@ class _Problem:
 
     def errors(self, guesses: Floats) -> Floats:
         (first, low), (second, other_low) = (self._picture_errors(guesses, pig) for pig in (0, 1))
-        parts = [first, second, (low - other_low) / 0.012]
+        parts = [(low - other_low) / 0.012, first, second]
         for pig, look in enumerate(self._looks):
             slack = 0.05 + 0.5 * (1 - look.kinds[self._poses[pig]])
             parts.append(self._off_rest(guesses, pig) / slack)
