@@ -1,4 +1,4 @@
-"""What differs between two glimpses, once the camera's movement and the exposure are allowed for."""
+"""What differs between two glimpses, allowing for the camera's movement and the exposure."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,7 +57,7 @@ class Change:
         ratios = _LOG[self.own[::6, ::6]] - _LOG[theirs[::6, ::6]]
         self.gain: Floats = np.median(ratios.reshape(-1, 3), axis=0)
         """The logarithm of how much brighter each channel is in `glimpse`."""
-        if np.abs(self.gain).max() > 0.004:
+        if np.abs(self.gain).max() > 0.012:
             curve = np.exp(_LOG[:, None] + self.gain) - 9.5
             theirs = cast(Pixels, cv2.LUT(theirs, np.clip(curve, 0, 255).astype(np.uint8)[None]))
         self.theirs = theirs

@@ -34,6 +34,8 @@ class Glimpse:
     """Takes its pixels to those of a camera that never moved."""
     firm: bool
     """Whether the table itself, and not just the pigs, showed how the camera moved."""
+    idle: bool = False
+    """Whether it shows nothing new."""
 
     def carry(self, box: Box, earlier: "Glimpse") -> Box:
         """Where something that has not moved since `earlier` is now."""

@@ -19,6 +19,10 @@ from vision.watching.glimpse import Glimpse
 from vision.watching.likeness import ALIKE, likeness, presence, surround
 
 _BARE = 0.4
+_TUMBLED = 0.65
+"""A pig that is this unlike its resting self, with no hand on it, was not simply set down."""
+_BRUSH = 0.21
+"""Seconds. A hand that is over a place no longer than this cannot have set a pig down there."""
 _FLIGHT = 1.0
 """Seconds for which a throwing hand may hide where the pigs land."""
 
@@ -85,11 +89,13 @@ class Hindsight:
     def is_bare(self, box: Box, seen: Glimpse) -> bool:
         """Whether plain table shows where a pig was `seen`."""
         pig, there = seen.patch(box), seen.patch(box, self._now)
+        if abs(presence(pig, there)) > _BARE:
+            return False
         gain = self._change(seen).gain
         if np.abs(gain).max() > 0.9 or surround(there).min() > 252 > surround(pig).max() + 20:
             return False  # Too dark or too bright to tell.
-        same_ground = np.abs((surround(there) + 10) / np.exp(gain) - 10 - surround(pig)).max() < 25
-        return bool(same_ground and abs(presence(pig, there)) < _BARE)
+        lit = (surround(there) + 10) / np.exp(gain) - 10
+        return bool(np.abs(lit - surround(pig)).max() < 25)
 
     def is_held(self, box: Box) -> bool:
         """Whether the pig is surrounded by something that is not the table."""
@@ -128,7 +134,7 @@ class Hindsight:
         small = box.scaled(self._now.scale)
         # On a patterned table, the pattern tells better than colour that a place is bare.
         patterned = not replaces_pig and table.std(axis=(0, 1)).max() > 10
-        arrival, before = Arrival.STAYED, 0
+        arrival, before, tumbled, released = Arrival.STAYED, 0, 0, 0.0
         for index in reversed(range(len(self._past) - 1)):
             then = self._past[index]
             if self._now.time - then.time > seconds:
@@ -140,14 +146,30 @@ class Hindsight:
                 arrival = Arrival.STAYED
                 continue
             if arrival is Arrival.STAYED:
-                arrival, before = Arrival.STIRRED, index
-            if arrival is Arrival.STIRRED:
-                blobs = Blobs.of(self._change(then).mask, round(small.side / 4))
-                if blobs.hand_on(small):
-                    arrival = Arrival.HANDLED
-                elif bare or presence(patch, there) < _BARE:
-                    return Arrival.THROWN, before
+                arrival, before, tumbled = Arrival.STIRRED, index, 0
+            bare = bare or presence(patch, there) < _BARE
+            if arrival is Arrival.HANDLED and released - then.time > _BRUSH:
+                if bare and np.abs(surround(there) - surround(patch)).max() < 12:
+                    break
+            elif self._was_touched(small, then):
+                if arrival is Arrival.STIRRED:
+                    arrival, released = Arrival.HANDLED, then.time
+            elif bare:
+                return Arrival.THROWN, before
+            elif arrival is Arrival.STIRRED:
+                tumbled += alike < _TUMBLED
+        if arrival is Arrival.HANDLED and tumbled > 1:
+            return Arrival.THROWN, before
         return arrival, before
+
+    def _was_touched(self, small: Box, then: Glimpse) -> bool:
+        """A shadow does not count, unless the hand is too like the table to be told from it."""
+        change, bridge = self._change(then), round(small.side / 4)
+        if not Blobs.of(change.mask, bridge).hand_on(small):
+            return False
+        if np.count_nonzero(change.solid) < 0.35 * np.count_nonzero(change.mask):
+            return True
+        return Blobs.of(change.solid, bridge).hand_on(small)
 
     def _is_cut(self, index: int) -> bool:
         """A cut or a fade changes everything in step, where a hand uncovers one thing at a time."""
@@ -156,7 +178,8 @@ class Hindsight:
             return True
         shape = last.steps.ravel().astype(np.float32)
         size = float(shape @ shape) + 1
-        for then in self._past[max(0, index - 3) : index + 4]:
+        for other in (index + offset for offset in (1, -1, 2, -2, 3, -3)):
+            then = self._past[min(max(other, 0), len(self._past) - 1)]
             steps = self._change(then).steps.ravel().astype(np.float32)
             whole = float(steps @ steps)
             if whole - float(steps @ shape) ** 2 / size > 0.12 * max(size, whole):
@@ -179,7 +202,7 @@ class Hindsight:
                 all(blob.distance(other) > 0.3 * length for other in before + after)
                 for blob in during
             )
-        return flights >= 3
+        return flights >= 2
 
     def _hands(self, pig: float) -> Pixels:
         change = self._change(self._table)

@@ -57,7 +57,9 @@ class Lookout:
         while len(self._past) > 2 and frame.time - self._past[0].time > _MEMORY:
             self._past.popleft()
         self.hindsight = Hindsight(self._past, self._table, self._counted_at)
-        self.herd.check(self.now)
+        if not self.now.idle:
+            self.herd.check(self.now)
+            self._forget_taken_pigs(looked=False)
 
     def is_due(self, *, content: bool) -> bool:
         keen = any(spot.arrival is None for spot in self.herd.fresh)
@@ -76,8 +78,7 @@ class Lookout:
         self._anchor()
         if herd.fresh:
             return
-        if now.firm or self.calm_for > 0.1:
-            herd.forget([old for old in herd.hidden if self.hindsight.is_bare(old.box, old.seen)])
+        self._forget_taken_pigs(looked=True)
         clear = self._pig_size and self.calm_for > 0.1 and self.hindsight.is_clear(self._pig_size)
         if clear or self.calm_for > _FURNITURE_AFTER:
             self._table = now
@@ -101,6 +102,15 @@ class Lookout:
         if any(spot.arrival is Arrival.CUT for spot in pair):
             self.herd.forget(self.herd.hidden)
             self._eyes.camera.reset()
+
+    def _forget_taken_pigs(self, looked: bool) -> None:
+        """On a plain table, a place may also be bare because the camera has been knocked."""
+        if self.herd.fresh:
+            return
+        bare = [old for old in self.herd.hidden if self.hindsight.is_bare(old.box, old.seen)]
+        sure = self.now.firm or (looked and self.calm_for > 0.1)
+        if bare and (sure or not self.hindsight.is_clear(bare[0].box.side)):
+            self.herd.forget(bare)
 
     def _find(self, thorough: bool) -> list[Box]:
         if thorough:

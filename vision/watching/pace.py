@@ -1,5 +1,8 @@
 """When the networks are worth running."""
 
+import numpy as np
+
+from vision.arrays import Pixels
 from vision.watching.changes import Blobs, Change, window
 from vision.watching.glimpse import Glimpse
 from vision.watching.settings import Settings
@@ -23,21 +26,15 @@ class Pace:
 
     def is_due(self, glimpse: Glimpse, settings: Settings, *, keen: bool, content: bool) -> bool:
         """`keen` while pigs are settling; `content` when two lie in view, accounted for."""
-        change = Change(glimpse, self._stirred)
-        mask = change.mask
-        if settings.area is not None:
-            size = mask.shape[1], mask.shape[0]
-            regions = [region for region in (settings.area, settings.pen) if region]
-            moved = any(window(mask, region.box(size)).sum() >= 4 * 255 for region in regions)
-        else:
-            moved = not change.is_calm
+        mask = None if glimpse.idle else Change(glimpse, self._stirred).mask
+        moved = mask is not None and _stirs(mask, settings)
         if moved:
             self._stirred = glimpse
 
         waited, calm = glimpse.time - self._looked.time, self.calm_for(glimpse)
         if keen:
             return waited >= _KEEN
-        if moved:
+        if moved and mask is not None:
             blobs = Blobs.of(mask, 9) if _BUSY <= waited < _LAZY else None
             # An arm or a passer-by reaches the edge of the picture; a loose pig does not.
             loose = blobs and not all(map(blobs.at_edge, range(len(blobs.boxes))))
@@ -47,3 +44,11 @@ class Pace:
 
     def looked(self, glimpse: Glimpse) -> None:
         self._looked = glimpse
+
+
+def _stirs(mask: Pixels, settings: Settings) -> bool:
+    """Whether anything changed where pigs matter."""
+    size = mask.shape[1], mask.shape[0]
+    regions = [settings.area, settings.pen] if settings.area else []
+    parts = [window(mask, region.box(size)) for region in regions if region] or [mask]
+    return any(np.count_nonzero(part) >= 4 for part in parts)

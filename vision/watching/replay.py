@@ -1,4 +1,4 @@
-"""The last few seconds, to show when a throw could not be read."""
+"""The last few seconds of movement, to show when a throw could not be read."""
 
 import io
 from collections import deque
@@ -11,7 +11,7 @@ from vision.cameras.frame import Frame, shrink
 
 _LONGEST_SIDE = 480
 _STEP = 0.095
-_FRAMES = 36
+_FRAMES = 20
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Replay:
         if not self.frames:
             return b""
         first, *rest = (Image.open(io.BytesIO(jpeg)) for _, jpeg in self.frames)
-        steps = [round(1000 * (b - a)) for (a, _), (b, _) in pairwise(self.frames)]
+        steps = [round(1000 * min(b - a, 0.5)) for (a, _), (b, _) in pairwise(self.frames)]
         file = io.BytesIO()
         first.save(
             file, "WEBP", save_all=True, append_images=rest, duration=[*steps, 800], method=0

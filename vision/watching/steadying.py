@@ -1,6 +1,7 @@
 """Follows the camera's own movement, so that a drift or a bump is not taken for the pigs'."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import cv2
@@ -9,9 +10,10 @@ import numpy as np
 from vision.arrays import Floats, Mask, Pixels
 from vision.cameras.frame import Frame
 from vision.reading import Box
+from vision.watching.changes import Change
 from vision.watching.glimpse import Glimpse, thumbnail
 
-_WINDOW = (13, 13)
+_WINDOW = (11, 11)
 _SPREAD = 0.35
 """Corners that move as one over this share of the picture are the table's, not a hand's."""
 _FEWEST = 4
@@ -24,17 +26,24 @@ class Steadier:
 
     def __init__(self) -> None:
         self._last: Glimpse | None = None
+        self._steady: Glimpse | None = None
+        """The last glimpse to be tracked, if the camera was still then."""
         self._anchors: Sequence[Box] = ()
         self._followed_at = 0.0
 
     def anchor(self, pigs: Sequence[Box]) -> None:
-        """Name the pigs at rest in the last glimpse: a plain table offers nothing else to follow."""
+        """Name the pigs at rest in the last glimpse: a plain table offers nothing else."""
         if self._last is not None and not self._proven:
             self._set_key(self._last, self._relief, pigs)
 
     def glimpse(self, frame: Frame) -> Glimpse:
         pixels = thumbnail(frame)
         scale = pixels.shape[1] / frame.size[0]
+        if self._last is not None and self._steady is not None:
+            same = replace(self._last, time=frame.time, pixels=pixels, idle=True)
+            if Change(same, self._steady).is_calm:
+                self._last, self._followed_at = same, frame.time
+                return same
         self._relief = _relief(pixels)
         if self._last is None:
             self._last = Glimpse(frame.time, pixels, scale, np.eye(3), firm=False)
@@ -48,7 +57,9 @@ class Steadier:
             self._followed_at = frame.time
             if _reach(move - guess, pixels) > 0.25:
                 to_table = self._key.to_table @ np.linalg.inv(move)
+        unmoved = to_table is self._last.to_table
         self._last = Glimpse(frame.time, pixels, scale, to_table, self._proven and move is not None)
+        self._steady = self._last if unmoved else None
 
         if move is None:
             stale = frame.time - max(self._followed_at, self._key.time) > _LOST_FOR
@@ -69,7 +80,7 @@ class Steadier:
             left, top, right, bottom = (max(0, round(edge)) for edge in box.scaled(glimpse.scale))
             on_pigs[top:bottom, left:right] = 255
         pigs = _corners(relief, 20, 3, on_pigs) if anchors else np.empty((0, 2), np.float32)
-        self._points = np.vstack([pigs, _corners(relief, 50, 20)])
+        self._points = np.vstack([pigs, _corners(relief, 40, 24)])
         self._on_pigs = np.arange(len(self._points)) < len(pigs)
 
     def _follow(self, guess: Floats) -> tuple[Floats | None, float]:

@@ -35,6 +35,8 @@ _WAIT_FOR_THE_OTHER = 2.0
 _LONGEST_THROW = 8.0
 _MAY_TOPPLE_FOR = 6.0
 
+_HANDS_REACH = 2.4
+"""Pig lengths."""
 _FREE = (Arrival.THROWN, Arrival.CUT)
 
 
@@ -76,7 +78,6 @@ class Watcher:
         self._skipped = frame if step < _TICK else None
         if step >= _TICK:
             lookout.settings = settings
-            self._recorder.add(frame)
             self._tick(lookout, frame)
             self._describe(lookout)
         events, self._events = self._events, []
@@ -111,6 +112,8 @@ class Watcher:
 
     def _tick(self, lookout: Lookout, frame: Frame) -> None:
         lookout.glance(frame)
+        if not lookout.now.idle:
+            self._recorder.add(frame)
         throw = self._throw
         if isinstance(throw, OnShow):
             self._follow(lookout, throw)
@@ -144,7 +147,10 @@ class Watcher:
             self._begin(lookout)
         if isinstance(self._throw, UnderWay):
             self._wait(lookout, self._throw, fresh, free)
-        elif all(spot.arrival and lookout.now.time - spot.since > _PATIENCE for spot in fresh):
+            return
+        # One pig that a hand uncovered may yet be joined by the other, back from a bounce.
+        patience = _WAIT_FOR_THE_OTHER + 1 if len(fresh) == 1 else _PATIENCE
+        if all(spot.arrival and lookout.now.time - spot.since > patience for spot in fresh):
             self._accept(lookout, fresh)
 
     def _landed_pair(self, lookout: Lookout, fresh: list[Spot]) -> list[Spot]:
@@ -154,6 +160,8 @@ class Watcher:
             return free
         # The throwing hand may have hidden one of the two as it landed.
         if len(free) == 1 and len(fresh) == 2 and all(spot.arrival for spot in fresh):
+            return fresh
+        if len(fresh) == 2 and _scattered(lookout, *fresh):
             return fresh
         if len(free) == 1 == len(fresh) and free[0].arrival is Arrival.CUT:
             mates = [spot for spot in self._pair if not spot.hidden]
@@ -277,7 +285,7 @@ class Watcher:
             return
         if moved:
             return
-        if throw.has_changed(self._pair, now):
+        if lookout.calm_for < 1 and throw.has_changed(self._pair, now):
             throw.tally, throw.tally_from = Tally(), now
         elif not (throw.tally.agrees(3) or throw.tally.is_spent):
             throw.tally.add(lookout.read(self._pair), lookout.boxes(self._pair))
@@ -332,6 +340,16 @@ class Watcher:
         ignored = lookout.boxes([spot for spot in herd.lying if spot not in in_play])
         size, mirrored, advice = lookout.frame.size, self._eyes.mirrored, self._adviser.advice
         self.view = View(phase, tuple(pigs), tuple(ignored), size, mirrored, advice)
+
+
+def _scattered(lookout: Lookout, one: Spot, other: Spot) -> bool:
+    """Whether a hand uncovered two pigs at once, further apart than it could have set them."""
+    return (
+        one.arrival is other.arrival is Arrival.HANDLED
+        and abs(one.since - other.since) < 0.5
+        and one.box.distance(other.box) > _HANDS_REACH * max(one.box.side, other.box.side)
+        and not any(lookout.hindsight.is_held(spot.box) for spot in (one, other))
+    )
 
 
 def _reads_as_pig(spot: Spot, reading: Reading) -> bool:

@@ -103,6 +103,9 @@ class Director:
             stands = any(pig.pose not in SIDES for pig in path.end)
             plain = case not in (Case.TOPPLE, Case.ROCK, Case.OUT_AND_BACK, Case.LOST)
             fits = plain or (path.contact is Contact.APART and (stands or case is not Case.TOPPLE))
+            # Pigs that never come out from under the hand could as well have been set down.
+            reach = max(np.hypot(*pig.centre[:2]) for pig in path.end)
+            fits &= reach > (5 if case in (Case.HOVER, Case.AGAIN) else 2.5)
             if fits and wanted(path.end) and (placed := self._placed(path, case is Case.EDGE)):
                 break
         self._last_tumble = placed
@@ -168,13 +171,13 @@ class Director:
 
     def _set_down(self, place: Floats) -> Moments:
         yield from self._pick_up(1.0)
-        self.seat = 1 - self.seat if place[0] < 0 else self.seat
         grip = place + 0.9 * _UP
         yield from self._bring(self._laid(place), grip, Hand(self._offstage(grip), self.seat, True))
         yield from self.wait(self._rng.uniform(0.1, 0.5))
         self._carried = {}
         yield from self._move(grip + 1.5 * _UP, 0.2, closed=False)
         yield from self._leave(self._rng.uniform(0.3, 0.7))
+        self.seat = 1 - self.seat
 
     def _palm(self) -> Moments:
         yield from self._pick_up(1.0)

@@ -18,8 +18,10 @@ class Layer:
 
     @classmethod
     def of(cls, colour: Pixels | Floats, opacity: Floats, pivot: Point) -> "Layer":
-        both = np.dstack([colour * opacity[..., None], opacity * 255])
-        return cls(np.clip(both + 0.5, 0, 255).astype(np.uint8), pivot)
+        opaque = np.full((*opacity.shape, 4), 255, np.uint8)
+        opaque[..., :3] = colour
+        cover = cv2.merge([cv2.convertScaleAbs(opacity, alpha=255)] * 4)
+        return cls(np.asarray(cv2.multiply(opaque, cover, scale=1 / 255), np.uint8), pivot)
 
     def streaked(self, by: Floats) -> "Layer":
         """As a shutter smears it while it moves `by` so many pixels."""

@@ -1,5 +1,6 @@
 """The paths of thrown pigs: real physics, and the rare endings added to it by hand."""
 
+import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -43,13 +44,19 @@ class Tumble:
 def tumble(rng: Rng, pigs: Pair, fps: float) -> Tumble:
     """Dropped over the origin while moving along x. Both pigs end in one of the six poses."""
     while True:
-        height, speed = rng.uniform(2, 4), rng.uniform(5, 16)
+        height, speed = rng.uniform(2, 4), rng.uniform(8, 22)
         simulation = Simulation(
             [
                 _posed(pig, Rotation.random(rng=rng).as_matrix(), np.array([0, across, height]))
                 for pig, across in zip(pigs, (-0.6, 0.6), strict=True)
             ]
         )
+        # From felt, on which the pigs drop dead, to wood, on which they bounce.
+        solref = simulation.model.geom_solref.copy()
+        simulation.model = copy.copy(simulation.model)
+        simulation.model.geom_solref = np.c_[
+            solref[:, 0] * 2, np.full(len(solref), rng.uniform(0.12, 0.4))
+        ]
         for number, side in enumerate((-1, 1)):
             velocity = np.array([speed, 3 * side, 0]) + rng.normal(0, 2.5, 3)
             simulation.push(number, velocity, rng.normal(0, 18, 3))

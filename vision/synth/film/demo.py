@@ -1,0 +1,105 @@
+"""The little game that ships as the demo."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import astuple
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.arrays import Pixels
+from vision.reading import Pose
+from vision.synth.camera import Camera
+from vision.synth.film.director import Director
+from vision.synth.film.encoding import write_video
+from vision.synth.film.film import Film
+from vision.synth.film.lens import Flaws, Lens
+from vision.synth.film.moments import Case, Moment
+from vision.synth.film.stage import PEN, Scenery, Stage
+from vision.synth.film.tumbling import Pair
+from vision.synth.lights import Lamp, Lights
+from vision.synth.mesh import Finish
+from vision.synth.mould import mould
+from vision.synth.paint import Paint, linear
+from vision.synth.pig import ToyPig
+from vision.synth.tables import Table
+from vision.watching.demo import DESCRIPTION, FORMAT, VIDEO
+
+PLAYERS, TARGET = ("Pink", "Blue"), 25
+_SIZE, _FPS = (960, 540), 25
+_DOT, _NO_DOT = Pose.SIDE_DOT, Pose.SIDE_NO_DOT
+_BANK = None
+_GAME = (
+    *((Pose.RAZORBACK, _NO_DOT), (Pose.TROTTER, _DOT), _BANK),
+    *((Pose.RAZORBACK, Pose.TROTTER), (_DOT, _NO_DOT)),
+    *((_DOT, _DOT), _BANK),
+    *((Pose.RAZORBACK, Pose.RAZORBACK), (Pose.RAZORBACK, _DOT), _BANK),
+)
+"""Pink banks 10, Blue pigs out, Pink banks 1 more, and Blue wins with 25."""
+
+
+def write_demo(folder: Path) -> None:
+    """The video, and a description with its truth."""
+    film = demo_film()
+    folder.mkdir(parents=True, exist_ok=True)
+    write_video(folder / VIDEO, film, _FPS, quality=25, preset="medium")
+    description = {
+        "format": FORMAT,
+        "players": PLAYERS,
+        "target": TARGET,
+        "pen": astuple(PEN),
+        "throws": [
+            {"time_s": round(act.settled, 2), "poses": act.poses, "contact": act.contact}
+            for act in film.acts
+            if act.poses
+        ],
+        "banks": [round(act.end - 1.3, 2) for act in film.acts if act.case is Case.PEN],
+    }
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n", "utf-8")
+
+
+def demo_film() -> Film:
+    rng = np.random.default_rng(3)
+    scenery = _scenery(rng)
+    stage, director = Stage(scenery, rng, _FPS, fine=True), Director(scenery, rng, _FPS)
+    director.rest = 1.9
+    _chalk_the_pen(stage.backdrop)
+
+    def moments() -> Iterator[Moment]:
+        yield from director.wait(1.0)
+        for poses in _GAME:
+            if poses is _BANK:
+                yield from director.play(Case.PEN)
+                continue
+            yield from director.play(Case.THROW, lambda pigs, want=poses: _shows(pigs, want))  # type: ignore[misc]
+            if poses == (_DOT, _NO_DOT):
+                director.seat = 1 - director.seat
+        yield from director.wait(1.0)
+
+    shots = ((*stage.draw(moment), moment) for moment in moments())
+    return Film(shots, director.acts, Lens(_SIZE, Flaws(noise=0, flicker=0), rng), _FPS)
+
+
+def _shows(pigs: Pair, poses: tuple[Pose, Pose]) -> bool:
+    """Well apart, and well clear of the hand."""
+    apart = np.linalg.norm(pigs[0].centre - pigs[1].centre) > 1.8
+    clear = max(np.hypot(*pig.centre[:2]) for pig in pigs) > 4.2
+    return bool(apart and clear) and {pig.pose for pig in pigs} == set(poses)
+
+
+def _scenery(rng: np.random.Generator) -> Scenery:
+    camera = Camera.over((0, 0, 0), angle=52, distance=26, pixels_per_length=70, size=_SIZE)
+    nap = cv2.GaussianBlur(rng.normal(0, 0.12, (512, 512)), (0, 0), 1.2)[..., None]
+    felt = Table((np.array([52, 118, 88]) * (1 + nap)).astype(np.uint8), 1 / 70)
+    lamp = Lamp(np.array([-0.38, -0.3, 0.875]), np.array([0.62, 0.59, 0.53]), 0.05)
+    skin = linear((238, 176, 158))
+    paint = Paint(skin, linear((200, 70, 130)), skin * 0.92, 0, Finish(0.25, 20, 0.4))
+    pigs = (ToyPig.resting(mould(0), paint, Pose.TROTTER, 0),) * 2
+    skins = linear((222, 170, 142)), linear((150, 100, 72))
+    return Scenery(camera, felt, Lights((lamp,), np.full(3, 0.36)), pigs, skins)
+
+
+def _chalk_the_pen(backdrop: Pixels) -> None:
+    left, top, right, bottom = map(round, PEN.box(_SIZE))
+    cv2.rectangle(backdrop, (left, top), (right, bottom), (170, 205, 190), 2, cv2.LINE_AA)

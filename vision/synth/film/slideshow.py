@@ -1,0 +1,179 @@
+"""Films made from photos of throws, so that the watcher meets real pigs and edited video."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.arrays import Pixels
+from vision.datasets import Example
+from vision.datasets.loading import open_dataset
+from vision.pictures import Picture
+from vision.reading import Box, Contact
+from vision.synth.film.film import Film, Shot
+from vision.synth.film.layers import Layer
+from vision.synth.film.lens import Flaws, Lens
+from vision.synth.film.moments import Act, Case, Moment
+from vision.synth.film.stage import Seen
+
+_HOLD = 1.3
+_SKIN = (135, 165, 215)
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    """A photo of two pigs, in OpenCV's colour order."""
+
+    bgr: Pixels
+    pigs: tuple[Seen, ...]
+    contact: Contact | None
+
+    @classmethod
+    def all_in(cls, dataset: Path) -> list["Still"]:
+        """A dataset's photos of two pigs with boxes."""
+        with open_dataset(dataset) as opened:
+            return [
+                cls._of(example)
+                for example in opened.examples
+                if len(example.pigs) == 2 and all(pig.box for pig in example.pigs)
+            ]
+
+    @classmethod
+    def _of(cls, example: Example) -> "Still":
+        picture = Picture.open(example.path)
+        rgb = picture.fitted(1280)
+        scale = rgb.shape[1] / picture.size[0]
+        pigs = tuple(Seen(pig.box.scaled(scale), pig.pose) for pig in example.pigs if pig.box)
+        return cls(rgb[..., ::-1].copy(), pigs, example.contact)
+
+    def framed(self, size: tuple[int, int], share: float) -> "Still":
+        """In the middle of a frame, filling `share` of it, with its edges smeared outwards."""
+        rows, columns = self.bgr.shape[:2]
+        scale = share * min(size[0] / columns, size[1] / rows)
+        small = cv2.resize(self.bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        small = small[: size[1], : size[0]]
+        spare = np.subtract(size, small.shape[1::-1])
+        (x, y), (right, below) = (spare // 2).tolist(), (spare - spare // 2).tolist()
+        bgr = cv2.copyMakeBorder(small, y, below, x, right, cv2.BORDER_REPLICATE)
+        pigs = tuple(
+            Seen(Box(*np.add(box.scaled(scale), (x, y, x, y)).tolist()), pose)
+            for box, pose in self.pigs
+        )
+        return Still(np.asarray(bgr, np.uint8), pigs, self.contact)
+
+    def bare(self) -> Pixels:
+        """With the pigs painted out."""
+        small = cv2.resize(self.bgr, None, fx=1 / 6, fy=1 / 6, interpolation=cv2.INTER_AREA)
+        holes = np.zeros(small.shape[:2], np.uint8)
+        for box, _ in self.pigs:
+            left, top, right, bottom = (round(edge / 6) for edge in box)
+            cv2.rectangle(holes, (left - 2, top - 2), (right + 2, bottom + 2), (1,), -1)
+        size = self.bgr.shape[1::-1]
+        filled = cv2.resize(cv2.inpaint(small, holes, 3, cv2.INPAINT_TELEA), size)
+        weight = cv2.resize(cv2.blur(holes.astype(np.float32), (3, 3)), size)
+        return np.asarray(cv2.blendLinear(filled, self.bgr, weight, 1 - weight), np.uint8)
+
+
+def slideshow(
+    stills: Sequence[Still],
+    transitions: Sequence[Case],
+    *,
+    seed: int = 0,
+    flaws: Flaws = Flaws(0.012, 5, 0.02),  # noqa: B008 - it is frozen.
+    fps: float = 15,
+) -> Film:
+    """Each photo but the first is a throw. A hand passes over some, and the light dims on others.
+
+    The photos must be of one size: see `Still.framed`.
+    """
+    acts: list[Act] = []
+
+    def shots() -> Iterator[Shot]:
+        count = 0
+        for number, still in enumerate(stills):
+            held: list[Shot] = [(still.bgr, still.pigs, Moment())] * round(_HOLD * fps)
+            if number:
+                case = transitions[number % len(transitions)]
+                between = _transition(case, stills[number - 1], still, fps)
+                times = np.cumsum([count, len(between), len(held)]) / fps
+                poses = tuple(pose for _, pose in still.pigs)
+                acts.append(
+                    Act(case, times[0] - 0.5, times[2] - 0.5, poses, still.contact, times[1])
+                )
+                held = between + held
+            if number % 3:
+                case = (Case.PASS_OVER, Case.LIGHT)[number % 3 - 1]
+                extra = (_hand_over if case is Case.PASS_OVER else _dimming)(still, fps)
+                start = (count + len(held)) / fps - 0.5
+                held += extra + held[-round(0.8 * fps) :]
+                acts.append(Act(case, start, (count + len(held)) / fps - 0.5))
+            count += len(held)
+            yield from held
+
+    height, width = stills[0].bgr.shape[:2]
+    return Film(shots(), acts, Lens((width, height), flaws, np.random.default_rng(seed)), fps)
+
+
+def _transition(case: Case, old: Still, new: Still, fps: float) -> list[Shot]:
+    def blend(
+        first: Pixels, second: Pixels, before: Still | None, after: Still | None
+    ) -> list[Shot]:
+        shots: list[Shot] = []
+        for share in _shares(0.4, fps):
+            pixels = np.asarray(cv2.addWeighted(first, 1 - share, second, share, 0), np.uint8)
+            clear = before if share < 0.4 else after if share > 0.6 else None
+            shots.append((pixels, clear.pigs if clear else (), Moment()))
+        return shots
+
+    if case is Case.DISSOLVE:
+        return blend(old.bgr, new.bgr, old, new)
+    if case is Case.THROUGH_BLACK:
+        black = np.zeros_like(old.bgr)
+        return blend(old.bgr, black, old, None) + blend(black, new.bgr, None, new)
+    if case is Case.BLANK:
+        return [(np.full_like(old.bgr, 128), (), Moment())] * round(0.6 * fps)
+    if case is Case.SLIDE:
+        table = new.bare()
+        return [(table, (), Moment())] * round(0.5 * fps) + _sliding(new, table, fps)
+    return []
+
+
+def _sliding(still: Still, table: Pixels, fps: float) -> list[Shot]:
+    """The pigs, cut out roughly, spin in from the left."""
+    cut_outs = []
+    for box, _ in still.pigs:
+        left, top, right, bottom = (max(0, round(edge)) for edge in box)
+        crop, under = still.bgr[top:bottom, left:right], table[top:bottom, left:right]
+        opacity = np.clip(cv2.absdiff(crop, under).max(axis=2) / 20 - 0.8, 0, 1)
+        cut_outs.append((Layer.of(crop, opacity, (box.width / 2, box.height / 2)), box.centre))
+    shots: list[Shot] = []
+    for share in _shares(0.5, fps):
+        picture, to_go = table.copy(), (1 - share) ** 2
+        for number, (layer, (x, y)) in enumerate(cut_outs):
+            layer.draw(picture, (x - to_go * table.shape[1], y), turn=to_go * (500 - 900 * number))
+        shots.append((picture, (), Moment()))
+    return shots
+
+
+def _hand_over(still: Still, fps: float) -> list[Shot]:
+    height, width = still.bgr.shape[:2]
+    reach = round(min(1.6 * still.pigs[0].box.side, 0.3 * width))
+    shots: list[Shot] = []
+    for share in _shares(0.9, fps):
+        picture, x = still.bgr.copy(), round(share * (width + 2 * reach)) - reach
+        cv2.ellipse(picture, (x, height * 2 // 3), (reach, height * 2 // 3), 0, 0, 360, _SKIN, -1)
+        clear = [seen for seen in still.pigs if abs(seen.box.centre[0] - x) > reach]
+        shots.append((picture, clear, Moment()))
+    return shots
+
+
+def _dimming(still: Still, fps: float) -> list[Shot]:
+    levels = [1 - 0.55 * min(1, 3 * np.sin(np.pi * share)) for share in _shares(0.9, fps)]
+    return [(still.bgr, still.pigs, Moment(light=(level * 0.9, level, level))) for level in levels]
+
+
+def _shares(seconds: float, fps: float) -> list[float]:
+    count = round(seconds * fps)
+    return [number / (count + 1) for number in range(1, count + 1)]
