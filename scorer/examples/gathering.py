@@ -37,6 +37,9 @@ def gathered(
                 dataset = stack.enter_context(open_dataset(path, aliases))
                 found = [corrected(example) or example for example in dataset.examples]
                 warnings += dataset.warnings
+                pairs = zip(found, dataset.examples, strict=True)
+                if changed := [new.path for new, old in pairs if new is not old]:
+                    warnings.append(f"your labels from `swineherd label` win for {some(changed)}")
             except NoLabelsError:
                 photos = {file: corrected(Example(file, ())) for file in find_pictures(path)}
                 if not (found := list(filter(None, photos.values()))):

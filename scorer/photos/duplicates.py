@@ -6,7 +6,7 @@ from vision.pictures.likeness import SAME, Look, LookIndex
 
 class Duplicates:
     def __init__(self) -> None:
-        self._looks = LookIndex()
+        self._looks = LookIndex(most=200)
         self._originals: list[tuple[str | None, list[str]]] = []
 
     def original_of(self, record: Record, look: Look) -> str | None:

@@ -30,12 +30,12 @@ def list_photos(paths: Iterable[AnyPath], annotate: Path | None = None) -> Listi
     """Files as given, and folders in natural order, without the copies of an earlier run."""
     listing = Listing()
     found: list[tuple[str, Path]] = []
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(path) for path in paths):
         path = Path(given)
         if not given or not os.path.isdir(path):  # noqa: PTH112 - this one never raises.
             found.append((given, Path(path.name)))
             continue
-        inside = [f for f in find_pictures(path, skip=annotate) if not f.name.endswith(ANNOTATED)]
+        inside = [f for f in find_pictures(path) if not f.name.endswith(ANNOTATED)]
         found += [(str(file), file.relative_to(path)) for file in inside]
         if not inside:
             listing.bare_folders.append(given)

@@ -2,6 +2,7 @@ import io
 import struct
 import zlib
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -61,6 +62,15 @@ def test_pictures_come_upright(kind, orientation):
     picture = Picture.from_bytes(encoded(stored, kind, exif=stored.getexif()))
     assert picture.size == upright.size
     assert differs(picture.pixels(), upright) < 3
+
+
+def test_a_phones_sideways_heic_comes_upright_with_its_time():
+    file = Path(__file__).with_name("sideways.heic")
+    picture = Picture.open(file)
+    assert (picture.size, picture.taken) == (SIZE, datetime(2024, 5, 6, 7, 8, 9))
+    assert differs(picture.pixels(), SCENE) < 3
+    with pytest.raises(PictureError, match="cut off"):
+        Picture.from_bytes(file.read_bytes()[:-300]).pixels()
 
 
 def test_the_capture_time_is_read_and_a_blank_one_is_none():

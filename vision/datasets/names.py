@@ -57,7 +57,8 @@ class Names:
 
 
 def unknown_class(name: str) -> str:
-    option = f'"{name}=POSE"' if " " in name else f"{name}=POSE"
+    plain = name if name.isprintable() and name else "NAME"
+    option = f'"{plain}=POSE"' if " " in plain else f"{plain}=POSE"
     return f"unknown class {name!r}; say which pose it is with --map {option}, or map it to ignore"
 
 

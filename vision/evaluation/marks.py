@@ -26,7 +26,8 @@ class Mark:
 
     @property
     def contact_right(self) -> bool | None:
-        return self.example.contact and self.example.contact is self.reading.contact
+        truth = self.example.contact
+        return None if truth is None else truth is self.reading.contact
 
     @property
     def faults(self) -> list[str]:

@@ -40,12 +40,12 @@ def is_picture(file: Path) -> bool:
         return False
 
 
-def find_pictures(folder: Path, *, skip: Path | None = None) -> Iterator[Path]:
-    """Every picture below `folder`, in natural order, leaving out the folder `skip`.
+def find_pictures(folder: Path) -> Iterator[Path]:
+    """Every picture below `folder`, in natural order.
 
     A folder that cannot be listed is yielded itself, so that opening it reports the cause.
     """
-    yield from _walk(folder, {skip.resolve()} - {folder.resolve()} if skip else set())
+    yield from _walk(folder, set())
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:

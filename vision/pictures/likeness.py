@@ -4,6 +4,7 @@ Whole-picture hashes cannot: under a fixed camera, all throws look alike but for
 So this compares where the pigs lie relative to each other, and then a tiny patch of each.
 """
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,7 +20,7 @@ SAME = 0.985
 """The likeness of two files of one shot."""
 
 _SIDE = 10
-_PAIR_MOVED, _LONE_MOVED = 0.3, 0.6  # In pig lengths.
+_MOVED = 0.0, 0.6, 0.3  # In pig lengths, for no pig, one and more.
 _TINT = 24  # Of 255: how far exposure and white balance drift within a burst.
 _FLAT = 2.0  # Of 255: contrast that is only noise.
 
@@ -49,9 +50,13 @@ class Look:
 
 
 class LookIndex:
-    """Looks, numbered as they were added."""
+    """Looks, numbered as they were added.
 
-    def __init__(self) -> None:
+    Of those that lie alike, only the latest `most` are compared, which bounds the time taken.
+    """
+
+    def __init__(self, most: int = sys.maxsize) -> None:
+        self._most = most
         self._layouts = np.empty((64, 3), np.float32)
         self._patches: list[Pixels] = []
 
@@ -71,8 +76,8 @@ class LookIndex:
         layouts = self._layouts[: len(self._patches)]
         moved = np.hypot(*(layouts[:, :2] - look.layout).T)
         # Pigs' lengths are only known to a few parts in a hundred, which adds up over a table.
-        allowed = (_PAIR_MOVED if look.pigs > 1 else _LONE_MOVED) + 0.06 * np.hypot(*look.layout)
-        near = np.flatnonzero((layouts[:, 2] == look.pigs) & (moved < allowed))
+        allowed = _MOVED[min(look.pigs, 2)] + 0.06 * np.hypot(*look.layout)
+        near = np.flatnonzero((layouts[:, 2] == look.pigs) & (moved < allowed))[-self._most :]
         if not near.size:
             return {}
         others = np.stack([self._patches[number] for number in near])

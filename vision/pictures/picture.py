@@ -173,7 +173,7 @@ def _as_array(image: Image.Image) -> Pixels:
         return np.asarray(image)
     pixels = np.empty((height, width, 3), np.uint8)
     for top in range(0, height, rows):
-        pixels[top : top + rows] = image.crop((0, top, width, min(top + rows, height)))
+        pixels[top : top + rows] = np.asarray(image.crop((0, top, width, min(top + rows, height))))
     return pixels
 
 
