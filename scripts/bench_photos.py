@@ -158,7 +158,8 @@ def compare(count: int, flat: list[int], source: Path | None) -> None:
             ("start to first result", "s", [r.times[0] for r in batch]),
             ("peak memory", "MB", [r.megabytes for r in batch]),
         ):
-            print(f"| {title} | {ours:.3g} {unit} | {theirs:.3g} {unit} | {theirs / ours:.1f} |")
+            cells = (f"{value:.{2 if unit == 's' else 0}f} {unit}" for value in (ours, theirs))
+            print("|", title, "|", " | ".join(cells), f"| {theirs / ours:.1f} |")
         if flat:
             print("\n| photos | ms for each | peak MB |\n|---|---|---|")
         for size in flat:

@@ -83,4 +83,7 @@ def swineherd(capsys, *arguments):
             main()
         except SystemExit as stop:
             status = stop.code
+    if isinstance(status, str):
+        print(status, file=sys.stderr)
+        status = 1
     return status, *capsys.readouterr()
