@@ -1,12 +1,11 @@
 """What the commands that read datasets have in common."""
 
-import sys
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import typer
 
-from scorer.terminal import printable
+from scorer import terminal
 
 SplitName = Literal["train", "val", "test", "all"]
 
@@ -41,4 +40,4 @@ def aliases(pairs: list[str] | None) -> dict[str, str]:
 
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
-        print(f"swineherd: warning: {printable(warning)}", file=sys.stderr, flush=True)
+        terminal.warn(f"warning: {warning}")

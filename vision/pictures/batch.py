@@ -12,7 +12,7 @@ from vision.reading import Box, Reading
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_WORKERS = 4  # Each holds a decoded photo.
+_MOST_WORKERS = 3  # Each may hold a decoded photo, and a batch is to stay under 500 MB.
 
 
 class Reader(Protocol):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from scorer.terminal import printable
+from scorer.terminal import printable, warn
 from vision.errors import SwineherdError
 
 
@@ -39,18 +39,17 @@ def score(
     """Score photos of throws."""
     if not paths and not samples:
         raise typer.BadParameter("give a photo or a folder, or try --samples")
-    from vision.bundled import bundled
-
     from scorer.photos import PhotoScorer
     from scorer.photos.listing import list_photos
     from scorer.photos.output import Format, printer
     from scorer.photos.progress import progress_bar
     from scorer.photos.summary import Summary
     from scorer.records import Status
+    from vision.bundled import bundled
 
     listing = list_photos([*([bundled("samples")] if samples else []), *(paths or [])], annotate)
     for folder in listing.bare_folders:
-        print(f"swineherd: there are no pictures in {printable(folder)}", file=sys.stderr)
+        warn(f"there are no pictures in {folder}")
     if not listing.photos:
         raise typer.Exit(1)
     records = PhotoScorer(model, corrections=corrections).score_listed(listing.photos)
