@@ -39,14 +39,18 @@ class Blobs:
         box, (rows, columns) = self.boxes[number], self.labels.shape
         return min(box.left, box.top, columns - box.right, rows - box.bottom) <= margin
 
-    def is_hand(self, number: int, pig: float) -> bool:
-        """Too large for pigs of this length. Less will do for what reaches in from outside."""
-        return self.areas[number] > pig * pig * (1.3 if self.at_edge(number, 8) else 5)
+    def is_hand(self, number: int, pig: float, least: float = 1.3) -> bool:
+        """Too large for pigs of this length.
 
-    def hand_on(self, box: Box) -> bool:
+        For what reaches in from outside the picture, `least` squares of that length are enough.
+        """
+        squares = least if self.at_edge(number, 8) else 5
+        return self.areas[number] > min(squares * pig * pig, 0.5 * self.labels.size)
+
+    def hand_on(self, box: Box, least: float = 1.3) -> bool:
         """Whether something of a hand's size reaches into the box."""
         inside = np.unique(window(self.labels, box))
-        return any(self.is_hand(number, box.side) for number in inside[inside >= 0].tolist())
+        return any(self.is_hand(n, box.side, least) for n in inside[inside >= 0].tolist())
 
 
 class Change:
@@ -55,7 +59,7 @@ class Change:
     def __init__(self, glimpse: Glimpse, other: Glimpse) -> None:
         self.own, theirs = glimpse.pixels, glimpse.aligned(other)
         ratios = _LOG[self.own[::6, ::6]] - _LOG[theirs[::6, ::6]]
-        self.gain: Floats = np.median(ratios.reshape(-1, 3), axis=0)
+        self.gain = _usual(ratios.reshape(-1, 3))
         """The logarithm of how much brighter each channel is in `glimpse`."""
         if np.abs(self.gain).max() > 0.012:
             curve = np.exp(_LOG[:, None] + self.gain) - 9.5
@@ -82,7 +86,7 @@ class Change:
         tint = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
         solid = np.zeros_like(self.mask)
         solid[where] = ((tint > 0.05 + 0.3 * depth) | (depth > 0.9)) * 255
-        return solid
+        return cast(Pixels, cv2.medianBlur(solid, 3))  # Compression speckles a shadow with colour.
 
     @cached_property
     def share(self) -> float:
@@ -102,6 +106,15 @@ def window(pixels: Ints, box: Box) -> Ints:
 def grown(box: Box, lengths: float) -> Box:
     by = box.side * lengths
     return Box(box.left - by, box.top - by, box.right + by, box.bottom + by)
+
+
+def _usual(ratios: Floats) -> Floats:
+    """A hand may fill most of the picture, so a good part that is unchanged settles it."""
+    unchanged = ratios[np.abs(ratios).max(axis=1) < 0.06]
+    middle = np.median(ratios, axis=0)
+    if len(unchanged) > 0.25 * len(ratios) and np.abs(middle).max() > 0.12:
+        middle = np.median(unchanged, axis=0)
+    return np.asarray(middle)
 
 
 def _beyond(pixels: Pixels, others: Pixels) -> cv2.typing.MatLike:

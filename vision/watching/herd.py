@@ -1,5 +1,6 @@
 """Every pig on the table, followed from one look to the next."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ _IN_PLACE_FOR = 0.24
 """Seconds after which a pig that rocks or spins is at rest too."""
 _RECOGNISED = 0.7
 _MISSES = 8
+_REFRESH_AFTER = 1.0
 _REMEMBER_FOR = 30.0
 _MOST = 24
 
@@ -85,11 +87,14 @@ class Herd:
             else:
                 spot.hidden = spot.known
                 continue
-            spot.box, spot.seen, spot.portrait = box, glimpse, portrait(frame.bgr, box)
+            # A known pig keeps its picture for a while, or a slow change would pass unnoticed.
+            due = glimpse.time - spot.seen.time > _REFRESH_AFTER
+            if not spot.known or (due and spot.likeness(glimpse) > 0.9):
+                spot.box, spot.seen, spot.portrait = box, glimpse, portrait(frame.bgr, box)
             kept.append(spot)
         self._spots = kept + [Spot(b, glimpse, portrait(frame.bgr, b), glimpse.time) for b in left]
 
-    def judge(self, hindsight: Hindsight, glimpse: Glimpse, *, camera_was_followed: bool) -> None:
+    def judge(self, hindsight: Hindsight, glimpse: Glimpse) -> None:
         """Say how each pig that has come to rest got there, and know the old ones again."""
         for spot in self.fresh:
             in_place = glimpse.time - spot.since >= _IN_PLACE_FOR
@@ -97,11 +102,7 @@ class Herd:
                 replaces = any(_apart(old, spot) < 1 for old in self.hidden)
                 spot.arrival = hindsight.arrival(spot.box, replaces_pig=replaces)
 
-        def may_be_old(spot: Spot) -> bool:
-            # Where the camera was not followed, pigs that never moved seem to have flown.
-            return not camera_was_followed or spot.arrival not in (None, Arrival.THROWN)
-
-        for first, second in combinations(filter(may_be_old, self.fresh), 2):
+        for first, second in combinations(self.fresh, 2):
             for one, other in permutations(self.hidden, 2):
                 if not (first.known or second.known) and _same_pair((one, other), (first, second)):
                     self._merge(one, first)
@@ -109,7 +110,7 @@ class Herd:
         for spot in self.fresh:
             old = min(self.hidden, key=lambda old: _apart(old, spot), default=None)
             if old is not None and _apart(old, spot) < 2 * _SAME_PLACE:
-                uncovered = spot.arrival is Arrival.HANDLED and _resembles(old, spot)
+                uncovered = spot.arrival in (Arrival.HANDLED, Arrival.CUT) and _resembles(old, spot)
                 if uncovered or spot.arrival is Arrival.STAYED:
                     self._merge(old, spot)
             spot.known |= spot.arrival is Arrival.STAYED
@@ -128,14 +129,19 @@ def _apart(old: Spot, spot: Spot) -> float:
     return old.at(spot.seen).distance(spot.box) / spot.box.side
 
 
-def _resembles(old: Spot, spot: Spot) -> bool:
-    return resemblance(old.portrait, spot.portrait) > _RECOGNISED
+def _resembles(old: Spot, spot: Spot, turned: float = 0.0) -> bool:
+    return resemblance(old.portrait, spot.portrait, turned) > _RECOGNISED
 
 
 def _same_pair(old: tuple[Spot, Spot], new: tuple[Spot, Spot]) -> bool:
     """Whether two pigs lie to each other and look as two did before, wherever the camera went."""
-    (ax, ay), (bx, by) = (spot.at(new[0].seen).centre for spot in old)
-    (cx, cy), (dx, dy) = (spot.box.centre for spot in new)
-    before, now = (bx - ax, by - ay), (dx - cx, dy - cy)
-    slack = _SAME_PLACE * new[0].box.side + 0.15 * math.hypot(*now)
-    return math.dist(before, now) < slack and all(map(_resembles, old, new))
+    before, now = (_span(*(spot.at(pair[0].seen) for spot in pair)) for pair in (old, new))
+    if not before or abs(abs(before) - abs(now)) > _SAME_PLACE + 0.15 * abs(now):
+        return False
+    turned = math.degrees(cmath.phase(now / before))
+    return abs(turned) < 45 and all(map(_resembles, old, new, (turned, turned)))
+
+
+def _span(one: Box, other: Box) -> complex:
+    """From one pig to the other, in pig lengths."""
+    return (complex(*other.centre) - complex(*one.centre)) * 2 / (one.side + other.side)

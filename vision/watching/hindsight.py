@@ -12,9 +12,10 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.arrays import Ints, Pixels
 from vision.reading import Box
 from vision.watching.changes import Blobs, Change, grown, window
+from vision.watching.flight import Likely
 from vision.watching.glimpse import Glimpse
 from vision.watching.likeness import ALIKE, likeness, presence, surround
 
@@ -23,6 +24,9 @@ _TUMBLED = 0.65
 """A pig that is this unlike its resting self, with no hand on it, was not simply set down."""
 _BRUSH = 0.21
 """Seconds. A hand that is over a place no longer than this cannot have set a pig down there."""
+_FOUR_PIGS = 2.8
+"""The area, in square pig lengths, of two pigs where they were and two where they are."""
+_CLOSE_UP = 0.14
 _FLIGHT = 1.0
 """Seconds for which a throwing hand may hide where the pigs land."""
 
@@ -61,7 +65,7 @@ class Hindsight:
         if self.is_held(box):
             return Arrival.CUT if self.is_new_scene else Arrival.HANDLED
         if arrival is Arrival.HANDLED:
-            if self.is_new_scene:
+            if self.is_new_scene or self._went_black(index):
                 return Arrival.CUT
             return Arrival.THROWN if self._saw_flight(box, index) else arrival
         return arrival if replaces_pig else Arrival.THROWN
@@ -80,22 +84,41 @@ class Hindsight:
             still = self._now.time - then.time
         return still
 
-    def was_jolted(self, box: Box) -> bool:
-        """Whether a pig that looks much the same was redrawn in one step, as by a cut."""
-        patches = [self._now.patch(box, then, margin=1) for then in self._past[-12:]]
-        steps = sorted(1 - likeness(a, b) for a, b in pairwise(patches))
-        return len(steps) > 2 and steps[-1] > 0.02 + 4 * steps[-2]
+    def was_redrawn(self, box: Box, changed: Box) -> bool:
+        """Whether a cut that `changed` one pig also changed the rest, where a topple would not."""
+        if not self._is_cut(self._trace(changed, replaces_pig=True)[1]):
+            return False
+        earlier = next(then for then in self._past if self._now.time - then.time < 0.8)
+        patch = self._now.patch(box)
+        across, within = (
+            1 - likeness(patch, self._now.patch(box, then)) for then in (earlier, self._past[-2])
+        )
+        mask = self._change(earlier).mask
+        near = window(mask, grown(changed, 0.8).scaled(self._now.scale))
+        elsewhere = np.count_nonzero(mask) - np.count_nonzero(near)
+        jumps = [b.carry(box, a).distance(box) for a, b in pairwise(self._past[-12:])]
+        jumped = max(jumps) > max(0.1 * box.side, 0.7 * sum(jumps))
+        return jumped or across > 0.03 + 4 * within or elsewhere > 0.04 * mask.size
 
     def is_bare(self, box: Box, seen: Glimpse) -> bool:
         """Whether plain table shows where a pig was `seen`."""
+        here = self._now.carry(box, seen)
+        x, y = here.scaled(self._now.scale).centre
+        if not (0 < x < self._now.pixels.shape[1] and 0 < y < self._now.pixels.shape[0]):
+            return False
         pig, there = seen.patch(box), seen.patch(box, self._now)
         if abs(presence(pig, there)) > _BARE:
             return False
         gain = self._change(seen).gain
-        if np.abs(gain).max() > 0.9 or surround(there).min() > 252 > surround(pig).max() + 20:
-            return False  # Too dark or too bright to tell.
+        glaring = surround(there).min() > 252 > surround(pig).max() + 20
+        if np.abs(gain).max() > 0.9 or np.ptp(gain) > 0.3 or glaring:
+            return False  # The lens is covered, or the light is too poor to tell.
+        if self._change(seen).share > 0.5 and self._now.pixels.std(axis=(0, 1)).max() > 6:
+            return False  # The camera looks elsewhere.
         lit = (surround(there) + 10) / np.exp(gain) - 10
-        return bool(np.abs(lit - surround(pig)).max() < 25)
+        if np.abs(lit - surround(pig)).max() > 25:
+            return False
+        return not self.touched_since(here, seen)
 
     def is_held(self, box: Box) -> bool:
         """Whether the pig is surrounded by something that is not the table."""
@@ -113,6 +136,17 @@ class Hindsight:
         """Whether no hand is in view, where pigs are this long."""
         return not self._hands(pig * self._now.scale).any()
 
+    def is_quiet(self, pig: float) -> bool:
+        """Whether nothing of a hand's size has just moved, where pigs are this long."""
+        earlier = next(then for then in self._past if self._now.time - then.time < 0.5)
+        blobs = Blobs.of(self._change(earlier).solid)
+        return not any(blobs.is_hand(n, pig * self._now.scale) for n in range(len(blobs.boxes)))
+
+    def blobs_like(self, pig: Likely) -> list[Box]:
+        """What has come on to the table and may be a pig, in pixels of the glimpse."""
+        change = self._change(self._table)
+        return [] if self.is_new_scene else pig.blobs(change.solid, change.own, change.theirs)
+
     def touched_since(self, box: Box, earlier: Glimpse) -> bool:
         """Whether a hand has come to the box."""
         small = box.scaled(self._now.scale)
@@ -120,6 +154,8 @@ class Hindsight:
 
     @cached_property
     def is_new_scene(self) -> bool:
+        if all(then.firm for then in self._past):
+            return False  # It is the same table, however much the view of it has changed.
         change = self._change(self._table)
         return change.share > 0.5 or float(np.ptp(change.gain)) > 0.35
 
@@ -165,11 +201,19 @@ class Hindsight:
     def _was_touched(self, small: Box, then: Glimpse) -> bool:
         """A shadow does not count, unless the hand is too like the table to be told from it."""
         change, bridge = self._change(then), round(small.side / 4)
-        if not Blobs.of(change.mask, bridge).hand_on(small):
+        if not Blobs.of(change.mask, bridge).hand_on(small, _FOUR_PIGS):
             return False
-        if np.count_nonzero(change.solid) < 0.35 * np.count_nonzero(change.mask):
+        solid = Blobs.of(change.solid, bridge)
+        if solid.hand_on(small, _FOUR_PIGS):
             return True
-        return Blobs.of(change.solid, bridge).hand_on(small)
+        if small.side > _CLOSE_UP * max(change.mask.shape):
+            return False  # This close, a hand would be unmistakable.
+        hands = (area for n, area in enumerate(solid.areas) if solid.is_hand(n, small.side))
+        if sum(hands) > 0.25 * np.count_nonzero(change.mask):
+            return False
+        return not _grain_shows(
+            *(window(each, grown(small, 0.7)) for each in (change.own, change.theirs))
+        )
 
     def _is_cut(self, index: int) -> bool:
         """A cut or a fade changes everything in step, where a hand uncovers one thing at a time."""
@@ -186,23 +230,16 @@ class Hindsight:
                 return False
         return True
 
+    def _went_black(self, index: int) -> bool:
+        recent = self._past[max(0, index - 5) : index + 1]
+        return min(then.pixels[::8, ::8].mean() for then in recent) < self._now.pixels.mean() / 4
+
     def _saw_flight(self, box: Box, index: int) -> bool:
         """Whether something like this pig moved about alone, shortly before it was uncovered."""
-        length = box.side * self._now.scale
-        colour = self._now.patch(box)[12:20, 12:20].mean(axis=(0, 1))
+        pig = Likely.of(box, self._now)
         start = max(self._since, self._past[index].time - _FLIGHT)
-        places: list[list[Box]] = []
-        flights = 0
-        for then in self._past[: index + 1]:
-            if then.time > start:
-                places.append(_like_pigs(self._change(then), length, colour))
-        for before, during, after in zip(places, places[1:], places[2:], strict=False):
-            # What is in one place for two glimpses is lying there.
-            flights += sum(
-                all(blob.distance(other) > 0.3 * length for other in before + after)
-                for blob in during
-            )
-        return flights >= 2
+        changes = [self._change(then) for then in self._past[: index + 1] if then.time > start]
+        return pig.flights([pig.blobs(c.solid, c.theirs, c.own) for c in changes]) >= 2
 
     def _hands(self, pig: float) -> Pixels:
         change = self._change(self._table)
@@ -223,16 +260,8 @@ def _edges(pixels: Pixels, where: Pixels) -> float:
     return float(sum(cv2.mean(slopes, where)))
 
 
-def _like_pigs(change: Change, length: float, colour: Floats) -> list[Box]:
-    """The lone blobs of a pig's size that are nearer its colour than the table behind them is."""
-    blobs = Blobs.of(change.solid, round(length / 2))
-    found = []
-    for number, (box, area) in enumerate(zip(blobs.boxes, blobs.areas, strict=True)):
-        if 0.15 < area / length**2 < 1.5 and box.side < 3 * length and not blobs.at_edge(number):
-            blob = window(blobs.labels, box) == number
-            was, now = (
-                window(each, box)[blob].mean(axis=0) for each in (change.theirs, change.own)
-            )
-            if np.linalg.norm(was - colour) < 0.7 * np.linalg.norm(now - colour):
-                found.append(box)
-    return found
+def _grain_shows(pixels: Ints, other: Ints) -> bool:
+    """Whether the table's fine pattern is in both, as it is under a shadow and not under a hand."""
+    greens = (each[..., 1].astype(np.float32) for each in (pixels, other))
+    one, two = (np.sign(green - cv2.blur(green, (5, 5))) for green in greens)
+    return bool((one * two).mean() > 0.4)

@@ -43,13 +43,14 @@ def portrait(bgr: Pixels, box: Box) -> Floats:
     return _detail(shrink(bgr[rows[:, None], columns], (side, side)).astype(np.float32), 3)
 
 
-def resemblance(first: Floats, second: Floats) -> float:
-    """Like `likeness`, for portraits, whose boxes need not be quite the same size or way up."""
+def resemblance(first: Floats, second: Floats, turned: float = 0.0) -> float:
+    """Like `likeness`, for portraits, the second of which is `turned` about so far clockwise."""
     middle = ((len(first) - 1) / 2,) * 2
     fits = []
     for turn, zoom in ((0, 1.0), (0, 0.91), (0, 1.1), (-8, 1.0), (8, 1.0)):
-        moved = cv2.warpAffine(first, cv2.getRotationMatrix2D(middle, turn, zoom), first.shape[:2])
-        fits.append(_best_fit(_middle(np.asarray(moved, np.float32), _PORTRAIT), second))
+        move = cv2.getRotationMatrix2D(middle, turn - turned, zoom)
+        moved = np.asarray(cv2.warpAffine(first, move, first.shape[:2]), np.float32)
+        fits.append(_best_fit(_middle(moved, _PORTRAIT), second))
     return max(fits)
 
 

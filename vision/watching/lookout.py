@@ -7,6 +7,7 @@ from vision.arrays import Pixels
 from vision.cameras.frame import Frame
 from vision.reading import Box, Reading
 from vision.watching.eyes import Eyes
+from vision.watching.flight import Likely
 from vision.watching.herd import Herd, Spot
 from vision.watching.hindsight import Arrival, Hindsight
 from vision.watching.pace import Pace
@@ -31,8 +32,10 @@ class Lookout:
         self._past = deque([self.now])
         self._table = self.now
         self._pace = Pace(self.now)
-        self._counted_at = self._thorough_at = frame.time
+        self._counted_at = self._thorough_at = self._busy_at = frame.time
         self._pig_size: float | None = None
+        self._likely: Likely | None = None
+        self._blobs: deque[list[Box]] = deque(maxlen=5)
         self.herd = Herd()
         self.hindsight = Hindsight(self._past, self._table, self._counted_at)
         self.herd.update(self._find(thorough=True), frame, self.now)
@@ -73,15 +76,31 @@ class Lookout:
         thorough = now.time - self._thorough_at > _THOROUGH_EVERY and not content
         thorough &= self.calm_for > 0 or len(herd.fresh) == 1 or self.hindsight.is_new_scene
         herd.update(self._find(thorough), self.frame, now)
-        followed = all(then.firm for then in self._past if now.time - then.time < 1)
-        herd.judge(self.hindsight, now, camera_was_followed=followed)
+        herd.judge(self.hindsight, now)
         self._anchor()
-        if herd.fresh:
-            return
-        self._forget_taken_pigs(looked=True)
-        clear = self._pig_size and self.calm_for > 0.1 and self.hindsight.is_clear(self._pig_size)
-        if clear or self.calm_for > _FURNITURE_AFTER:
-            self._table = now
+        if not herd.fresh:
+            self._forget_taken_pigs(looked=True)
+            self._renew_table()
+
+    def sees_flight(self) -> bool:
+        """Whether pigs are flying about. Ask at each glance, for as long as it matters."""
+        if self._likely is None or self.now.idle:
+            self._blobs.clear()
+            return False
+        self._blobs.append(self.hindsight.blobs_like(self._likely))
+        return self._likely.flights(list(self._blobs)) >= 2
+
+    def lies_alone(self, spot: Spot) -> bool:
+        """Whether it is a pig in the throwing area, with no hand about to bring another."""
+        return (
+            self.in_area(spot)
+            and self.hindsight.is_clear(spot.box.side)
+            and bool(self.read([spot]).pigs)
+        )
+
+    def in_area(self, spot: Spot) -> bool:
+        area = self.settings.area
+        return area is None or area.holds(spot.box, self.frame.size)
 
     def boxes(self, spots: list[Spot]) -> list[Box]:
         return [spot.at(self.now) for spot in spots]
@@ -94,18 +113,28 @@ class Lookout:
             spot.known = True
         if len(spots) == 2:
             self._pig_size = median(spot.box.side for spot in spots)
+            self._likely = Likely.of(spots[0].box, spots[0].seen)
 
     def counted(self, pair: list[Spot]) -> None:
         """These pigs were a throw, so what led up to it is no evidence for another."""
         self.account_for(pair)
         self._counted_at, self._table = self.now.time, self.now
+        self._blobs.clear()
         if any(spot.arrival is Arrival.CUT for spot in pair):
             self.herd.forget(self.herd.hidden)
             self._eyes.camera.reset()
 
+    def _renew_table(self) -> None:
+        """Keep a picture of the table without hands. A hand-held one is never quite calm."""
+        now, pig = self.now, self._pig_size or max(self.frame.size) / 15
+        if self.calm_for < 0.1 and not self.hindsight.is_quiet(pig):
+            self._busy_at = now.time
+        elif now.time - self._busy_at > _FURNITURE_AFTER or self.hindsight.is_clear(pig):
+            self._table = now
+
     def _forget_taken_pigs(self, looked: bool) -> None:
         """On a plain table, a place may also be bare because the camera has been knocked."""
-        if self.herd.fresh:
+        if self.herd.fresh and not self.now.firm:
             return
         bare = [old for old in self.herd.hidden if self.hindsight.is_bare(old.box, old.seen)]
         sure = self.now.firm or (looked and self.calm_for > 0.1)
@@ -125,5 +154,7 @@ class Lookout:
 
     def _anchor(self) -> None:
         spots = self.herd.lying + [spot for spot in self.herd.fresh if spot.arrival]
-        free = [s.box for s in spots if s.arrival is not Arrival.HANDLED or self.calm_for > 0]
+        free = [
+            s.at(self.now) for s in spots if s.arrival is not Arrival.HANDLED or self.calm_for > 0
+        ]
         self._steadier.anchor(free)

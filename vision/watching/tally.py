@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from vision.arrays import Pixels
 from vision.combining import combine
 from vision.reading import Box, Contact, Pose, Reading
 
@@ -12,17 +13,21 @@ _MOST = 6
 
 
 class Tally:
+    pixels: Pixels
+    """The last frame that showed both pigs."""
+
     def __init__(self) -> None:
         self._readings: list[tuple[Result, Reading]] = []
         self.attempts = 0
 
-    def add(self, reading: Reading, boxes: Sequence[Box]) -> None:
+    def add(self, reading: Reading, boxes: Sequence[Box], pixels: Pixels) -> None:
         """`boxes` name the pigs in the same order each time, whichever is further left."""
         self.attempts += 1
         if reading.is_throw:
             pigs = [min(reading.pigs, key=lambda pig: pig.box.distance(box)) for box in boxes]
             poses = tuple(pig.pose for pig in pigs) if reading.contact is Contact.APART else ()
             self._readings.append(((reading.contact, poses), reading))
+            self.pixels = pixels
 
     @property
     def is_empty(self) -> bool:

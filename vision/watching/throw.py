@@ -49,9 +49,9 @@ class OnShow:
             for box in boxes
         )
 
-    def revise(self, pixels: Pixels) -> bool:
+    def revise(self) -> bool:
         """Take the tally's reading. True if the players would notice the difference."""
-        before, self.reading, self.pixels = self.reading, self.tally.reading, pixels
+        before, self.reading, self.pixels = self.reading, self.tally.reading, self.tally.pixels
         return _gist(before) != _gist(self.reading)
 
 

@@ -37,6 +37,7 @@ _MAY_TOPPLE_FOR = 6.0
 
 _HANDS_REACH = 2.4
 """Pig lengths."""
+_SURE = 0.9
 _FREE = (Arrival.THROWN, Arrival.CUT)
 
 
@@ -117,6 +118,9 @@ class Watcher:
         throw = self._throw
         if isinstance(throw, OnShow):
             self._follow(lookout, throw)
+        in_hand = self._throw is None and len(self._moved()) == len(self._pair)
+        if in_hand and not any(s.arrival for s in lookout.herd.fresh) and lookout.sees_flight():
+            self._begin(lookout).loose += 2
         content = len(self._pair) == 2 and not self._moved() and not lookout.herd.fresh
         being_read = isinstance(throw, UnderWay) and bool(throw.pair)
         slipped = being_read and any(s.likeness(lookout.now) < 0.9 for s in lookout.herd.fresh)
@@ -134,6 +138,7 @@ class Watcher:
 
     def _weigh(self, lookout: Lookout, last_chance: bool = False) -> None:
         """Decide what the pigs that are not accounted for amount to."""
+        self._notice_cut(lookout)
         fresh = lookout.herd.fresh
         if self._has_toppled(lookout, fresh):
             return
@@ -142,34 +147,44 @@ class Watcher:
             return
         if isinstance(self._throw, UnderWay):
             self._throw.pair = []
-        free = [spot for spot in fresh if spot.arrival in _FREE and self._in_area(lookout, spot)]
+        free = [spot for spot in fresh if spot.arrival in _FREE and lookout.in_area(spot)]
         if free and not isinstance(self._throw, OnShow):
             self._begin(lookout)
         if isinstance(self._throw, UnderWay):
             self._wait(lookout, self._throw, fresh, free)
             return
         # One pig that a hand uncovered may yet be joined by the other, back from a bounce.
-        patience = _WAIT_FOR_THE_OTHER + 1 if len(fresh) == 1 else _PATIENCE
+        patience = _WAIT_FOR_THE_OTHER if len(fresh) == 1 else _PATIENCE
         if all(spot.arrival and lookout.now.time - spot.since > patience for spot in fresh):
+            others = any(spot.arrival not in (None, Arrival.STAYED) for spot in lookout.herd.lying)
+            if len(fresh) == 1 and self._count and not others and lookout.lies_alone(fresh[0]):
+                self._ask(lookout, Trouble.ONE_PIG, lookout.read(fresh))
             self._accept(lookout, fresh)
 
     def _landed_pair(self, lookout: Lookout, fresh: list[Spot]) -> list[Spot]:
-        fresh = [spot for spot in fresh if self._in_area(lookout, spot)]
+        fresh = [spot for spot in fresh if lookout.in_area(spot)]
         free = [spot for spot in fresh if spot.arrival in _FREE]
         if len(free) == 2:
             return free
         # The throwing hand may have hidden one of the two as it landed.
         if len(free) == 1 and len(fresh) == 2 and all(spot.arrival for spot in fresh):
             return fresh
-        if len(fresh) == 2 and _scattered(lookout, *fresh):
-            return fresh
-        if len(free) == 1 == len(fresh) and free[0].arrival is Arrival.CUT:
-            mates = [spot for spot in self._pair if not spot.hidden]
-            if len(mates) == 1 and lookout.hindsight.was_jolted(mates[0].at(lookout.now)):
-                mates[0].known, mates[0].arrival = False, Arrival.CUT
-                self._pair = []
-                return free + mates
+        if len(fresh) == 2 and all(spot.arrival is Arrival.HANDLED for spot in fresh):
+            throw, first = self._throw, min(spot.since for spot in fresh)
+            flew = isinstance(throw, UnderWay) and throw.loose > 1 and first - throw.began < 1
+            if flew or _scattered(*fresh):
+                held = any(lookout.hindsight.is_held(spot.box) for spot in fresh)
+                return [] if held else fresh
         return []
+
+    def _notice_cut(self, lookout: Lookout) -> None:
+        """After a cut to another throw, one pig may happen to look as the last one there did."""
+        fresh, mates = lookout.herd.fresh, [spot for spot in self._pair if not spot.hidden]
+        if len(fresh) == len(mates) == 1 and fresh[0].arrival is Arrival.CUT:
+            mate = mates[0]
+            if lookout.hindsight.was_redrawn(mate.at(lookout.now), fresh[0].box):
+                mate.known, mate.arrival, self._pair = False, Arrival.CUT, []
+                lookout.look(content=False)
 
     def _has_toppled(self, lookout: Lookout, fresh: list[Spot]) -> bool:
         """Whether these are only the pigs of the last throw, shifted a little or one at a time."""
@@ -185,8 +200,6 @@ class Watcher:
             ways = {Arrival.STIRRED, Arrival.THROWN} if untouched else {Arrival.STIRRED}
             if not (near and {spot.arrival for spot in fresh} <= ways):
                 return False
-        elif self._landed_pair(lookout, fresh):
-            return False
         if fresh[0].arrival is Arrival.HANDLED or isinstance(self._throw, UnderWay):
             self._close(lookout)
         self._pair = [spot for spot in self._pair if spot not in moved] + fresh
@@ -217,8 +230,10 @@ class Watcher:
         if set(pair) != set(throw.pair):
             throw.pair, throw.tally = pair, Tally()
         reading = lookout.read(throw.pair)
-        throw.tally.add(reading, lookout.boxes(throw.pair))
-        if throw.tally.agrees(1 if last_chance else 2):
+        throw.tally.add(reading, lookout.boxes(throw.pair), lookout.rgb)
+        # A sure reading is shown at once. More frames follow, and may amend it.
+        sure = reading.confidence > _SURE and not reading.doubts
+        if throw.tally.agrees(1 if last_chance or sure else 2):
             reading, mirrored = throw.tally.reading, self._eyes.mirrored
             lookout.herd.forget(self._moved())
             lookout.counted(throw.pair)
@@ -257,11 +272,14 @@ class Watcher:
             if len([spot for spot in free if not spot.known]) == 2:
                 return
         if trouble is not None:
-            replay = self._recorder.replay()
-            self._events.append(Unread(time, throw.number, trouble, reading, replay))
-            self._throw, self._pair = None, []
+            self._ask(lookout, trouble, reading)
         self._close(lookout)
         self._accept(lookout, fresh)
+
+    def _ask(self, lookout: Lookout, trouble: Trouble, reading: Reading) -> None:
+        number, replay = self._begin(lookout).number, self._recorder.replay()
+        self._events.append(Unread(lookout.now.time, number, trouble, reading, replay))
+        self._throw, self._pair = None, []
 
     def _accept(self, lookout: Lookout, spots: list[Spot]) -> None:
         """These pigs are lying there, and were no throw."""
@@ -269,10 +287,6 @@ class Watcher:
         if len(spots) == 2:
             self._close(lookout)
             self._pair = spots
-
-    def _in_area(self, lookout: Lookout, spot: Spot) -> bool:
-        area = lookout.settings.area
-        return area is None or area.holds(spot.box, lookout.frame.size)
 
     # From a throw on show to a final one.
 
@@ -288,17 +302,23 @@ class Watcher:
         if lookout.calm_for < 1 and throw.has_changed(self._pair, now):
             throw.tally, throw.tally_from = Tally(), now
         elif not (throw.tally.agrees(3) or throw.tally.is_spent):
-            throw.tally.add(lookout.read(self._pair), lookout.boxes(self._pair))
-            if throw.tally.agrees(3) and throw.revise(lookout.rgb):
-                self._events.append(
-                    Amended(now.time, throw.number, throw.reading, throw.pixels, throw.mirrored)
-                )
+            throw.tally.add(lookout.read(self._pair), lookout.boxes(self._pair), lookout.rgb)
+            if throw.tally.agrees(3):
+                self._revise(lookout, throw)
+
+    def _revise(self, lookout: Lookout, throw: OnShow) -> None:
+        if throw.revise():
+            self._events.append(
+                Amended(lookout.now.time, throw.number, throw.reading, throw.pixels, throw.mirrored)
+            )
 
     def _close(self, lookout: Lookout) -> None:
         throw, self._throw = self._throw, None
         if isinstance(throw, UnderWay):
             self._events.append(Dropped(lookout.now.time, throw.number))
         elif isinstance(throw, OnShow):
+            if throw.tally.agrees(2):
+                self._revise(lookout, throw)
             self._events.append(
                 Final(throw.time, throw.number, throw.reading, throw.pixels, throw.mirrored)
             )
@@ -309,9 +329,13 @@ class Watcher:
         penned = [
             spot
             for spot in herd.lying + herd.fresh
-            if pen and spot.arrival is Arrival.HANDLED and pen.holds(spot.box, lookout.frame.size)
+            if pen
+            and spot.arrival is Arrival.HANDLED
+            and pen.holds(spot.at(lookout.now), lookout.frame.size)
         ]
-        if len(penned) == 2 and not any(lookout.hindsight.is_touched(s.box) for s in penned):
+        if len(penned) == 2 and not any(
+            lookout.hindsight.is_touched(box) for box in lookout.boxes(penned)
+        ):
             for spot in penned:
                 spot.arrival = Arrival.STAYED
             self._accept(lookout, penned)
@@ -342,14 +366,10 @@ class Watcher:
         self.view = View(phase, tuple(pigs), tuple(ignored), size, mirrored, advice)
 
 
-def _scattered(lookout: Lookout, one: Spot, other: Spot) -> bool:
+def _scattered(one: Spot, other: Spot) -> bool:
     """Whether a hand uncovered two pigs at once, further apart than it could have set them."""
-    return (
-        one.arrival is other.arrival is Arrival.HANDLED
-        and abs(one.since - other.since) < 0.5
-        and one.box.distance(other.box) > _HANDS_REACH * max(one.box.side, other.box.side)
-        and not any(lookout.hindsight.is_held(spot.box) for spot in (one, other))
-    )
+    reach = _HANDS_REACH * max(one.box.side, other.box.side)
+    return abs(one.since - other.since) < 0.5 and one.box.distance(other.box) > reach
 
 
 def _reads_as_pig(spot: Spot, reading: Reading) -> bool:

@@ -75,7 +75,7 @@ class Director:
         back = self._offstage(release) - release
         if case is Case.HOVER:
             back *= 0.3
-        frames = path.frames[: max(2, path.settled - 1)] if case is Case.SNATCH else path.frames
+        frames = path.frames[: path.settled + 1] if case is Case.SNATCH else path.frames
         for number, pigs in enumerate(frames):
             away = _eased((number / self._fps - lingers) / 0.55)
             tremor = 0.04 * np.sin(number / self._fps * 9)
@@ -86,7 +86,7 @@ class Director:
             )
             yield self._emit()
         if case is Case.SNATCH:
-            yield from self._pick_up(0.3)
+            yield from self._pick_up(0.45)
         else:
             yield from self._leave(0.4)
         yield from self.wait({Case.QUICK: 0.45, Case.LOST: 3.0}.get(case, self.rest))

@@ -22,7 +22,7 @@ class Marks:
     unsure: int = 0
     misthrows: int = 0
     asked: int = 0
-    """How many of the misthrows raised a question."""
+    """How many of the misthrows raised a question, or were read after all."""
     needless_questions: list[Act] = field(default_factory=list)
     pens: int = 0
     wrong_banks: list[Act] = field(default_factory=list)
@@ -57,7 +57,9 @@ def mark(acts: Sequence[Act], events: Sequence[Event]) -> Marks:
         asked = any(isinstance(event, Unread) for event in during)
         if act.case in MISTHROWS:
             marks.misthrows += 1
-            marks.asked += asked
+            # Snatched pigs that were read in time are a throw like any other.
+            read = act.case is Case.SNATCH and bool(finals) and bool(finals.pop())
+            marks.asked += asked or read
         elif asked:
             marks.needless_questions.append(act)
         marks.phantoms += [act] * len(finals)

@@ -33,6 +33,9 @@ class Case(StrEnum):
     BUMP = "the camera is bumped"
     PASSER_BY = "someone walks past"
 
+    SWOOP = "the camera swoops in and turns"
+    LOOK_AWAY = "the camera looks away and back"
+
     CUT = "a cut to the next photo"
     DISSOLVE = "a dissolve to the next photo"
     THROUGH_BLACK = "a fade through black"
@@ -43,7 +46,7 @@ class Case(StrEnum):
 THROWS = tuple(Case)[:9]
 MISTHROWS = (Case.LOST, Case.SNATCH)
 DISTRACTIONS = tuple(Case)[11:19]
-TRANSITIONS = tuple(Case)[19:]
+TRANSITIONS = tuple(Case)[21:]
 
 
 @dataclass(frozen=True)

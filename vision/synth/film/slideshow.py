@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.arrays import Floats, Pixels
 from vision.datasets import Example
 from vision.datasets.loading import open_dataset
 from vision.pictures import Picture
@@ -84,7 +84,7 @@ def slideshow(
     flaws: Flaws = Flaws(0.012, 5, 0.02),  # noqa: B008 - it is frozen.
     fps: float = 15,
 ) -> Film:
-    """Each photo but the first is a throw. A hand passes over some, and the light dims on others.
+    """Each photo but the first is a throw. Hands, light and the camera then disturb most of them.
 
     The photos must be of one size: see `Still.framed`.
     """
@@ -95,7 +95,7 @@ def slideshow(
         for number, still in enumerate(stills):
             held: list[Shot] = [(still.bgr, still.pigs, Moment())] * round(_HOLD * fps)
             if number:
-                case = transitions[number % len(transitions)]
+                case = transitions[(number + number // 5 + seed) % len(transitions)]
                 between = _transition(case, stills[number - 1], still, fps)
                 times = np.cumsum([count, len(between), len(held)]) / fps
                 poses = tuple(pose for _, pose in still.pigs)
@@ -103,9 +103,9 @@ def slideshow(
                     Act(case, times[0] - 0.5, times[2] - 0.5, poses, still.contact, times[1])
                 )
                 held = between + held
-            if number % 3:
-                case = (Case.PASS_OVER, Case.LIGHT)[number % 3 - 1]
-                extra = (_hand_over if case is Case.PASS_OVER else _dimming)(still, fps)
+            if number % 5:
+                case, interlude = _INTERLUDES[number % 5 - 1]
+                extra = interlude(still, fps)
                 start = (count + len(held)) / fps - 0.5
                 held += extra + held[-round(0.8 * fps) :]
                 acts.append(Act(case, start, (count + len(held)) / fps - 0.5))
@@ -172,6 +172,58 @@ def _hand_over(still: Still, fps: float) -> list[Shot]:
 def _dimming(still: Still, fps: float) -> list[Shot]:
     levels = [1 - 0.55 * min(1, 3 * np.sin(np.pi * share)) for share in _shares(0.9, fps)]
     return [(still.bgr, still.pigs, Moment(light=(level * 0.9, level, level))) for level in levels]
+
+
+def _swooping(still: Still, fps: float) -> list[Shot]:
+    middle = np.mean([seen.box.centre for seen in still.pigs], axis=0).tolist()
+    moves = [
+        np.asarray(cv2.getRotationMatrix2D(middle, 25 * s, 1 + 0.6 * s))
+        for s in _there_and_back(fps)
+    ]
+    return _moving_camera(still, moves)
+
+
+def _looking_away(still: Still, fps: float) -> list[Shot]:
+    width = still.bgr.shape[1]
+    moves = [np.array([[1, 0, 0.8 * width * share], [0, 1, 0]]) for share in _there_and_back(fps)]
+    return _moving_camera(still, moves)
+
+
+def _there_and_back(fps: float) -> list[float]:
+    there = [share * share * (3 - 2 * share) for share in _shares(0.5, fps)]
+    return there + [1.0] * round(0.8 * fps) + there[::-1]
+
+
+def _moving_camera(still: Still, moves: list[Floats]) -> list[Shot]:
+    """Beyond the photo the table goes on, bare. A fast move blurs the frame."""
+    size, table = still.bgr.shape[1::-1], still.bare()
+    shots: list[Shot] = []
+    for move, last in zip(moves, [np.eye(3)[:2], *moves], strict=False):
+        picture = cv2.warpAffine(table, move, size, borderMode=cv2.BORDER_REFLECT)
+        cv2.warpAffine(still.bgr, move, size, picture, borderMode=cv2.BORDER_TRANSPARENT)
+        blur = 1 + int(np.abs((move - last)[:, 2]).max() / 4)
+        zoom = float(np.hypot(*move[0, :2]))
+        pigs = [
+            Seen(
+                Box(
+                    *np.tile(move @ (*box.centre, 1), 2)
+                    + np.array([-box.width, -box.height, box.width, box.height]) * zoom / 2
+                ),
+                pose,
+            )
+            for box, pose in still.pigs
+            if blur < 0.08 * box.side
+        ]
+        shots.append((np.asarray(cv2.blur(picture, (blur, 1)), np.uint8), pigs, Moment()))
+    return shots
+
+
+_INTERLUDES = (
+    (Case.PASS_OVER, _hand_over),
+    (Case.LIGHT, _dimming),
+    (Case.SWOOP, _swooping),
+    (Case.LOOK_AWAY, _looking_away),
+)
 
 
 def _shares(seconds: float, fps: float) -> list[float]:

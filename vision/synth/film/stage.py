@@ -203,8 +203,8 @@ class Stage:
                 mesh.moved(longer), skin, props.HAND_FINISH, rotation, grip - rotation @ between
             )
             outline, own = self._cut_out(body, grip, margin=0)
-            soft = cv2.GaussianBlur(outline.pixels[::4, ::4], (0, 0), 2.5)[..., 3] / 255
-            pivot = outline.pivot[0] / 4, outline.pivot[1] / 4
+            soft = cv2.GaussianBlur(np.pad(outline.pixels[::4, ::4, 3], 8), (0, 0), 2.5) / 255
+            pivot = outline.pivot[0] / 4 + 8, outline.pivot[1] / 4 + 8
             self._hands[key] = Layer.of(np.array([22, 10, 4]), 0.38 * soft, pivot), own
         return self._hands[key]
 

@@ -1,0 +1,46 @@
+"""Pigs in flight, which are too blurred for the finder, as lone blobs of their size and colour."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.arrays import Floats, Pixels
+from vision.reading import Box
+from vision.watching.changes import Blobs, window
+from vision.watching.glimpse import Glimpse
+
+
+class Likely(NamedTuple):
+    """What a pig is likely to look like in a glimpse."""
+
+    length: float
+    colour: Floats
+
+    @classmethod
+    def of(cls, box: Box, glimpse: Glimpse) -> "Likely":
+        return cls(box.side * glimpse.scale, glimpse.patch(box)[12:20, 12:20].mean(axis=(0, 1)))
+
+    def blobs(self, mask: Pixels, picture: Pixels, background: Pixels) -> list[Box]:
+        """Those of the mask's blobs that the picture shows, and that may be pigs."""
+        blobs = Blobs.of(mask, round(self.length / 2))
+        found = []
+        for number, (box, area) in enumerate(zip(blobs.boxes, blobs.areas, strict=True)):
+            sized = 0.15 < area / self.length**2 < 1.5 and box.side < 3 * self.length
+            if sized and not blobs.at_edge(number):
+                blob = window(blobs.labels, box) == number
+                own, behind = (
+                    np.linalg.norm(window(each, box)[blob].mean(axis=0) - self.colour)
+                    for each in (picture, background)
+                )
+                if own < 0.7 * behind:
+                    found.append(box)
+        return found
+
+    def flights(self, blobs: Sequence[Sequence[Box]]) -> int:
+        """How many of the blobs of successive glimpses are elsewhere just before and after."""
+        return sum(
+            all(blob.distance(other) > 0.3 * self.length for other in (*before, *after))
+            for before, during, after in zip(blobs, blobs[1:], blobs[2:], strict=False)
+            for blob in during
+        )
