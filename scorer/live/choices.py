@@ -16,8 +16,8 @@ _COMMONEST_FIRST = (
     Pose.LEANING_JOWLER,
 )
 _FLOOR = 1e-4
-_NEAR = 1.2
-"""Pigs whose centres are within this many lengths could be touching."""
+_NEAR = 0.1
+"""Pigs whose boxes are within this many lengths could be touching."""
 
 
 def every_throw() -> list[Throw]:
@@ -75,6 +75,9 @@ def _likelihood(throw: Throw, pigs: Sequence[Pig], read: Throw | None) -> float:
         return _fit(throw, pigs)
     if read is not None and read.contact is not Contact.APART:
         return 0.2
-    if len(pigs) == 2 and pigs[0].box.distance(pigs[1].box) < _NEAR * pigs[0].box.side:
-        return 0.2 if throw.contact is Contact.TOUCHING else 0.001
-    return 0
+    if len(pigs) != 2:
+        return 0
+    shared = pigs[0].box.intersection(pigs[1].box)
+    if min(shared.width, shared.height) < -_NEAR * pigs[0].box.side:
+        return 0
+    return 0.2 if throw.contact is Contact.TOUCHING else 0.001

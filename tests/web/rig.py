@@ -12,9 +12,25 @@ from scorer.web.hosting import hosting
 from tests.live import stand_ins
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-PATIENCE_MS = 60_000
+PATIENCE_MS = 40_000
+NETWORK_NAME = "den.test"
+"""The loopback under a name that the browser does not trust, as if across a network."""
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+def expect(locator):
+    from playwright import sync_api
+
+    return sync_api.expect(locator)
+
+
+def totals(page):
+    return page.locator(".player .total")
+
+
+def turn_points(page):
+    return page.locator("#turn-points")
 
 
 @contextmanager
@@ -25,7 +41,8 @@ def chromium(*arguments):
         pytest.skip(f"no browser on PATH (looked for {', '.join(BROWSERS)})")
     playwright.expect.set_options(timeout=PATIENCE_MS)
     with playwright.sync_playwright() as driver:
-        options = ["--disable-gpu", "--no-proxy-server", *arguments]
+        aliased = f"--host-resolver-rules=MAP {NETWORK_NAME} 127.0.0.1"
+        options = ["--disable-gpu", "--no-proxy-server", aliased, *arguments]
         with closing(driver.chromium.launch(executable_path=program, args=options)) as browser:
             yield browser
 
@@ -51,8 +68,10 @@ def devices(browser):
         return page
 
     with ExitStack() as stack:
-        yield open_page
-    assert faults == []
+        try:
+            yield open_page
+        finally:
+            assert not faults, faults
 
 
 class Server:
@@ -60,24 +79,32 @@ class Server:
         self._folder = folder
         self._stack = ExitStack()
 
-    def start(self, source="none", eyes=None, **school):
-        stack, stop = self._stack, threading.Event()
-        live = stack.enter_context(
-            closing(LiveGame(eyes or stand_ins.eyes(), self._folder, source))
-        )
+    def start(self, source="none", keys=None, **school):
+        stack = self._stack
+        live = stack.enter_context(closing(LiveGame(stand_ins.eyes(), self._folder, source)))
         teacher = stack.enter_context(closing(School(live, **school)))
-        self.address = stack.enter_context(hosting(live, teacher, 0)).address
+        hosted = stack.enter_context(hosting(live, teacher, 0, keys))
+        self.address = hosted.address
         self.live, self.hands = live, stand_ins.Hands(live.table)
 
-        def run():
-            while not stop.is_set():
-                live.step()
-
-        thread = threading.Thread(target=run)
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(stop.set)
+        self._repeat(live.step, 0)
         return self
+
+    def film(self, jpeg):
+        """Sends a still picture as a browser's camera would."""
+        self._repeat(lambda: self.live.lookout.push("test", jpeg, None), 0.5)
+
+    def _repeat(self, action, seconds):
+        stop = threading.Event()
+
+        def run():
+            while not stop.wait(seconds):
+                action()
+
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        self._stack.callback(thread.join)
+        self._stack.callback(stop.set)
 
     def close(self):
         self._stack.close()

@@ -16,7 +16,10 @@ export async function request(path, method = "GET", body = undefined) {
   if (body instanceof Blob) {
     Object.assign(options, { body, headers: { "content-type": "application/octet-stream" } });
   } else if (body !== undefined) {
-    Object.assign(options, { body: JSON.stringify(body), headers: { "content-type": "application/json" } });
+    Object.assign(options, {
+      body: JSON.stringify(body),
+      headers: { "content-type": "application/json" },
+    });
   }
   const reply = await fetch(`/api${path}`, options).catch(() => null);
   if (!reply) throw new Refusal(0, { error: "The game cannot be reached. Is it still running?" });

@@ -39,10 +39,14 @@ function speak(text) {
 
 export function followCallouts() {
   const { callouts, serial } = state.table;
-  const news = heard?.run === state.server.run ? callouts.filter(({ id }) => id > heard.serial) : [];
+  const news =
+    heard?.run === state.server.run ? callouts.filter(({ id }) => id > heard.serial) : [];
   heard = { run: state.server.run, serial };
   for (const { text, mood } of news) if (mood === "trouble") toast(text);
-  const said = news.filter(({ mood }) => mood !== "trouble").map(({ text }) => text).join(" ");
+  const said = news
+    .filter(({ mood }) => mood !== "trouble")
+    .map(({ text }) => text)
+    .join(" ");
   if (!said) return;
   $("#said").textContent = said;
   if (caller.on) speak(said);

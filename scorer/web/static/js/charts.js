@@ -13,7 +13,11 @@ export function percent(share) {
 
 /** Fills itself in, as the first answer for a set of rules takes a few seconds. */
 export function chancesChart(game) {
-  const figure = h("figure", { class: "chances" }, h("p", { class: "muted" }, "Working out the chances…"));
+  const figure = h(
+    "figure",
+    { class: "chances" },
+    h("p", { class: "muted" }, "Working out the chances…"),
+  );
   request(`/games/${game}/chances`).then(
     (chances) => (chances.points.length > 1 ? fill(figure, drawChances(chances)) : figure.remove()),
     (error) => fill(figure, h("p", { class: "muted" }, sentence(error.message))),
@@ -33,35 +37,59 @@ function drawChances({ players, points, basis }) {
     shown = Math.max(0, Math.min(last, n));
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(shown));
     fill(moment, points[shown].text);
-    fill(legend, players.map((name, player) =>
-      h("span", { class: "key", style: colourOf(player) }, h("bdi", {}, name), ` ${percent(points[shown].chances[player] ?? 0)}`)));
+    fill(
+      legend,
+      players.map((name, player) =>
+        h(
+          "span",
+          { class: "key", style: colourOf(player) },
+          h("bdi", {}, name),
+          ` ${percent(points[shown].chances[player] ?? 0)}`,
+        ),
+      ),
+    );
   }
   function point(event) {
     const { left, width } = plot.getBoundingClientRect();
     show(Math.round(((event.clientX - left) / width) * last));
   }
-  const plot = s("svg",
+  const plot = s(
+    "svg",
     {
       viewBox: "0 0 100 100",
       preserveAspectRatio: "none",
       role: "img",
       tabindex: 0,
-      "aria-label": "Each player's chance of winning, throw by throw. The arrow keys step through it.",
+      "aria-label":
+        "Each player's chance of winning, throw by throw. The arrow keys step through it.",
       onpointermove: point,
       onpointerdown: point,
       onkeydown: ({ key }) => show(shown + (key === "ArrowRight") - (key === "ArrowLeft")),
     },
     [0, 50, 100].map((y) => s("line", { class: "rule", x1: 0, x2: 100, y1: y, y2: y })),
     cursor,
-    players.map((_, player) => s("polyline", {
-      style: colourOf(player),
-      points: points.map(({ chances }, n) => `${x(n)},${100 - 100 * (chances[player] ?? 0)}`).join(" "),
-    })),
+    players.map((_, player) =>
+      s("polyline", {
+        style: colourOf(player),
+        points: points
+          .map(({ chances }, n) => `${x(n)},${100 - 100 * (chances[player] ?? 0)}`)
+          .join(" "),
+      }),
+    ),
   );
   show(last);
   return [
     h("div", { class: "row" }, h("h3", { class: "grow" }, "Chance of winning"), legend),
-    h("div", { class: "plot" }, h("div", { class: "axis" }, ["100%", "50%", "0%"].map((text) => h("span", {}, text))), plot),
+    h(
+      "div",
+      { class: "plot" },
+      h(
+        "div",
+        { class: "axis" },
+        ["100%", "50%", "0%"].map((text) => h("span", {}, text)),
+      ),
+      plot,
+    ),
     moment,
     h("figcaption", {}, h("small", {}, basis)),
   ];
@@ -71,17 +99,55 @@ function drawChances({ players, points, basis }) {
 export function frequencyChart(title, rows, picture) {
   const most = Math.max(...rows.flatMap((row) => [row.high ?? 0, row.published ?? 0])) || 1;
   const at = (share) => `${(100 * (share ?? 0)) / most}%`;
-  const bar = (row) => h("div",
-    { class: "bar", style: { "--share": at(row.share), "--low": at(row.low), "--high": at(row.high), "--published": at(row.published) } },
-    row.share !== null && [h("i", { class: "share" }), h("i", { class: "interval" })],
-    row.published !== null && h("i", { class: "published" }));
-  return h("table", { class: "frequencies" },
-    h("thead", {}, h("tr", {},
-      h("th", { colspan: 2 }, h("h2", {}, title)), h("th", {}, "Count"), h("th", { class: "yours" }, "Yours"), h("th", { class: "theirs" }, "Published"))),
-    h("tbody", {}, rows.map((row) => h("tr", {},
-      h("th", { scope: "row" }, picture?.(row.name), row.label),
-      h("td", { class: "wide" }, bar(row)),
-      h("td", {}, row.count),
-      h("td", {}, percent(row.share), row.share !== null && h("small", {}, `${percent(row.low)}–${percent(row.high)}`)),
-      h("td", {}, percent(row.published))))));
+  const bar = (row) =>
+    h(
+      "div",
+      {
+        class: "bar",
+        style: {
+          "--share": at(row.share),
+          "--low": at(row.low),
+          "--high": at(row.high),
+          "--published": at(row.published),
+        },
+      },
+      row.share !== null && [h("i", { class: "share" }), h("i", { class: "interval" })],
+      row.published !== null && h("i", { class: "published" }),
+    );
+  return h(
+    "table",
+    { class: "frequencies" },
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        h("th", { colspan: 2 }, h("h2", {}, title)),
+        h("th", {}, "Count"),
+        h("th", { class: "yours" }, "Yours"),
+        h("th", { class: "theirs" }, "Published"),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      rows.map((row) =>
+        h(
+          "tr",
+          {},
+          h("th", { scope: "row" }, picture?.(row.name), row.label),
+          h("td", { class: "wide" }, bar(row)),
+          h("td", {}, row.count),
+          h(
+            "td",
+            {},
+            percent(row.share),
+            row.share !== null && h("small", {}, `${percent(row.low)}–${percent(row.high)}`),
+          ),
+          h("td", {}, percent(row.published)),
+        ),
+      ),
+    ),
+  );
 }

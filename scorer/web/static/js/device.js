@@ -34,7 +34,8 @@ export function keepAwake() {
     });
     video.play().catch(() => {});
   }
-  for (const event of ["visibilitychange", "click", "keydown"]) document.addEventListener(event, ask);
+  for (const event of ["visibilitychange", "click", "keydown"])
+    document.addEventListener(event, ask);
   ask();
 }
 

@@ -16,8 +16,7 @@ function dress(element, props, children) {
   return element;
 }
 
-const present = (children) =>
-  children.flat(Infinity).filter((child) => child || child === 0);
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** An HTML element. `class` may be a list, `style` is an object, `onclick` and the like listen. */
 export const h = (tag, props, ...children) => dress(document.createElement(tag), props, children);

@@ -17,7 +17,15 @@ import { teachPage } from "./pages/teach.js";
 import { connect, onChange, state } from "./state.js";
 import { loadCatalogue } from "./throws.js";
 
-const PAGES = new Map(Object.entries({ new: lobbyPage, camera: cameraPage, history: historyPage, stats: statsPage, teach: teachPage }));
+const PAGES = new Map(
+  Object.entries({
+    new: lobbyPage,
+    camera: cameraPage,
+    history: historyPage,
+    stats: statsPage,
+    teach: teachPage,
+  }),
+);
 const OFFLINE = {
   offline: "The game is out of reach. Reconnecting…",
   refused: "This device is no longer invited. Scan the game's QR code again.",
@@ -41,14 +49,26 @@ function route() {
 }
 
 function navigation() {
-  const link = (href, picture, label) => h("a", { class: "button quiet roomy", href }, icon(picture), label);
-  const button = (picture, label, onclick, more) => h("button", { class: "quiet", title: label, "aria-label": label, onclick, ...more }, icon(picture));
+  const link = (href, picture, label) =>
+    h("a", { class: "button quiet roomy", href }, icon(picture), label);
+  const button = (picture, label, onclick, more) =>
+    h(
+      "button",
+      { class: "quiet", title: label, "aria-label": label, onclick, ...more },
+      icon(picture),
+    );
   return [
     link("#/new", "add", "New game"),
     link("#/camera", "camera", "Camera"),
     link("#/history", "history", "History"),
     link("#/stats", "stats", "Statistics"),
-    caller.available && button(caller.on ? "speak" : "mute", caller.on ? "Turn the caller off" : "Turn the caller on", caller.toggle),
+    link("#/teach", "teach", "Teach"),
+    caller.available &&
+      button(
+        caller.on ? "speak" : "mute",
+        caller.on ? "Turn the caller off" : "Turn the caller on",
+        caller.toggle,
+      ),
     button("phone", "Other devices", invite),
     button("settings", "Menu", settings),
   ];
@@ -59,8 +79,14 @@ function update() {
   redraw($("#offline"), state.link, () => OFFLINE[state.link]);
   if (!state.table || !state.server) return;
   if (shown.key === null) queueMicrotask(resumeFilming);
-  const badges = [state.server.demo && "Demo: a rendered video", isFilming() && "Filming", state.training.state === "running" && "Training"];
-  redraw($("#badges"), badges, () => badges.map((text) => text && h("span", { class: "chip" }, text)));
+  const badges = [
+    state.server.demo && "Demo: a rendered video",
+    isFilming() && "Filming",
+    state.training.state === "running" && "Training",
+  ];
+  redraw($("#badges"), badges, () =>
+    badges.map((text) => text && h("span", { class: "chip" }, text)),
+  );
   redraw($("#nav"), caller.on, navigation);
   route();
   shown.page?.update?.();

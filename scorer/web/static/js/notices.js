@@ -8,7 +8,10 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export function toast(text, mood = "trouble") {
   const tray = $("#toasts");
   const note = h("p", { class: ["toast", mood] }, sentence(text));
-  tray.replaceChildren(...[...tray.children].filter((old) => old.textContent !== note.textContent).slice(-2), note);
+  tray.replaceChildren(
+    ...[...tray.children].filter((old) => old.textContent !== note.textContent).slice(-2),
+    note,
+  );
   // Showing it afresh puts it above any dialog that is open.
   tray.togglePopover?.(false);
   tray.togglePopover?.(true);
@@ -27,10 +30,18 @@ export function openDialog(title, ...content) {
       onclose: () => dialog.remove(),
       onpointerdown: (event) => event.target === dialog && dialog.close(),
     },
-    h("div", { class: "sheet stack" },
-      h("div", { class: "row heading" },
+    h(
+      "div",
+      { class: "sheet stack" },
+      h(
+        "div",
+        { class: "row heading" },
         h("h2", { class: "grow" }, title),
-        h("button", { class: "quiet", "aria-label": "Close", onclick: () => dialog.close() }, icon("close")),
+        h(
+          "button",
+          { class: "quiet", "aria-label": "Close", onclick: () => dialog.close() },
+          icon("close"),
+        ),
       ),
       content,
     ),
@@ -45,9 +56,12 @@ export function confirmFirst(title, text, verb, action) {
     closeDialog();
     action();
   };
-  openDialog(title,
+  openDialog(
+    title,
     h("p", {}, text),
-    h("div", { class: "row" },
+    h(
+      "div",
+      { class: "row" },
       h("button", { class: "danger", onclick: proceed }, verb),
       h("button", { onclick: closeDialog }, "Cancel"),
     ),

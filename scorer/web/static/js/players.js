@@ -1,4 +1,13 @@
-const COLOURS = ["#ff9db4", "#7fd4ff", "#ffcb47", "#9be58b", "#c9a6ff", "#ffa36b", "#6fe3d2", "#f3f08a"];
+const COLOURS = [
+  "#ff9db4",
+  "#7fd4ff",
+  "#ffcb47",
+  "#9be58b",
+  "#c9a6ff",
+  "#ffa36b",
+  "#6fe3d2",
+  "#f3f08a",
+];
 
 /** A style that sets `--player`, the colour that marks one player everywhere. */
 export const colourOf = (player) => ({ "--player": COLOURS[player % COLOURS.length] });
@@ -6,4 +15,6 @@ export const colourOf = (player) => ({ "--player": COLOURS[player % COLOURS.leng
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 export const result = (winners) =>
-  winners.length ? `${listed(winners)} ${winners.length > 1 ? "share the win" : "wins"}!` : "Game over";
+  winners.length
+    ? `${listed(winners)} ${winners.length > 1 ? "share the win" : "wins"}!`
+    : "Game over";

@@ -4,7 +4,13 @@ const SILENCE_MS = 25_000;
 const RETRY_MS = 1000;
 
 /** `link` is "connecting", "online", "offline", or "refused" when the secret is not accepted. */
-export const state = { server: null, table: null, camera: null, training: null, link: "connecting" };
+export const state = {
+  server: null,
+  table: null,
+  camera: null,
+  training: null,
+  link: "connecting",
+};
 
 const listeners = new Set();
 
@@ -15,7 +21,7 @@ export function onChange(listener) {
 }
 
 export function announce() {
-  for (const listener of [...listeners]) if (listeners.has(listener)) listener();
+  for (const listener of listeners) listener();
 }
 
 /** A command's reply and the socket's news can overtake each other, so older tables are dropped. */

@@ -13,7 +13,13 @@ export const pointsText = (thrown) => (isBust(thrown) ? "0" : `+${thrown.points}
 /** The fields that a command takes. */
 export const bare = ({ first, second, contact }) => ({ first, second, contact });
 
-export const posePicture = (name) => h("img", { class: "pose", src: `/static/poses/${name}.webp`, alt: "", draggable: "false" });
+export const posePicture = (name) =>
+  h("img", {
+    class: ["pose", name],
+    src: `/static/poses/${name}.webp`,
+    alt: "",
+    draggable: "false",
+  });
 
 export function throwPicture(thrown) {
   const names = thrown.contact === "apart" ? [thrown.first, thrown.second] : [thrown.name];
@@ -29,7 +35,8 @@ function side(thrown) {
 
 export function throwCard(thrown, pick, { sides = true, first = false } = {}) {
   const note = sides && side(thrown);
-  return h("button",
+  return h(
+    "button",
     {
       class: ["throw-card", isBust(thrown) && "bust"],
       "aria-label": note ? `${thrown.label}, ${note}` : thrown.label,
@@ -43,7 +50,11 @@ export function throwCard(thrown, pick, { sides = true, first = false } = {}) {
 }
 
 export const throwGrid = (throws, pick, options) =>
-  h("div", { class: "throw-grid" }, throws.map((thrown) => throwCard(thrown, pick, options)));
+  h(
+    "div",
+    { class: "throw-grid" },
+    throws.map((thrown) => throwCard(thrown, pick, options)),
+  );
 
 /** One tap for each pig. `press(key)` takes 1 to 6, O and Y, and says whether it knew the key. */
 export function posePad(pick) {
@@ -52,9 +63,16 @@ export function posePad(pick) {
 
   function begin(pose) {
     first = pose;
-    fill(prompt, pose
-      ? [posePicture(pose), `${poseLabel(pose)} and…`, h("button", { class: "quiet", onclick: () => begin(null) }, "Clear")]
-      : "Tap how each pig landed");
+    fill(
+      prompt,
+      pose
+        ? [
+            posePicture(pose),
+            `${poseLabel(pose)} and…`,
+            h("button", { class: "quiet", onclick: () => begin(null) }, "Clear"),
+          ]
+        : "Tap how each pig landed",
+    );
   }
   function finish(thrown) {
     begin(null);
@@ -68,8 +86,18 @@ export function posePad(pick) {
     ["Y", "piggyback", "Piggyback", () => finish({ contact: "stacked" })],
   ];
   const buttons = keys.map(([key, name, label, onclick], n) =>
-    h("button", { class: ["throw-card", n >= catalogue.poses.length && "bust"], "aria-label": label, onclick },
-      h("span", { class: "poses" }, posePicture(name)), h("span", { class: "name" }, label), h("kbd", {}, key)));
+    h(
+      "button",
+      {
+        class: ["throw-card", n >= catalogue.poses.length && "bust"],
+        "aria-label": label,
+        onclick,
+      },
+      h("span", { class: "poses" }, posePicture(name)),
+      h("span", { class: "name" }, label),
+      h("kbd", {}, key),
+    ),
+  );
   begin(null);
   return {
     element: h("div", { class: "pad" }, prompt, h("div", { class: "keys" }, buttons)),

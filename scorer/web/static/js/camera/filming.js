@@ -27,7 +27,10 @@ export function resumeFilming() {
 export async function startFilming(lens) {
   if (!navigator.mediaDevices?.getUserMedia) return offerSecurePage();
   stopFilming();
-  const mine = (film = { lens, video: h("video", { class: "unseen", playsinline: true, "aria-hidden": "true" }) });
+  const mine = (film = {
+    lens,
+    video: h("video", { class: "unseen", playsinline: true, "aria-hidden": "true" }),
+  });
   document.body.append(mine.video);
   try {
     await openLens(mine);
@@ -35,7 +38,8 @@ export async function startFilming(lens) {
     toast(TROUBLES[error.name] ?? `The camera did not start: ${error.message}`);
     return stopFilming(mine);
   }
-  if (film === mine && (await send({ type: "camera", source: "browser", device }))) await sendFrames(mine);
+  if (film === mine && (await send({ type: "camera", source: "browser", device })))
+    await sendFrames(mine);
   stopFilming(mine);
 }
 
@@ -47,15 +51,21 @@ export function stopFilming(which = film) {
 }
 
 export async function nextLens() {
-  const lenses = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  const lenses = (await navigator.mediaDevices.enumerateDevices()).filter(
+    ({ kind }) => kind === "videoinput",
+  );
   if (lenses.length < 2) return toast("This device has only one camera.", "note");
-  const current = lenses.findIndex(({ deviceId }) => deviceId === film?.track?.getSettings().deviceId);
+  const current = lenses.findIndex(
+    ({ deviceId }) => deviceId === film?.track?.getSettings().deviceId,
+  );
   startFilming(lenses[(current + 1) % lenses.length].deviceId);
 }
 
 async function openLens(mine) {
   const which = mine.lens ? { deviceId: { exact: mine.lens } } : { facingMode: "environment" };
-  const stream = await navigator.mediaDevices.getUserMedia({ video: { ...which, width: 1280, height: 720 } });
+  const stream = await navigator.mediaDevices.getUserMedia({
+    video: { ...which, width: 1280, height: 720 },
+  });
   [mine.track] = stream.getVideoTracks();
   Object.assign(mine.video, { srcObject: stream, muted: true });
   await mine.video.play();
@@ -70,10 +80,17 @@ async function sendFrames(mine) {
     const time = performance.now();
     const jpeg = await grab(mine, canvas);
     const refusal = await travelling;
-    if (refusal?.status === 409) return film === mine && toast("Another camera has taken over.", "note");
+    if (refusal?.status === 409)
+      return film === mine && toast("Another camera has taken over.", "note");
     if (refusal) await pause(1000);
     const address = `/camera/frame?device=${encodeURIComponent(device)}&time=${time / 1000}`;
-    travelling = jpeg && !refusal ? request(address, "POST", jpeg).then(() => null, (error) => error) : null;
+    travelling =
+      jpeg && !refusal
+        ? request(address, "POST", jpeg).then(
+            () => null,
+            (error) => error,
+          )
+        : null;
     await pause(time + FRAME_MS - performance.now());
   }
 }
@@ -83,7 +100,9 @@ function grab({ video, track }, canvas) {
   if (video.paused) video.play().catch(() => {});
   if (track.muted || track.readyState === "ended" || video.paused || !video.videoWidth) return null;
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
-  const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
+  const [width, height] = [video.videoWidth, video.videoHeight].map((side) =>
+    Math.round(side * scale),
+  );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d").drawImage(video, 0, 0, width, height);
   // toBlob waits for the browser to be idle, which can take a second on a busy one.
@@ -97,8 +116,13 @@ function offerSecurePage() {
   const link = state.server.lan?.secure_link;
   if (!link) return toast("This browser offers no camera.");
   const address = Object.assign(new URL(link), { hostname: location.hostname, hash: "#/camera" });
-  openDialog("The camera needs the secure page",
-    h("p", {}, "Browsers share a camera only over HTTPS. The game made its own certificate, so yours will warn you once: choose “Advanced” or “Show details”, and go on."),
+  openDialog(
+    "The camera needs the secure page",
+    h(
+      "p",
+      {},
+      "Browsers share a camera only over HTTPS. The game made its own certificate, so yours will warn you once: choose “Advanced” or “Show details”, and go on.",
+    ),
     h("a", { class: "button primary", href: address.href }, "Open the secure page"),
     h("p", { class: "muted" }, "Or stay here, and score each throw with the Photo button."),
   ).classList.add("narrow");

@@ -49,16 +49,42 @@ export function cameraPanel() {
   }
 
   function sourceControls({ source, mirror, mirrored }) {
-    const known = [...cameras, { source: "browser", name: "A browser's camera" }, { source: "none", name: "No camera" }];
+    const known = [
+      ...cameras,
+      { source: "browser", name: "A browser's camera" },
+      { source: "none", name: "No camera" },
+    ];
     if (!known.some((camera) => camera.source === source)) {
       known.unshift({ source, name: source === "given" ? "The video" : `Camera ${source}` });
     }
-    const mirrors = { auto: mirrored ? "Mirrored (detected)" : "Detect mirroring", no: "Not mirrored", yes: "Mirrored" };
+    const mirrors = {
+      auto: mirrored ? "Mirrored (detected)" : "Detect mirroring",
+      no: "Not mirrored",
+      yes: "Mirrored",
+    };
     return [
-      h("select", { class: "grow", "aria-label": "Camera", onfocus: list, onchange: ({ target }) => choose(target.value) },
-        known.map((camera) => h("option", { value: camera.source, selected: camera.source === source }, camera.name))),
-      h("select", { "aria-label": "Mirroring", onchange: ({ target }) => send({ type: "mark", mirror: target.value }) },
-        Object.entries(mirrors).map(([value, text]) => h("option", { value, selected: value === mirror }, text))),
+      h(
+        "select",
+        {
+          class: "grow",
+          "aria-label": "Camera",
+          onfocus: list,
+          onchange: ({ target }) => choose(target.value),
+        },
+        known.map((camera) =>
+          h("option", { value: camera.source, selected: camera.source === source }, camera.name),
+        ),
+      ),
+      h(
+        "select",
+        {
+          "aria-label": "Mirroring",
+          onchange: ({ target }) => send({ type: "mark", mirror: target.value }),
+        },
+        Object.entries(mirrors).map(([value, text]) =>
+          h("option", { value, selected: value === mirror }, text),
+        ),
+      ),
       isFilming()
         ? h("button", { onclick: nextLens }, icon("camera"), "Switch lens")
         : h("button", { onclick: () => startFilming() }, icon("phone"), "Use this device's camera"),
@@ -66,25 +92,60 @@ export function cameraPanel() {
   }
 
   function regionControls(camera) {
-    return Object.entries(REGIONS).map(([name, label]) => h("div", { class: "row" },
-      h("button", { "aria-pressed": `${marking?.name === name}`, disabled: !camera.has_picture, onclick: () => toggleMarking(name) },
-        `Mark the ${label.toLowerCase()}`),
-      h("small", { class: "grow" },
-        marking?.name === name ? "Drag on the picture, or use the arrows (Shift resizes) and Enter." : HINTS[name]),
-      camera[name] && h("button", { class: "quiet", "aria-label": `Clear the ${label.toLowerCase()}`, onclick: () => send({ type: "mark", [name]: null }) }, icon("bin")),
-    ));
+    return Object.entries(REGIONS).map(([name, label]) =>
+      h(
+        "div",
+        { class: "row" },
+        h(
+          "button",
+          {
+            "aria-pressed": `${marking?.name === name}`,
+            disabled: !camera.has_picture,
+            onclick: () => toggleMarking(name),
+          },
+          `Mark the ${label.toLowerCase()}`,
+        ),
+        h(
+          "small",
+          { class: "grow" },
+          marking?.name === name
+            ? "Drag on the picture, or use the arrows (Shift resizes) and Enter."
+            : HINTS[name],
+        ),
+        camera[name] &&
+          h(
+            "button",
+            {
+              class: "quiet",
+              "aria-label": `Clear the ${label.toLowerCase()}`,
+              onclick: () => send({ type: "mark", [name]: null }),
+            },
+            icon("bin"),
+          ),
+      ),
+    );
   }
 
   function update() {
     const { camera } = state;
     stage.update();
-    redraw(sources, [cameras, camera.source, camera.mirror, camera.mirrored, isFilming()], () => sourceControls(camera));
-    redraw(regions, [camera.area, camera.pen, camera.has_picture, marking?.name], () => regionControls(camera));
+    redraw(sources, [cameras, camera.source, camera.mirror, camera.mirrored, isFilming()], () =>
+      sourceControls(camera),
+    );
+    redraw(regions, [camera.area, camera.pen, camera.has_picture, marking?.name], () =>
+      regionControls(camera),
+    );
   }
 
   list();
   return {
-    element: h("section", { class: "camera-panel stack", "aria-label": "Camera set-up" }, stage.element, sources, regions),
+    element: h(
+      "section",
+      { class: "camera-panel stack", "aria-label": "Camera set-up" },
+      stage.element,
+      sources,
+      regions,
+    ),
     update,
     leave() {
       marking?.giveUp();

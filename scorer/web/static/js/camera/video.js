@@ -30,7 +30,8 @@ export function showVideo(canvas, resized) {
       canvas.getContext("2d").drawImage(frame, 0, 0);
       frame.close();
     }
-    if (socket.readyState === WebSocket.OPEN) timer = setTimeout(ask, asked + FRAME_MS - performance.now());
+    if (socket.readyState === WebSocket.OPEN)
+      timer = setTimeout(ask, asked + FRAME_MS - performance.now());
   }
 
   function open() {

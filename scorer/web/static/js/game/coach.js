@@ -8,21 +8,43 @@ export function createCoach() {
   const element = h("aside", { class: "coach", "aria-label": "Coach" });
   let asked = null;
 
-  async function update({ game, options }) {
-    const moment = options.coach && !game.over ? `${game.id}/${game.version}` : null;
+  async function update({ game, options, question }) {
+    const moment =
+      options.coach && !game.over ? `${game.id}/${game.version}/${question?.id}` : null;
     element.hidden = moment === null;
     if (moment === asked) return;
     asked = moment;
     if (moment === null) return;
-    fill(element, h("p", { class: "verdict" }, icon("coach"), "Thinking…"));
-    const { advice, error } = await request("/advice").catch((refusal) => ({ error: refusal.message }));
+    fill(
+      element,
+      h(
+        "p",
+        { class: "verdict" },
+        icon("coach"),
+        question ? "Answer the question first." : "Thinking…",
+      ),
+    );
+    if (question) return;
+    const { advice, error } = await request("/advice").catch((refusal) => ({
+      error: refusal.message,
+    }));
     if (moment !== asked) return;
-    if (!advice) return fill(element, h("small", {}, error ?? "The coach cannot work out a game this long."));
-    const figure = (share, label) => share !== null && h("span", {}, h("b", {}, percent(share)), ` ${label}`);
-    fill(element,
-      h("p", { class: "verdict" }, icon("coach"), h("b", { class: "grow" }, advice.text),
-        figure(advice.pig_out_probability, "Pig Out"), figure(advice.win_probability, "to win")),
-      h("small", {}, advice.basis));
+    if (!advice)
+      return fill(element, h("small", {}, error ?? "The coach cannot work out a game this long."));
+    const figure = (share, label) =>
+      share !== null && h("span", {}, h("b", {}, percent(share)), ` ${label}`);
+    fill(
+      element,
+      h(
+        "p",
+        { class: "verdict" },
+        icon("coach"),
+        h("b", { class: "grow" }, advice.text),
+        figure(advice.pig_out_probability, "Pig Out"),
+        figure(advice.win_probability, "to win"),
+      ),
+      h("small", {}, advice.basis),
+    );
   }
   return { element, update };
 }

@@ -24,11 +24,21 @@ export function createControls(pad) {
     return told(request("/photo", "POST", file));
   });
   const tool = (picture, label, key, onclick) =>
-    h("button", { title: key && `${label} (${key})`, "aria-keyshortcuts": key, onclick }, icon(picture), h("span", {}, label));
+    h(
+      "button",
+      { title: key && `${label} (${key})`, "aria-keyshortcuts": key, onclick },
+      icon(picture),
+      h("span", {}, label),
+    );
   const pause = (paused) => () => send({ type: "pause", paused });
   const enter = () => enterThrow(throwByHand);
 
-  const bank = h("button", { id: "bank", class: "primary", "aria-keyshortcuts": "Space", onclick: () => send({ type: "bank", turn: state.table.game.turn }) });
+  const bank = h("button", {
+    id: "bank",
+    class: "primary",
+    "aria-keyshortcuts": "Space",
+    onclick: () => send({ type: "bank", turn: state.table.game.turn }),
+  });
   const tools = {
     undo: tool("undo", "Undo", "U", () => retrace("undo")),
     redo: tool("redo", "Redo", "R", () => retrace("redo")),
@@ -47,7 +57,9 @@ export function createControls(pad) {
     bank.hidden = game.over;
     bank.disabled = banking || !(game.throws || question || rolling || waiting.length);
     const points = game.throws && !question && !rolling ? ` ${game.turn_points}` : "";
-    redraw(bank, [banking, points], () => (banking ? "Banking…" : [`Bank${points}`, h("kbd", { "aria-hidden": "true" }, "Space")]));
+    redraw(bank, [banking, points], () =>
+      banking ? "Banking…" : [`Bank${points}`, h("kbd", { "aria-hidden": "true" }, "Space")],
+    );
     tools.undo.disabled = !(game.can_undo || question || waiting.length);
     tools.redo.hidden = !game.can_redo;
     tools.enter.disabled = tools.photo.disabled = game.over;
@@ -81,8 +93,12 @@ export function createControls(pad) {
 
   let tabbing = false;
   const listening = new AbortController();
-  const on = (event, handle) => document.addEventListener(event, handle, { signal: listening.signal });
-  const ours = (event) => !event.defaultPrevented && !document.querySelector("dialog[open]") && !event.target.closest("input, select");
+  const on = (event, handle) =>
+    document.addEventListener(event, handle, { signal: listening.signal });
+  const ours = (event) =>
+    !event.defaultPrevented &&
+    !document.querySelector("dialog[open]") &&
+    !event.target.closest("input, select");
   on("pointerdown", () => (tabbing = false));
   on("keydown", (event) => {
     tabbing ||= event.key === "Tab";
@@ -95,7 +111,13 @@ export function createControls(pad) {
   on("keyup", (event) => event.key === " " && ours(event) && event.preventDefault());
 
   return {
-    element: h("div", { class: "controls" }, bank, h("div", { class: "tools" }, Object.values(tools)), photo),
+    element: h(
+      "div",
+      { class: "controls" },
+      bank,
+      h("div", { class: "tools" }, Object.values(tools)),
+      photo,
+    ),
     update,
     leave: () => listening.abort(),
   };

@@ -10,7 +10,8 @@ export function enterThrow(pick, ...classes) {
   const dialog = openDialog("Enter a throw", pad.element);
   dialog.classList.add(...classes);
   dialog.addEventListener("keydown", (event) => {
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !pad.press(event.key)) return;
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !pad.press(event.key))
+      return;
     event.preventDefault(); // The dialog may have closed, and the game must not take the key too.
   });
   return pad;

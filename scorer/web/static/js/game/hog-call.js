@@ -6,24 +6,42 @@ import { closeDialog, openDialog } from "../notices.js";
 import { onChange, state } from "../state.js";
 import { bare, catalogue, isBust, throwGrid } from "../throws.js";
 
-const isWaiting = ({ question, waiting }) => question?.amends === null || waiting.some(({ kind }) => kind === "thrown");
+const isWaiting = ({ question, waiting }) =>
+  question?.amends === null || waiting.some(({ kind }) => kind === "thrown");
 
-const callers = (table, late) => (late && !isWaiting(table) ? table.game.late_callers : table.game.callers);
+const callers = (table, late) =>
+  late && !isWaiting(table) ? table.game.late_callers : table.game.callers;
 
-const canCallLate = (table) => (isWaiting(table) || table.game.last_throw !== null) && callers(table, true).length > 0;
+const canCallLate = (table) =>
+  (isWaiting(table) || table.game.last_throw !== null) && callers(table, true).length > 0;
 
 export const canCall = (table) => callers(table, false).length > 0 || canCallLate(table);
 
 export function hogCall() {
   const latestThrow = ({ question, game }) => question?.id ?? game.last_throw?.move;
-  const calls = [...new Map(catalogue.throws.filter((one) => !isBust(one)).map((one) => [one.label, one])).values()];
+  const calls = [
+    ...new Map(
+      catalogue.throws.filter((one) => !isBust(one)).map((one) => [one.label, one]),
+    ).values(),
+  ];
   const body = h("div", { class: "stack" });
   let latest = latestThrow(state.table);
   let late = callers(state.table, false).length === 0;
   let caller = null;
 
   const toggle = (label, pressed, choose, disabled) =>
-    h("button", { "aria-pressed": `${pressed}`, disabled, onclick: () => { choose(); update(); } }, label);
+    h(
+      "button",
+      {
+        "aria-pressed": `${pressed}`,
+        disabled,
+        onclick: () => {
+          choose();
+          update();
+        },
+      },
+      label,
+    );
 
   function update() {
     const { table } = state;
@@ -33,12 +51,25 @@ export function hogCall() {
     const able = callers(table, late);
     if (!able.includes(caller)) caller = able.length === 1 ? able[0] : null;
     redraw(body, [able, late, caller, canCallLate(table)], () => [
-      h("div", { class: "row" },
-        toggle("On the next throw", !late, () => (late = false), callers(table, false).length === 0),
-        toggle("On the throw just made", late, () => (late = true), !canCallLate(table))),
-      h("div", { class: "row" },
+      h(
+        "div",
+        { class: "row" },
+        toggle(
+          "On the next throw",
+          !late,
+          () => (late = false),
+          callers(table, false).length === 0,
+        ),
+        toggle("On the throw just made", late, () => (late = true), !canCallLate(table)),
+      ),
+      h(
+        "div",
+        { class: "row" },
         h("span", {}, able.length ? "Who called?" : "Nobody may call this throw."),
-        able.map((number) => toggle(table.game.players[number].name, number === caller, () => (caller = number)))),
+        able.map((number) =>
+          toggle(table.game.players[number].name, number === caller, () => (caller = number)),
+        ),
+      ),
       h("fieldset", { disabled: caller === null }, throwGrid(calls, call, { sides: false })),
     ]);
   }

@@ -25,28 +25,68 @@ export function questionCard(question, game) {
     return [
       h("h2", {}, question.doubts.join(". ")),
       h("p", {}, h("bdi", {}, player.name), ": throw again, or enter what it was."),
-      h("div", { class: "evidence" }, question.replay && h("img", { class: "replay", src: question.replay, alt: "A replay of the throw" })),
-      h("div", { class: "row answers" },
-        h("button", { class: "primary", onclick: () => pick(null) }, "Throw again", h("kbd", {}, "Enter")),
-        h("button", { onclick: () => answerByHand(question) }, "Enter it")),
+      h(
+        "div",
+        { class: "evidence" },
+        question.replay &&
+          h("img", { class: "replay", src: question.replay, alt: "A replay of the throw" }),
+      ),
+      h(
+        "div",
+        { class: "row answers" },
+        h(
+          "button",
+          { class: "primary", onclick: () => pick(null) },
+          "Throw again",
+          h("kbd", {}, "Enter"),
+        ),
+        h("button", { onclick: () => answerByHand(question) }, "Enter it"),
+      ),
     ];
   }
   const { label } = question.throw;
-  const everything = () => openDialog("What was it?", throwGrid(question.alternatives, pick)).classList.add("wide", "answering");
+  const everything = () =>
+    openDialog("What was it?", throwGrid(question.alternatives, pick)).classList.add(
+      "wide",
+      "answering",
+    );
   return [
     h("h2", {}, question.amends === null ? `${label}?` : `It toppled: ${label} now?`),
-    h("p", {}, [...question.doubts.map((doubt) => `${sentence(doubt).replace(/\.$/, "")}.`), stakes(question, player, game.rules)].join(" ")),
+    h(
+      "p",
+      {},
+      [
+        ...question.doubts.map((doubt) => `${sentence(doubt).replace(/\.$/, "")}.`),
+        stakes(question, player, game),
+      ].join(" "),
+    ),
     h("div", { class: "evidence" }, crops(question), gapZoom(question)),
-    h("div", { class: "throw-grid likeliest" }, question.alternatives.slice(0, OFFERED).map((thrown) => throwCard(thrown, pick))),
-    h("div", { class: "row answers" },
-      h("button", { class: "primary", onclick: () => pick(question.throw) }, icon("check"), `Yes, ${label}`, h("kbd", {}, "Enter")),
+    h(
+      "div",
+      { class: "throw-grid likeliest" },
+      question.alternatives.slice(0, OFFERED).map((thrown) => throwCard(thrown, pick)),
+    ),
+    h(
+      "div",
+      { class: "row answers" },
+      h(
+        "button",
+        { class: "primary", onclick: () => pick(question.throw) },
+        icon("check"),
+        `Yes, ${label}`,
+        h("kbd", {}, "Enter"),
+      ),
       h("button", { onclick: everything }, "Something else"),
-      h("button", { onclick: () => pick(null) }, "Not a throw")),
+      h("button", { onclick: () => pick(null) }, "Not a throw"),
+    ),
   ];
 }
 
-function stakes({ throw: { contact }, kind }, { name, total }, rules) {
+function stakes({ throw: { contact }, kind }, { name, total }, { rules, turn_points }) {
   if (contact === "stacked" && !rules.soft_piggyback) return `${name} would be out of the game.`;
-  if (contact !== "apart") return `${name} would go from ${total} back to 0.`;
+  if (contact !== "apart")
+    return total + turn_points
+      ? `${name} would lose all ${total + turn_points} points.`
+      : `${name}’s turn would end.`;
   return kind === "toppled" ? "That changes what has happened since." : `It is ${name}’s throw.`;
 }

@@ -16,12 +16,17 @@ export function playerCards(game) {
     const up = number === game.current;
     const pending = up ? game.turn_points : 0;
     const won = game.winners.includes(number);
-    const tag = out ? "Out" : left ? "Left" : won ? "Winner" : pending ? `+${pending}` : "";
-    return h("li",
+    const tag = out ? "Out" : left ? "Left" : won ? "Won" : pending ? `+${pending}` : "";
+    return h(
+      "li",
       {
         class: ["player", (up || won) && "up", (out || left) && "out"],
         "aria-current": up && "true",
-        style: { ...colourOf(number), "--banked": share(total), "--pending": share(total + pending) },
+        style: {
+          ...colourOf(number),
+          "--banked": share(total),
+          "--pending": share(total + pending),
+        },
       },
       h("bdi", { class: "name", title: name }, name),
       tag && h("span", { class: "tag" }, tag),
@@ -36,37 +41,74 @@ export function turnCard(game) {
   const { name, total } = game.players[game.current];
   const needed = game.rules.target - total - game.turn_points;
   let outlook = `${needed} more to reach ${game.rules.target}`;
-  if (game.final_round) outlook = `Final round: the best total is ${Math.max(...game.players.map((one) => one.total))}`;
-  else if (needed <= 0) outlook = game.rules.final_round ? "Bank to start the final round!" : "Bank to win!";
-  return h("div", { class: "turn", style: colourOf(game.current) },
-    h("div", { class: "grow" },
+  if (game.final_round)
+    outlook = `Final round: the best total is ${Math.max(...game.players.map((one) => one.total))}`;
+  else if (needed <= 0)
+    outlook = game.rules.final_round ? "Bank to start the final round!" : "Bank to win!";
+  return h(
+    "div",
+    { class: "turn", style: colourOf(game.current) },
+    h(
+      "div",
+      { class: "grow" },
       h("h1", {}, h("bdi", {}, name), "’s turn"),
       h("p", {}, outlook),
-      game.call && h("p", { class: "chip call" }, icon("call"), h("bdi", {}, game.players[game.call.caller].name), ` calls ${game.call.throw.label}`),
+      game.call &&
+        h(
+          "p",
+          { class: "chip call" },
+          icon("call"),
+          h("bdi", {}, game.players[game.call.caller].name),
+          ` calls ${game.call.throw.label}`,
+        ),
     ),
-    h("p", { class: "points" }, h("b", { id: "turn-points" }, game.turn_points), h("span", {}, "this turn")),
+    h(
+      "p",
+      { class: "points" },
+      h("b", { id: "turn-points" }, game.turn_points),
+      h("span", {}, "this turn"),
+    ),
   );
 }
 
 export function lastThrow(game) {
   const last = game.last_throw;
   if (!last) {
-    return h("div", { class: "last empty" }, h("img", { src: "/static/pig.svg", alt: "" }), h("p", {}, "Throw both pigs!"));
+    return h(
+      "div",
+      { class: "last empty" },
+      h("img", { src: "/static/pig.svg", alt: "" }),
+      h("p", {}, "Throw both pigs!"),
+    );
   }
   const thrower = h("bdi", {}, game.players[last.player].name);
   const loss = LOSSES[last.throw.name] ?? (game.rules.soft_piggyback ? LOSSES.oinker : "is out");
   const { verdict } = last;
-  return h("button", { class: ["last", isBust(last.throw) && "bust"], onclick: () => mend(game, last.move) },
+  return h(
+    "button",
+    { class: ["last", isBust(last.throw) && "bust"], onclick: () => mend(game, last.move) },
     crops(last),
-    h("span", { class: "call-line" },
+    h(
+      "span",
+      { class: "call-line" },
       h("span", { class: "label" }, last.throw.label),
       !isBust(last.throw) && h("span", { class: "worth" }, pointsText(last.throw)),
     ),
-    h("span", { class: "by" },
-      h("span", { class: "grow" },
-        thrower, isBust(last.throw) && ` ${loss}`,
-        verdict && [" · ", h("bdi", {}, game.players[verdict.caller].name), ` called it ${verdict.right ? "right: +" : "wrong: −"}${verdict.points}`]),
-      h("span", { class: "fix" }, icon("edit"), "Correct"),
+    h(
+      "span",
+      { class: "by" },
+      h(
+        "span",
+        { class: "grow" },
+        thrower,
+        isBust(last.throw) && ` ${loss}`,
+        verdict && [
+          " · ",
+          h("bdi", {}, game.players[verdict.caller].name),
+          ` called it ${verdict.right ? "right: +" : "wrong: −"}${verdict.points}`,
+        ],
+      ),
+      h("span", { class: "fix" }, icon("edit"), "Correct it"),
     ),
   );
 }

@@ -5,7 +5,13 @@ import { icon } from "../icons.js";
 import { colourOf } from "../players.js";
 import { isBust, throwPicture } from "../throws.js";
 
-const ENDINGS = { pig_out: "Pig Out", oinker: "Oinker", piggyback: "Piggyback", skipped: "skipped", lapsed: "not banked" };
+const ENDINGS = {
+  pig_out: "Pig Out",
+  oinker: "Oinker",
+  piggyback: "Piggyback",
+  skipped: "skipped",
+  lapsed: "not banked",
+};
 
 function face({ kind, throw: thrown }) {
   if (kind === "thrown") return [throwPicture(thrown), h("b", {}, thrown.points)];
@@ -15,23 +21,47 @@ function face({ kind, throw: thrown }) {
 function chip(move, tap) {
   const tappable = tap && move.move !== null;
   const label = move.counts ? move.text : `${move.text} (does not count)`;
-  return h(tappable ? "button" : "span",
+  return h(
+    tappable ? "button" : "span",
     {
-      class: ["move", move.kind, !move.counts && "void", move.throw && isBust(move.throw) && "bust"],
+      class: [
+        "move",
+        move.kind,
+        !move.counts && "void",
+        move.throw && isBust(move.throw) && "bust",
+      ],
       role: !tappable && "img",
       title: label,
       "aria-label": label,
       onclick: tappable && (() => tap(move.move)),
     },
-    face(move));
+    face(move),
+  );
 }
 
 export function scorepad(game, tap) {
-  if (!game.turns.length) return h("li", { class: "muted hint" }, "Every throw appears here. Tap one to correct it.");
-  return [...game.turns].reverse().map((turn) => h("li", { class: "turn-row", style: colourOf(turn.player) },
-    h("p", {},
-      h("bdi", {}, game.players[turn.player]?.name),
-      h("span", {}, ENDINGS[turn.ending] ?? (turn.ending === "open" ? `${turn.points} so far` : `+${turn.points} = ${turn.total}`))),
-    h("div", { class: "moves" }, turn.moves.map((move) => chip(move, tap))),
-  ));
+  if (!game.turns.length)
+    return h("li", { class: "muted hint" }, "Every throw appears here. Tap one to correct it.");
+  return [...game.turns].reverse().map((turn) =>
+    h(
+      "li",
+      { class: "turn-row", style: colourOf(turn.player) },
+      h(
+        "p",
+        {},
+        h("bdi", {}, game.players[turn.player]?.name),
+        h(
+          "span",
+          {},
+          ENDINGS[turn.ending] ??
+            (turn.ending === "open" ? `${turn.points} so far` : `+${turn.points} = ${turn.total}`),
+        ),
+      ),
+      h(
+        "div",
+        { class: "moves" },
+        turn.moves.map((move) => chip(move, tap)),
+      ),
+    ),
+  );
 }

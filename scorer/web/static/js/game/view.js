@@ -17,19 +17,30 @@ import { winnerCard } from "./winner.js";
 
 export function gamePage() {
   const pad = posePad(throwByHand);
-  const stage = createStage([pad.element, h("a", { class: "button quiet", href: "#/camera" }, icon("camera"), "Set up a camera")]);
+  const stage = createStage([
+    pad.element,
+    h("a", { class: "button quiet", href: "#/camera" }, icon("camera"), "Set up a camera"),
+  ]);
   const controls = createControls(pad);
   const coach = createCoach();
   const players = h("ol", { class: "players", "aria-label": "Totals" });
   const turn = h("section", { class: "turn-slot" });
   const last = h("section", { class: "last-slot", "aria-label": "Last throw" });
   const question = h("section", { class: "question cover", "aria-label": "Question" });
+  // The second half of a double click must not answer the question that comes next.
+  question.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   const winner = h("section", { class: "winner cover", "aria-label": "Result" });
   const queue = h("p", { class: "queue" });
   const flash = h("div", { class: "flash", "aria-hidden": "true" });
-  const again = h("button", { class: "primary again", onclick: () => send({ type: "rematch" }) }, "Watch again");
+  const again = h(
+    "button",
+    { class: "primary again", onclick: () => send({ type: "rematch" }) },
+    "Watch again",
+  );
   const turns = h("ol", { class: "scorepad", "aria-label": "Scorepad" });
-  const element = h("div", { class: "game" },
+  const element = h(
+    "div",
+    { class: "game" },
     players,
     h("div", { class: "arena" }, stage.element, flash, again, question, winner, queue),
     h("div", { class: "side" }, turn, last, coach.element, controls.element),
@@ -46,9 +57,18 @@ export function gamePage() {
     redraw(turn, game.version, () => turnCard(game));
     redraw(last, [game.last_throw, names], () => lastThrow(game));
     redraw(turns, game.version, () => scorepad(game, (move) => mend(game, move)));
-    redraw(question, [table.question, names], () => table.question && questionCard(table.question, game));
+    redraw(
+      question,
+      [table.question, names],
+      () => table.question && questionCard(table.question, game),
+    );
     redraw(winner, game.over && game.version, () => game.over && winnerCard(game));
-    redraw(queue, table.waiting, () => table.waiting.length > 0 && `Up next: ${table.waiting.map(({ text }) => text).join(", ")}`);
+    redraw(
+      queue,
+      table.waiting,
+      () =>
+        table.waiting.length > 0 && `Up next: ${table.waiting.map(({ text }) => text).join(", ")}`,
+    );
     coach.update(table);
     if (!drawn) return;
     if (table.question?.id !== drawn.question?.id) {
@@ -61,15 +81,28 @@ export function gamePage() {
 
   function showPlayerUp() {
     const card = $(".up", players);
-    if (card) players.scrollLeft = card.offsetLeft - players.offsetLeft - (players.clientWidth - card.clientWidth) / 2;
+    if (card)
+      players.scrollLeft =
+        card.offsetLeft - players.offsetLeft - (players.clientWidth - card.clientWidth) / 2;
   }
 
   /** Large letters over the picture, for those at the far end of the table. */
   function celebrate(game, before) {
     const [now, was] = [game.last_throw, before.last_throw];
     const newest = game.turns.at(-1);
-    if (now && (now.move > before.version || (now.move === was?.move && now.throw.label !== was.throw.label))) {
-      fill(flash, h("p", { class: isBust(now.throw) && "bust" }, now.throw.label, isBust(now.throw) ? "!" : h("b", {}, pointsText(now.throw))));
+    if (
+      now &&
+      (now.move > before.version || (now.move === was?.move && now.throw.label !== was.throw.label))
+    ) {
+      fill(
+        flash,
+        h(
+          "p",
+          { class: isBust(now.throw) && "bust" },
+          now.throw.label,
+          isBust(now.throw) ? "!" : h("b", {}, pointsText(now.throw)),
+        ),
+      );
     } else if (newest?.ending === "banked" && newest.moves.at(-1).move > before.version) {
       fill(flash, h("p", { class: "banked" }, "Banked", h("b", {}, newest.points)));
     }

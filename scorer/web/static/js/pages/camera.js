@@ -4,5 +4,8 @@ import { heading } from "./parts.js";
 
 export function cameraPage() {
   const camera = cameraPanel();
-  return { ...camera, element: h("div", { class: "page slim stack" }, heading("Camera"), camera.element) };
+  return {
+    ...camera,
+    element: h("div", { class: "page slim stack" }, heading("Camera"), camera.element),
+  };
 }

@@ -3,7 +3,7 @@
 import { command, request } from "../api.js";
 import { cameraPanel } from "../camera/panel.js";
 import { recall, remember } from "../device.js";
-import { $, fill, h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { sentence } from "../notices.js";
 import { colourOf } from "../players.js";
@@ -14,7 +14,10 @@ import { toggle } from "./parts.js";
 
 const RULES = {
   hog_call: ["Hog Call", "Shout “Sooee!” and guess the next throw, for double its points."],
-  final_round: ["Final round", "When someone reaches the target, everyone else gets one more turn."],
+  final_round: [
+    "Final round",
+    "When someone reaches the target, everyone else gets one more turn.",
+  ],
   soft_piggyback: ["Gentle Piggyback", "A Piggyback counts as an Oinker, and nobody is put out."],
 };
 
@@ -22,14 +25,31 @@ export function lobbyPage() {
   const camera = cameraPanel();
   const unfinished = h("section", { class: "stack" });
   request("/games?unfinished=true&limit=3").then(
-    ({ games }) => games.length && fill(unfinished, h("h2", {}, "Or carry on"), h("ul", { class: "stack" }, games.map((game) => gameRow(game)))),
+    ({ games }) =>
+      games.length &&
+      fill(
+        unfinished,
+        h("h2", {}, "Or carry on"),
+        h(
+          "ul",
+          { class: "stack" },
+          games.map((game) => gameRow(game)),
+        ),
+      ),
     () => {},
   );
   return {
     ...camera,
-    element: h("div", { class: "lobby" },
+    element: h(
+      "div",
+      { class: "lobby" },
       h("div", { class: "stack" }, newGameForm(), unfinished),
-      h("div", { class: "stack" }, camera.element, state.server.lan && h("section", { class: "card" }, invitation())),
+      h(
+        "div",
+        { class: "stack" },
+        camera.element,
+        state.server.lan && h("section", { class: "card" }, invitation()),
+      ),
     ),
   };
 }
@@ -47,29 +67,57 @@ function newGameForm() {
 
   function drawSeats(focus) {
     fill(seats, names.map(seat));
-    $(`li:nth-child(${focus + 1}) input`, seats)?.focus();
+    seats.querySelectorAll("input")[focus]?.focus();
   }
 
-  const seat = (name, n) => h("li", { class: "row", style: colourOf(n) },
-    h("input", {
-      class: "grow", value: name, maxlength: 60, autocomplete: "off", placeholder: `Player ${n + 1}`, "aria-label": `Player ${n + 1}`,
-      oninput: ({ target }) => (names[n] = target.value),
-      onkeydown(event) {
-        if (event.key !== "Enter" || !names[n].trim() || names[n + 1] !== "") return;
-        event.preventDefault();
-        drawSeats(n + 1);
-      },
-    }),
-    h("button", { type: "button", class: "starts", "aria-pressed": `${n === first}`, "aria-label": `Player ${n + 1} goes first`, onclick() { first = n; drawSeats(); } }, "1st"),
-    h("button", {
-      type: "button", class: "quiet", "aria-label": `Remove player ${n + 1}`, disabled: names.length === 1,
-      onclick() {
-        names.splice(n, 1);
-        first = n === first ? 0 : first - (n < first);
-        drawSeats();
-      },
-    }, icon("close")),
-  );
+  const seat = (name, n) =>
+    h(
+      "li",
+      { class: "row", style: colourOf(n) },
+      h("input", {
+        class: "grow",
+        value: name,
+        maxlength: 60,
+        autocomplete: "off",
+        placeholder: `Player ${n + 1}`,
+        "aria-label": `Player ${n + 1}`,
+        oninput: ({ target }) => (names[n] = target.value),
+        onkeydown(event) {
+          if (event.key !== "Enter" || !names[n].trim() || names[n + 1] !== "") return;
+          event.preventDefault();
+          drawSeats(n + 1);
+        },
+      }),
+      h(
+        "button",
+        {
+          type: "button",
+          class: "starts",
+          "aria-pressed": `${n === first}`,
+          "aria-label": `Player ${n + 1} goes first`,
+          onclick() {
+            first = n;
+            drawSeats();
+          },
+        },
+        "1st",
+      ),
+      h(
+        "button",
+        {
+          type: "button",
+          class: "quiet",
+          "aria-label": `Remove player ${n + 1}`,
+          disabled: names.length === 1,
+          onclick() {
+            names.splice(n, 1);
+            first = n === first ? 0 : first - (n < first);
+            drawSeats();
+          },
+        },
+        icon("close"),
+      ),
+    );
 
   async function start(event) {
     event.preventDefault();
@@ -87,13 +135,33 @@ function newGameForm() {
   }
 
   drawSeats();
-  return h("form", { class: "card stack", onsubmit: start },
+  return h(
+    "form",
+    { class: "card stack", onsubmit: start },
     h("h1", {}, "Who’s playing?"),
     seats,
-    h("button", { type: "button", onclick: () => drawSeats(names.push("") - 1) }, icon("add"), "Add a player"),
-    h("label", { class: "row setting" }, h("span", { class: "grow" }, "Play to"),
-      h("input", { type: "number", min: 1, max: 100000, required: true, value: rules.target, oninput: ({ target }) => (rules.target = target.valueAsNumber) })),
-    Object.entries(RULES).map(([rule, [label, hint]]) => toggle(label, hint, rules[rule], (on) => (rules[rule] = on))),
+    h(
+      "button",
+      { type: "button", onclick: () => drawSeats(names.push("") - 1) },
+      icon("add"),
+      "Add a player",
+    ),
+    h(
+      "label",
+      { class: "row setting" },
+      h("span", { class: "grow" }, "Play to"),
+      h("input", {
+        type: "number",
+        min: 1,
+        max: 100000,
+        required: true,
+        value: rules.target,
+        oninput: ({ target }) => (rules.target = target.valueAsNumber),
+      }),
+    ),
+    Object.entries(RULES).map(([rule, [label, hint]]) =>
+      toggle(label, hint, rules[rule], (on) => (rules[rule] = on)),
+    ),
     problem,
     h("button", { class: "primary large", type: "submit" }, "Start the game"),
   );

@@ -5,12 +5,27 @@ import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { sentence } from "../notices.js";
 
-export const heading = (title, ...more) => h("div", { class: "row page-heading" },
-  h("h1", { class: "grow" }, title), more, h("a", { class: "button primary", href: "#/" }, "Back to the game"));
+export const heading = (title, ...more) =>
+  h(
+    "div",
+    { class: "row page-heading" },
+    h("h1", { class: "grow" }, title),
+    more,
+    h("a", { class: "button primary", href: "#/" }, "Back to the game"),
+  );
 
-export const toggle = (label, hint, checked, change) => h("label", { class: "row setting" },
-  h("span", { class: "grow" }, label, h("small", {}, hint)),
-  h("input", { type: "checkbox", role: "switch", checked, onchange: ({ target }) => change(target.checked) }));
+export const toggle = (label, hint, checked, change) =>
+  h(
+    "label",
+    { class: "row setting" },
+    h("span", { class: "grow" }, label, h("small", {}, hint)),
+    h("input", {
+      type: "checkbox",
+      role: "switch",
+      checked,
+      onchange: ({ target }) => change(target.checked),
+    }),
+  );
 
 export const download = (label, address) =>
   h("a", { class: "button", href: `/api${address}`, download: true }, icon("download"), label);

@@ -17,42 +17,107 @@ const COLUMNS = {
 
 export function statsPage(id) {
   const body = h("div", { class: "stack" });
-  const games = h("select", { "aria-label": "Games", onchange() { players.value = ""; show(); } },
-    h("option", { value: "" }, "All games"), id && h("option", { value: id, selected: true }, `Game ${id}`));
+  const games = h(
+    "select",
+    {
+      "aria-label": "Games",
+      onchange() {
+        players.value = "";
+        show();
+      },
+    },
+    h("option", { value: "" }, "All games"),
+    id && h("option", { value: id, selected: true }, `Game ${id}`),
+  );
   const everyone = h("option", { value: "" }, "All players");
   const players = h("select", { "aria-label": "Player", onchange: show }, everyone);
 
   function show() {
-    const query = new URLSearchParams(Object.entries({ game: games.value, player: players.value }).filter(([, value]) => value));
+    const query = new URLSearchParams(
+      Object.entries({ game: games.value, player: players.value }).filter(([, value]) => value),
+    );
     load(body, `/stats?${query}`, (stats) => {
-      if (!players.value) players.replaceChildren(everyone, ...stats.players.map(({ name }) => h("option", { value: name }, name)));
+      if (!players.value)
+        players.replaceChildren(
+          everyone,
+          ...stats.players.map(({ name }) => h("option", { value: name }, name)),
+        );
       return figures(stats, download("CSV", `/stats?${query}&format=csv`));
     });
   }
 
-  request("/games?limit=50").then((found) => {
-    for (const game of found.games.filter((one) => !one.error && `${one.id}` !== id)) {
-      games.append(h("option", { value: game.id }, `Game ${game.id}, ${when(game.started)}`));
-    }
-  }, () => {});
+  request("/games?limit=50").then(
+    (found) => {
+      for (const game of found.games.filter((one) => !one.error && `${one.id}` !== id)) {
+        games.append(h("option", { value: game.id }, `Game ${game.id}, ${when(game.started)}`));
+      }
+    },
+    () => {},
+  );
   show();
-  return { element: h("div", { class: "page stack" }, heading("Statistics", games, players), body) };
+  return {
+    element: h("div", { class: "page stack" }, heading("Statistics", games, players), body),
+  };
 }
 
 const figures = (stats, csv) => [
-  h("div", { class: "card row" },
-    h("div", { class: "grow" },
+  h(
+    "div",
+    { class: "card row" },
+    h(
+      "div",
+      { class: "grow" },
       h("h3", {}, stats.verdict),
-      h("small", {}, `${plural(stats.throws_counted, "throw")} counted. `,
+      h(
+        "small",
+        {},
+        `${plural(stats.throws_counted, "throw")} counted. `,
         Object.entries(stats.left_out).map(([why, count]) => `Left out: ${count} ${why}. `),
-        "Bars are your pigs, with 95% intervals. Gold marks are the published frequencies: ", stats.published)),
-    csv),
-  h("div", { class: "columns" },
-    h("div", { class: "stack" },
+        "Bars are your pigs, with 95% intervals. Gold marks are the published frequencies: ",
+        stats.published,
+      ),
+    ),
+    csv,
+  ),
+  h(
+    "div",
+    { class: "columns" },
+    h(
+      "div",
+      { class: "stack" },
       h("section", { class: "card" }, frequencyChart("Poses", stats.poses, posePicture)),
-      stats.players.length > 0 && h("section", { class: "card scrolls" }, h("table", { class: "records" },
-        h("thead", {}, h("tr", {}, h("th", {}, h("h2", {}, "Players")), Object.keys(COLUMNS).map((title) => h("th", {}, title)))),
-        h("tbody", {}, stats.players.map((one) => h("tr", {},
-          h("th", { scope: "row" }, h("bdi", {}, one.name)), Object.values(COLUMNS).map((cell) => h("td", {}, cell(one))))))))),
-    h("section", { class: "card" }, frequencyChart("Throws", stats.throws))),
+      stats.players.length > 0 &&
+        h(
+          "section",
+          { class: "card scrolls" },
+          h(
+            "table",
+            { class: "records" },
+            h(
+              "thead",
+              {},
+              h(
+                "tr",
+                {},
+                h("th", {}, h("h2", {}, "Players")),
+                Object.keys(COLUMNS).map((title) => h("th", {}, title)),
+              ),
+            ),
+            h(
+              "tbody",
+              {},
+              stats.players.map((one) =>
+                h(
+                  "tr",
+                  {},
+                  h("th", { scope: "row" }, h("bdi", {}, one.name)),
+                  Object.values(COLUMNS).map((cell) => h("td", {}, cell(one))),
+                ),
+              ),
+            ),
+          ),
+        ),
+    ),
+    h("section", { class: "card" }, frequencyChart("Throws", stats.throws)),
+  ),
 ];
