@@ -47,6 +47,9 @@ class Blobs:
         squares = least if self.at_edge(number, 8) else 5
         return self.areas[number] > min(squares * pig * pig, 0.5 * self.labels.size)
 
+    def hand_area(self, pig: float, least: float = 1.3) -> int:
+        return sum(area for n, area in enumerate(self.areas) if self.is_hand(n, pig, least))
+
     def hand_on(self, box: Box, least: float = 1.3) -> bool:
         """Whether something of a hand's size reaches into the box."""
         inside = np.unique(window(self.labels, box))
@@ -87,6 +90,11 @@ class Change:
         solid = np.zeros_like(self.mask)
         solid[where] = ((tint > 0.05 + 0.3 * depth) | (depth > 0.9)) * 255
         return cast(Pixels, cv2.medianBlur(solid, 3))  # Compression speckles a shadow with colour.
+
+    def hand_stands_out(self, pig: float) -> bool:
+        """Whether a hand differs enough from the table in colour to be told from its shadow."""
+        hands = Blobs.of(self.solid, round(pig / 4)).hand_area(pig)
+        return hands > 0.25 * cv2.countNonZero(self.mask)
 
     @cached_property
     def share(self) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.reading import Box
-from vision.watching.changes import Blobs, window
+from vision.watching.changes import Blobs, Change, window
 from vision.watching.glimpse import Glimpse
 
 
@@ -21,9 +21,9 @@ class Likely(NamedTuple):
     def of(cls, box: Box, glimpse: Glimpse) -> "Likely":
         return cls(box.side * glimpse.scale, glimpse.patch(box)[12:20, 12:20].mean(axis=(0, 1)))
 
-    def blobs(self, mask: Pixels, picture: Pixels, background: Pixels) -> list[Box]:
-        """Those of the mask's blobs that the picture shows, and that may be pigs."""
-        blobs = Blobs.of(mask, round(self.length / 2))
+    def blobs(self, change: Change, picture: Pixels, background: Pixels) -> list[Box]:
+        """Those of the change's blobs that the picture shows, and that may be pigs."""
+        blobs = Blobs.of(change.solid, round(self.length / 2))
         found = []
         for number, (box, area) in enumerate(zip(blobs.boxes, blobs.areas, strict=True)):
             sized = 0.15 < area / self.length**2 < 1.5 and box.side < 3 * self.length
@@ -35,6 +35,10 @@ class Likely(NamedTuple):
                 )
                 if own < 0.7 * behind:
                     found.append(box)
+        if found and not change.hand_stands_out(self.length):
+            # A hand of the table's colour breaks up into bits of just this size.
+            hands = Blobs.of(change.mask, round(self.length))
+            found = [box for box in found if not hands.hand_on(box)]
         return found
 
     def flights(self, blobs: Sequence[Sequence[Box]]) -> int:

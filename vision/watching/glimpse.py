@@ -34,6 +34,8 @@ class Glimpse:
     """Takes its pixels to those of a camera that never moved."""
     firm: bool
     """Whether the table itself, and not just the pigs, showed how the camera moved."""
+    stretch: int = 0
+    """Goes up each time the camera's movement is lost. Places hold only within a stretch."""
     idle: bool = False
     """Whether it shows nothing new."""
 

@@ -60,7 +60,7 @@ class Hindsight:
         arrival, index = self._trace(box, replaces_pig)
         if arrival is Arrival.STAYED:
             return arrival
-        if self._is_cut(index):
+        if self._is_cut(box, index):
             return Arrival.CUT
         if self.is_held(box):
             return Arrival.CUT if self.is_new_scene else Arrival.HANDLED
@@ -73,7 +73,7 @@ class Hindsight:
     def is_loose(self, box: Box) -> bool:
         """Whether a pig on the move has just come to this place by itself."""
         arrival, index = self._trace(box, replaces_pig=True, seconds=0.3)
-        return arrival is Arrival.THROWN and not self._is_cut(index) and not self.is_held(box)
+        return arrival is Arrival.THROWN and not self._is_cut(box, index) and not self.is_held(box)
 
     def still_for(self, box: Box) -> float:
         """Seconds since the place last changed, counted up to a fifth."""
@@ -86,7 +86,7 @@ class Hindsight:
 
     def was_redrawn(self, box: Box, changed: Box) -> bool:
         """Whether a cut that `changed` one pig also changed the rest, where a topple would not."""
-        if not self._is_cut(self._trace(changed, replaces_pig=True)[1]):
+        if not self._is_cut(changed, self._trace(changed, replaces_pig=True)[1]):
             return False
         earlier = next(then for then in self._past if self._now.time - then.time < 0.8)
         patch = self._now.patch(box)
@@ -113,12 +113,20 @@ class Hindsight:
         glaring = surround(there).min() > 252 > surround(pig).max() + 20
         if np.abs(gain).max() > 0.9 or np.ptp(gain) > 0.3 or glaring:
             return False  # The lens is covered, or the light is too poor to tell.
-        if self._change(seen).share > 0.5 and self._now.pixels.std(axis=(0, 1)).max() > 6:
-            return False  # The camera looks elsewhere.
         lit = (surround(there) + 10) / np.exp(gain) - 10
         if np.abs(lit - surround(pig)).max() > 25:
             return False
         return not self.touched_since(here, seen)
+
+    def shows_same_table(self, seen: Glimpse, pig: float) -> bool:
+        """Whether what was `seen` is still in view, but for pigs of this length or a hand."""
+        if self._now.firm and self._now.stretch == seen.stretch:
+            return True
+        change, length = self._change(seen), pig * self._now.scale
+        if Blobs.of(change.solid, round(length / 4)).hand_area(length, 5):
+            return change.share < 0.6
+        blank = self._now.pixels.std(axis=(0, 1)).max() < 4
+        return bool(blank) or change.share * change.mask.size < _FOUR_PIGS * length**2
 
     def is_held(self, box: Box) -> bool:
         """Whether the pig is surrounded by something that is not the table."""
@@ -139,13 +147,12 @@ class Hindsight:
     def is_quiet(self, pig: float) -> bool:
         """Whether nothing of a hand's size has just moved, where pigs are this long."""
         earlier = next(then for then in self._past if self._now.time - then.time < 0.5)
-        blobs = Blobs.of(self._change(earlier).solid)
-        return not any(blobs.is_hand(n, pig * self._now.scale) for n in range(len(blobs.boxes)))
+        return not Blobs.of(self._change(earlier).solid).hand_area(pig * self._now.scale)
 
     def blobs_like(self, pig: Likely) -> list[Box]:
         """What has come on to the table and may be a pig, in pixels of the glimpse."""
         change = self._change(self._table)
-        return [] if self.is_new_scene else pig.blobs(change.solid, change.own, change.theirs)
+        return [] if self.is_new_scene else pig.blobs(change, change.own, change.theirs)
 
     def touched_since(self, box: Box, earlier: Glimpse) -> bool:
         """Whether a hand has come to the box."""
@@ -208,18 +215,19 @@ class Hindsight:
             return True
         if small.side > _CLOSE_UP * max(change.mask.shape):
             return False  # This close, a hand would be unmistakable.
-        hands = (area for n, area in enumerate(solid.areas) if solid.is_hand(n, small.side))
-        if sum(hands) > 0.25 * np.count_nonzero(change.mask):
+        if change.hand_stands_out(small.side):
             return False
         return not _grain_shows(
             *(window(each, grown(small, 0.7)) for each in (change.own, change.theirs))
         )
 
-    def _is_cut(self, index: int) -> bool:
+    def _is_cut(self, box: Box, index: int) -> bool:
         """A cut or a fade changes everything in step, where a hand uncovers one thing at a time."""
         last, following = self._change(self._past[index]), self._change(self._past[index + 1])
         if last.share > 0.25 and following.share < 0.1 * last.share:
             return True
+        if window(last.mask, box.scaled(self._now.scale)).mean() < 0.08 * 255:
+            return False
         shape = last.steps.ravel().astype(np.float32)
         size = float(shape @ shape) + 1
         for other in (index + offset for offset in (1, -1, 2, -2, 3, -3)):
@@ -239,7 +247,7 @@ class Hindsight:
         pig = Likely.of(box, self._now)
         start = max(self._since, self._past[index].time - _FLIGHT)
         changes = [self._change(then) for then in self._past[: index + 1] if then.time > start]
-        return pig.flights([pig.blobs(c.solid, c.theirs, c.own) for c in changes]) >= 2
+        return pig.flights([pig.blobs(c, c.theirs, c.own) for c in changes]) >= 2
 
     def _hands(self, pig: float) -> Pixels:
         change = self._change(self._table)

@@ -136,10 +136,14 @@ class Lookout:
         """On a plain table, a place may also be bare because the camera has been knocked."""
         if self.herd.fresh and not self.now.firm:
             return
-        bare = [old for old in self.herd.hidden if self.hindsight.is_bare(old.box, old.seen)]
-        sure = self.now.firm or (looked and self.calm_for > 0.1)
-        if bare and (sure or not self.hindsight.is_clear(bare[0].box.side)):
-            self.herd.forget(bare)
+        hindsight = self.hindsight
+        for old in self.herd.hidden:
+            if hindsight.is_bare(old.box, old.seen) and hindsight.shows_same_table(
+                old.seen, old.box.side
+            ):
+                sure = self.now.firm or (looked and self.calm_for > 0.1)
+                if sure or not hindsight.is_clear(old.box.side):
+                    self.herd.forget([old])
 
     def _find(self, thorough: bool) -> list[Box]:
         if thorough:

@@ -30,6 +30,7 @@ class Steadier:
         """The last glimpse to be tracked, if the camera was still then."""
         self._anchors: Sequence[Box] = ()
         self._followed_at = 0.0
+        self._stretch = 0
 
     def anchor(self, pigs: Sequence[Box]) -> None:
         """Name the pigs at rest in the last glimpse: a plain table offers nothing else."""
@@ -58,7 +59,8 @@ class Steadier:
             if _reach(move - guess, pixels) > 0.25:
                 to_table = self._key.to_table @ np.linalg.inv(move)
         unmoved = to_table is self._last.to_table
-        self._last = Glimpse(frame.time, pixels, scale, to_table, self._proven and move is not None)
+        firm = self._proven and move is not None
+        self._last = Glimpse(frame.time, pixels, scale, to_table, firm, self._stretch)
         self._steady = self._last if unmoved else None
 
         if move is None:
@@ -67,6 +69,7 @@ class Steadier:
             worn = share < 0.6 and frame.time - self._key.time > _RENEW_AFTER
             stale = worn or _reach(move - np.eye(3), pixels) > 12
         if stale:
+            self._stretch += move is None
             anchors = [] if move is None else self._anchors
             carried = [self._last.carry(box, self._key) for box in anchors]
             self._set_key(self._last, self._relief, carried)

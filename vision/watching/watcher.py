@@ -248,6 +248,8 @@ class Watcher:
     def _wait(self, lookout: Lookout, throw: UnderWay, fresh: list[Spot], free: list[Spot]) -> None:
         """A throw has begun, and there are not two pigs to read."""
         time = lookout.now.time
+        if self._pair and not self._moved() and not fresh:
+            throw.loose = 0  # The same pigs are lying there still.
         if any(spot.arrival is not Arrival.HANDLED for spot in fresh):
             throw.active = time
         if free and throw.alone_since is None:
@@ -263,7 +265,7 @@ class Watcher:
             trouble = Trouble.CROWDED
         elif reading.pigs or (not free and waited > _PATIENCE + 0.6):
             trouble = Trouble.ONE_PIG
-        elif throw.loose > 1 and (self._moved() or not self._pair):
+        elif throw.loose > 1:
             trouble = Trouble.SNATCHED
         else:
             trouble = None

@@ -1,5 +1,6 @@
 """Compares what a watcher reported with what a film shows."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -42,8 +43,9 @@ def watch(watcher: Watcher, frames: Iterable[Frame]) -> list[Event]:
 def mark(acts: Sequence[Act], events: Sequence[Event]) -> Marks:
     marks = Marks()
     for act in acts:
-        start = act.start + _LATE if act is not acts[0] else 0
-        during = [event for event in events if start <= event.time < act.end + _LATE]
+        start = act.start + _LATE if act is not acts[0] else -math.inf
+        end = act.end + _LATE if act is not acts[-1] else math.inf
+        during = [event for event in events if start <= event.time < end]
         finals = [event for event in during if isinstance(event, Final)]
         if act.poses:
             marks.throws += 1
