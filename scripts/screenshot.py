@@ -21,7 +21,9 @@ def main() -> None:
     ):
         try:
             browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1600, "height": 900})
+            page = browser.new_page(
+                viewport={"width": 1600, "height": 900}, reduced_motion="reduce"
+            )
             page.goto(next(server.stdout or iter(())).strip())
             page.locator(".last .label", has_text=options.throw).wait_for(timeout=300_000)
             page.wait_for_timeout(300)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from scorer.examples.store import ExampleStore
@@ -20,6 +21,8 @@ from vision.reader import PigReader
 from vision.watching.settings import Settings
 from vision.watching.watcher import Watcher
 
+NOTICING_TIME = 0.4
+"""About how many seconds the pigs are in the air before the watcher reports a throw."""
 _TICK = 1.0
 
 
@@ -58,9 +61,10 @@ class LiveGame:
         notebook = Notebook(folder and folder / "play.json")
         store = GameStore.open(folder) if folder else GameStore.in_memory()
         try:
-            lessons = self.examples and Lessons(self.examples, store)
+            lessons = Lessons(self.examples, store) if self.examples else None
             self.table = Table(store, notebook, self.bulletin, lessons)
-            self.lookout = Lookout(eyes.watcher, notebook, self.bulletin, self.table.see, source)
+            report = partial(self.table.see, lag=NOTICING_TIME)
+            self.lookout = Lookout(eyes.watcher, notebook, self.bulletin, report, source)
         except BaseException:
             store.close()
             raise

@@ -1,5 +1,6 @@
 """Reads the chosen camera, shows each frame to the watcher, and passes on what it sees."""
 
+import hashlib
 import logging
 import re
 import threading
@@ -97,7 +98,7 @@ class Lookout:
 
     @property
     def settings(self) -> Settings:
-        return self._notebook.memory.marks.get(self._choice, Settings())
+        return self._notebook.memory.marks.get(self._marks_key, Settings())
 
     def do(self, command: commands.Mark | commands.Pause | commands.UseCamera) -> None:
         """Raises `SwineherdError`."""
@@ -107,7 +108,7 @@ class Lookout:
             case commands.Mark():
                 named = command.model_fields_set - {"type"}
                 settings = replace(self.settings, **{key: getattr(command, key) for key in named})
-                self._notebook.note(marks=self._notebook.memory.marks | {self._choice: settings})
+                self._notebook.note(marks=self._notebook.memory.marks | {self._marks_key: settings})
             case commands.UseCamera(source=choice):
                 if not (_is_choosable(choice) or (choice == GIVEN and self._given)):
                     raise CameraError(
@@ -157,6 +158,13 @@ class Lookout:
     def close(self) -> None:
         if self._source:
             self._source.close()
+
+    @property
+    def _marks_key(self) -> str:
+        if self._choice != GIVEN:
+            return self._choice
+        # A stream's URL may hold a password.
+        return hashlib.sha256(ascii(self._given).encode()).hexdigest()[:12]
 
     def _open(self) -> Source | None:
         if self._choice == NONE:

@@ -75,6 +75,7 @@ class Referee:
         self._clock = clock
         self._outcome = Outcome()
         self._amendable: Sighting | int | None = None
+        self._last_bank = -1, 0.0
         self._as_read: dict[str, Throw | None] = {}
 
     @property
@@ -90,11 +91,21 @@ class Referee:
         first = self._line[0] if self._line else None
         return first if isinstance(first, Sighting) and self._must_ask(first) else None
 
-    def began(self) -> None:
+    def began(self, ago: float = 0.0) -> None:
+        """A bank made in the last `ago` seconds is taken back, to wait for this throw."""
         self.dropped()
         self._amendable = None
-        if not self.game.state.over:
-            self._line.append(Rolling())
+        if self.game.state.over:
+            return
+        self._line.append(Rolling())
+        version, banked_at = self._last_bank
+        if (
+            len(self._line) == 1
+            and version == self.game.version
+            and self._clock() - banked_at < ago
+        ):
+            self.game.apply(Undone(), version)
+            self._line.append(Banked())
 
     def dropped(self) -> None:
         self._line = list(self.held)
@@ -139,6 +150,8 @@ class Referee:
             return
         if not (self._line and isinstance(self._line[-1], Banked)):
             self.move(Banked())
+            if not self._line:
+                self._last_bank = self.game.version, self._clock()
 
     def move(self, move: Held) -> None:
         """Raises `IllegalMoveError` or `InvalidMoveError` if it can be seen now not to fit."""

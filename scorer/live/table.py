@@ -77,13 +77,13 @@ class Table:
                 case _:
                     moves.play(self._playing(), command)
 
-    def see(self, event: events.Event) -> None:
-        """Takes what the watcher reports. Trouble is called out, never raised."""
+    def see(self, event: events.Event, lag: float = 0.0) -> None:
+        """Takes what the watcher reports, `lag` seconds late. Trouble is only called out."""
         if isinstance(event, events.Final):
             return
         with self._changing(), self._calling_out_trouble():
             if referee := self._referee:
-                self._follow(referee, event)
+                self._follow(referee, event, lag)
 
     def photographed(self, reading: Reading, picture: Picture) -> None:
         """Plays a photo as the next throw. Raises `SwineherdError`."""
@@ -143,10 +143,10 @@ class Table:
         setup = Setup(tuple(map(state.name, seated)), state.rules, seated.index(starter))
         self._sit_down(self.store.create(setup))
 
-    def _follow(self, referee: Referee, event: events.Event) -> None:
+    def _follow(self, referee: Referee, event: events.Event, lag: float) -> None:
         match event:
             case events.Began():
-                referee.began()
+                referee.began(lag)
             case events.Dropped():
                 referee.dropped()
             case events.Shown() if referee.game.state.over:

@@ -33,6 +33,7 @@ def create_app(live: LiveGame, school: School, invitation: Invitation | None = N
         app.include_router(router, prefix="/api")
 
     @app.get("/")
+    @app.head("/", include_in_schema=False)
     def page() -> FileResponse:
         return FileResponse(STATIC / "play.html", media_type="text/html")
 

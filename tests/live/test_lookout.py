@@ -65,6 +65,12 @@ def test_the_camera_and_its_marks_are_remembered(start, live):
     assert camera(again)["pen"] is None
 
 
+def test_one_videos_marks_do_not_apply_to_another(start, tmp_path):
+    one, other = (str(stand_ins.video(tmp_path / name, 1)) for name in ("a.avi", "b.avi"))
+    start(one).do(commands.Mark(mirror="yes"))
+    assert [camera(start(video))["mirror"] for video in (one, other)] == ["yes", "auto"]
+
+
 def test_a_lost_camera_is_named_and_the_game_goes_on_by_hand(live, monkeypatch):
     live.do(commands.UseCamera(source="browser"))
     live.step()

@@ -51,6 +51,14 @@ def test_bank_waits_for_the_throw_under_way(live, hands):
     assert score(live) == ([15, 0], 1, 0)
 
 
+def test_a_bank_tapped_before_the_camera_noticed_the_throw_waits_too(live, hands):
+    hands.throw(SNOUTER)
+    live.do(commands.Bank(turn=0))
+    live.table.see(events.Began(0, 2), lag=3600)
+    hands.land(TROTTER)
+    assert score(live) == ([15, 0], 1, 0)
+
+
 def test_a_bank_that_waited_for_a_pig_out_saves_nothing(live, hands):
     hands.throw(SNOUTER)
     hands.begin()

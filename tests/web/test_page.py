@@ -165,7 +165,8 @@ while not os.path.exists({str(go)!r}):
     time.sleep(0.05)
 poses = lambda right: {{"poses": {{"right": right, "total": 8}}}}
 compared = [{{"title": "Your photos", "before": poses(3), "after": poses(7)}}]
-print(json.dumps(dict(verdict="Better.", activated=True, model="bundled", notes=[], comparisons=compared)))
+report = dict(verdict="Better.", activated=True, model="bundled", notes=[], comparisons=compared)
+print(json.dumps(report))
 """
     return TrainingJob([sys.executable, "-c", script]), go
 

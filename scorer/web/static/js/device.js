@@ -1,6 +1,9 @@
 // What belongs to this one device: its preferences, its screen and its photos.
 
 import { h } from "./dom.js";
+import { toast } from "./notices.js";
+
+const LARGEST_PHOTO_MB = 32;
 
 // Storage throws where the browser is set to block it.
 export function recall(name, otherwise) {
@@ -21,10 +24,10 @@ export function remember(name, value) {
 export function keepAwake() {
   let lock = null;
   let video = null;
-  async function ask() {
+  async function ask(event) {
     if (document.hidden || lock?.released === false) return;
     lock = await navigator.wakeLock?.request("screen").catch(() => null);
-    if (lock || !navigator.userActivation?.hasBeenActive) return;
+    if (lock || !(event || video)) return;
     video ??= h("video", {
       src: "/static/awake.mp4",
       playsinline: true,
@@ -47,7 +50,11 @@ export function photoInput(use) {
     capture: "environment",
     hidden: true,
     async onchange() {
-      if (input.files.length) await use(input.files[0]);
+      const [file] = input.files;
+      if (file?.size > LARGEST_PHOTO_MB * 2 ** 20)
+        toast(`A photo may be ${LARGEST_PHOTO_MB} MB at most.`);
+      else if (file?.size === 0) toast("That file is empty.");
+      else if (file) await use(file);
       input.value = "";
     },
   });

@@ -48,7 +48,7 @@ export function cameraPanel() {
     update();
   }
 
-  function sourceControls({ source, mirror, mirrored }) {
+  function sourceControls({ source, mirror, mirrored, paused }) {
     const known = [
       ...cameras,
       { source: "browser", name: "A browser's camera" },
@@ -85,6 +85,13 @@ export function cameraPanel() {
           h("option", { value, selected: value === mirror }, text),
         ),
       ),
+      paused &&
+        h(
+          "button",
+          { class: "primary", onclick: () => send({ type: "pause", paused: false }) },
+          icon("play"),
+          "Resume the camera",
+        ),
       isFilming()
         ? h("button", { onclick: nextLens }, icon("camera"), "Switch lens")
         : h("button", { onclick: () => startFilming() }, icon("phone"), "Use this device's camera"),
@@ -129,8 +136,10 @@ export function cameraPanel() {
   function update() {
     const { camera } = state;
     stage.update();
-    redraw(sources, [cameras, camera.source, camera.mirror, camera.mirrored, isFilming()], () =>
-      sourceControls(camera),
+    redraw(
+      sources,
+      [cameras, camera.source, camera.mirror, camera.mirrored, camera.paused, isFilming()],
+      () => sourceControls(camera),
     );
     redraw(regions, [camera.area, camera.pen, camera.has_picture, marking?.name], () =>
       regionControls(camera),

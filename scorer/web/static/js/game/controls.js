@@ -31,7 +31,10 @@ export function createControls(pad) {
       h("span", {}, label),
     );
   const pause = (paused) => () => send({ type: "pause", paused });
-  const enter = () => enterThrow(throwByHand);
+  const enter = () => {
+    const { question } = state.table;
+    return question?.kind === "unread" ? answerByHand(question) : enterThrow(throwByHand);
+  };
 
   const bank = h("button", {
     id: "bank",

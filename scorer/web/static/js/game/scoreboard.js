@@ -52,7 +52,7 @@ export function turnCard(game) {
       "div",
       { class: "grow" },
       h("h1", {}, h("bdi", {}, name), "’s turn"),
-      h("p", {}, outlook),
+      !game.call && h("p", {}, outlook),
       game.call &&
         h(
           "p",

@@ -54,7 +54,7 @@ export function scorepad(game, tap) {
           "span",
           {},
           ENDINGS[turn.ending] ??
-            (turn.ending === "open" ? `${turn.points} so far` : `+${turn.points} = ${turn.total}`),
+            (turn.ending === "open" ? `${turn.points} so far` : `banked ${turn.points}`),
         ),
       ),
       h(

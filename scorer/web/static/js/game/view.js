@@ -15,6 +15,14 @@ import { lastThrow, playerCards, turnCard } from "./scoreboard.js";
 import { scorepad } from "./scorepad.js";
 import { winnerCard } from "./winner.js";
 
+/** The height in the picture at which large letters hide least. */
+function clearOfPigs() {
+  const { pigs, size } = state.camera;
+  const room = (y) =>
+    Math.min(1, ...pigs.map(({ box }) => Math.abs((box[1] + box[3]) / 2 / size[1] - y)));
+  return `${100 * [0.85, 0.55, 0.25].reduce((best, y) => (room(y) > room(best) ? y : best))}%`;
+}
+
 export function gamePage() {
   const pad = posePad(throwByHand);
   const stage = createStage([
@@ -90,21 +98,16 @@ export function gamePage() {
   function celebrate(game, before) {
     const [now, was] = [game.last_throw, before.last_throw];
     const newest = game.turns.at(-1);
+    const show = (mood, ...words) =>
+      fill(flash, h("p", { class: mood, style: { top: clearOfPigs() } }, words));
     if (
       now &&
       (now.move > before.version || (now.move === was?.move && now.throw.label !== was.throw.label))
     ) {
-      fill(
-        flash,
-        h(
-          "p",
-          { class: isBust(now.throw) && "bust" },
-          now.throw.label,
-          isBust(now.throw) ? "!" : h("b", {}, pointsText(now.throw)),
-        ),
-      );
+      if (isBust(now.throw)) show("bust", `${now.throw.label}!`);
+      else show("scored", now.throw.label, h("b", {}, pointsText(now.throw)));
     } else if (newest?.ending === "banked" && newest.moves.at(-1).move > before.version) {
-      fill(flash, h("p", { class: "banked" }, "Banked", h("b", {}, newest.points)));
+      show("banked", "Banked", h("b", {}, newest.points));
     }
   }
 
