@@ -56,7 +56,7 @@ def delays(video: Path, acts: list[Act], reader: PigReader) -> list[float]:
 
 
 def still_table(video: Path, reader: PigReader, seconds: int = 20) -> float:
-    """The share of a core. The video's first half second, noise and all, is played over and over."""
+    """The share of a core. The first half second, noise and all, is played over and over."""
     clip = list(itertools.islice(frames(video), FPS // 2))
     watcher = Watcher(reader)
     watcher.see(clip[0])

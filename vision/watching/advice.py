@@ -15,7 +15,8 @@ SMALLEST_PIG = 45
 """Pixels along the longer side of its box."""
 LOWEST_ANGLE = 30.0
 _DARKEST = 55
-_SOFTEST = 0.045
+_SOFTEST = 0.034
+"""Sharp photos of real pigs measure 0.015 to 0.02."""
 
 
 class Advice(StrEnum):

@@ -12,10 +12,10 @@ from vision.geometry.fixed_camera import FixedCamera
 from vision.reading import Box, Point, Reading
 from vision.watching.settings import Mirror
 
-_CONVINCED = 4.0
+_CONVINCED = 2.5
 _MOST_A_THROW = 1.0
-"""Evidence for a mirror is a sum of log ratios, so at least four throws must speak for it."""
-_TRIALS = 12
+"""Evidence for a mirror is a sum of log ratios, so at least three throws must speak for it."""
+_TRIALS = 20
 
 
 class Reader(Protocol):

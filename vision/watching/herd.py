@@ -78,7 +78,8 @@ class Herd:
         for spot in self.lying + self.fresh:
             expected = spot.at(glimpse)
             box = min(left, key=expected.distance, default=None)
-            if box is not None and box.distance(expected) < _SAME_PLACE * expected.side:
+            reach = _SAME_PLACE * expected.side * (1.6 if spot.known else 1)
+            if box is not None and box.distance(expected) < reach:
                 left.remove(box)
                 spot.misses = 0
             elif spot.misses < _MISSES and spot.likeness(glimpse) > ALIKE:

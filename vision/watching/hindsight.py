@@ -47,7 +47,7 @@ class Arrival(Enum):
 class Hindsight:
     """`past` ends with the present. `table` is an earlier glimpse, with no hand in it if possible.
 
-    Pigs in flight before `since` belonged to an earlier throw.
+    What happened before `since` belonged to an earlier throw.
     """
 
     def __init__(self, past: Sequence[Glimpse], table: Glimpse, since: float) -> None:
@@ -58,8 +58,8 @@ class Hindsight:
     def arrival(self, box: Box, *, replaces_pig: bool) -> Arrival:
         """`replaces_pig` says that a pig lay at about this place not long ago."""
         arrival, index = self._trace(box, replaces_pig)
-        if arrival is Arrival.STAYED:
-            return arrival
+        if arrival is Arrival.STAYED or self._past[index].time < self._since:
+            return Arrival.STAYED
         if self._is_cut(box, index):
             return Arrival.CUT
         if self.is_held(box):
@@ -125,6 +125,8 @@ class Hindsight:
         change, length = self._change(seen), pig * self._now.scale
         if Blobs.of(change.solid, round(length / 4)).hand_area(length, 5):
             return change.share < 0.6
+        if np.abs(seen.towards(self._now)[:2, 2]).max() > 0.1 * max(change.mask.shape):
+            return False  # The camera was lost while turning away.
         blank = self._now.pixels.std(axis=(0, 1)).max() < 4
         return bool(blank) or change.share * change.mask.size < _FOUR_PIGS * length**2
 

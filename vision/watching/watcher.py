@@ -255,8 +255,10 @@ class Watcher:
         if free and throw.alone_since is None:
             throw.alone_since = time
         waited = 0.0 if throw.alone_since is None else time - throw.alone_since
-        quiet = all(spot.arrival for spot in fresh) and lookout.calm_for > 0.5
-        overdue = waited > _WAIT_FOR_THE_OTHER * (1 if quiet else 2)
+        overdue = waited > 2 * _WAIT_FOR_THE_OTHER or (
+            waited > _WAIT_FOR_THE_OTHER
+            and all(spot.arrival and lookout.hindsight.is_quiet(spot.box.side) for spot in fresh)
+        )
         if not (overdue or time - throw.active > _PATIENCE or time - throw.began > _LONGEST_THROW):
             return
 

@@ -1,0 +1,280 @@
+import io
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.watching.toy import FPS, NEW, OLD, Table, Toy
+from vision.cameras.frame import Frame
+from vision.reading import Pose
+from vision.watching.events import Final, Penned, Phase, Shown, Trouble, Unread
+from vision.watching.settings import Region, Settings
+
+LANDED = [Pose.RAZORBACK, Pose.TROTTER]
+SPARES = (Toy(280, 30, Pose.SNOUTER), Toy(285, 60, Pose.SIDE_DOT, 45))
+tables = pytest.mark.parametrize("plain", [False, True], ids=["felt", "plain"])
+
+
+def throws(table):
+    """The poses of each final throw. Events must always come in their promised order."""
+    story = table.story().replace("Penned", "").replace(" ", "")
+    assert re.fullmatch("(Began(Dropped|Unread|Shown(Amended)*Final))*", story), story
+    return [[pig.pose for pig in final.reading.pigs] for final in table.of(Final)]
+
+
+@tables
+def test_a_throw_counts_once_and_the_pigs_at_the_start_do_not(plain):
+    table = Table(plain=plain)
+    table.throw()
+    assert table.watcher.view.phase is Phase.SHOWN
+    assert [pig.pose for pig in table.watcher.view.pigs] == LANDED
+    table.wait(7)
+    assert table.watcher.view.phase is Phase.READY
+    assert throws(table) == [LANDED]
+
+
+def test_the_score_is_shown_within_a_third_of_a_second_of_video():
+    table = Table()
+    table.pick_up()
+    table.roll(NEW)
+    settled = table.frames / FPS
+    table.wait()
+    assert 0 < table.of(Shown)[0].time - settled < 0.34
+
+
+@tables
+def test_the_same_throw_in_the_same_place_counts_twice(plain):
+    table = Table(plain=plain)
+    table.throw()
+    table.throw()
+    assert throws(table) == [LANDED, LANDED]
+
+
+@tables
+def test_a_throw_needs_no_hand_or_empty_table_before_it(plain):
+    table = Table(plain=plain)
+    table.pigs = NEW
+    table.wait()
+    assert throws(table) == [LANDED]
+
+
+def test_a_pig_that_rocks_is_shown_while_it_rocks_and_counted_once():
+    table = Table()
+    table.pick_up()
+    table.roll(NEW)
+    for share in table.steps(2):
+        table.pigs = replace(NEW[0], turn=30 + 20 * np.sin(30 * share)), NEW[1]
+    assert any(isinstance(event, Shown) for event in table.events)
+    table.wait()
+    assert throws(table) == [LANDED]
+
+
+@tables
+def test_a_pig_that_topples_amends_the_throw(plain):
+    table = Table(plain=plain)
+    table.throw()
+    table.pigs = Toy(163, 57, Pose.SIDE_DOT, 60), NEW[1]
+    table.wait(1)
+    assert table.story() == "Began Shown Amended Final"
+    assert throws(table) == [[Pose.SIDE_DOT, Pose.TROTTER]]
+
+
+def test_a_pig_may_come_back_into_view():
+    table = Table()
+    table.pick_up()
+    table.roll(NEW[:1])
+    table.wait(1)
+    table.roll([replace(NEW[1], y=130)], staying=NEW[:1])
+    table.wait()
+    assert table.story() == "Began Shown Final"
+
+
+def test_a_throw_that_settles_as_the_video_ends_counts():
+    table = Table()
+    table.pick_up()
+    table.roll(NEW)
+    table.wait(0.15)
+    assert throws(table) == [LANDED]
+
+
+def hand_passes(table):
+    table.reach(185, 65)
+    table.wait(0.3)
+    table.withdraw()
+
+
+def hand_stays(table):
+    table.reach(185, 65)
+    table.wait(5)
+    table.withdraw()
+
+
+def nudge(table):
+    table.reach(140, 60)
+    table.wait(0.3)
+    table.pigs = Toy(150, 50, Pose.SNOUTER), NEW[1]
+    table.withdraw()
+
+
+def set_down(table):
+    table.pick_up()
+    table.set_down(OLD)
+
+
+def palm(table):
+    table.pick_up()
+    table.palm_up = True
+    table.bring(OLD)
+    for x in (90, 70, 85):
+        table.wait(0.5)
+        table.reach(x, 110, carrying=True)
+    table.withdraw(carrying=True)
+
+
+def lights_out(table):
+    for table.light in (0.5, 0.02, 1.3):
+        table.wait()
+
+
+def bump(table):
+    table.shift = 37, -21
+
+
+def drift(table):
+    for share in table.steps(2):
+        table.shift = 30 * np.sin(5 * share), 12 * np.sin(11 * share)
+
+
+@tables
+@pytest.mark.parametrize(
+    "disturb", [hand_passes, hand_stays, nudge, set_down, palm, lights_out, bump, drift]
+)
+def test_what_is_no_throw_leaves_the_last_one_alone(disturb, plain):
+    table = Table(plain=plain)
+    table.throw()
+    disturb(table)
+    table.wait(2.5)
+    assert throws(table) == [LANDED]
+    assert not table.of(Unread)
+
+
+def test_spare_pigs_are_ignored_even_when_uncovered():
+    table = Table(spares=SPARES)
+    table.reach(280, 45)
+    table.withdraw()
+    table.throw()
+    assert len(table.watcher.view.ignored) == 2
+    assert throws(table) == [LANDED]
+
+
+def test_only_the_marked_area_counts():
+    table = Table(settings=Settings(area=Region(0, 0.5, 1, 1)))
+    table.throw(NEW)
+    table.throw((Toy(150, 130, Pose.SNOUTER), Toy(190, 140, Pose.SNOUTER)))
+    assert throws(table) == [[Pose.SNOUTER, Pose.SNOUTER]]
+
+
+def test_one_pig_asks_with_a_replay():
+    table = Table()
+    table.throw(NEW[:1])
+    table.wait(2.5)
+    [unread] = table.of(Unread)
+    assert unread.trouble is Trouble.ONE_PIG
+    assert Image.open(io.BytesIO(unread.replay.animation())).n_frames > 3
+    assert throws(table) == []
+
+
+def test_pigs_that_never_settle_ask():
+    table = Table()
+    table.pick_up()
+    for share in table.steps(0.9):
+        table.pigs = tuple(replace(pig, x=360 * share - 20, y=2 * pig.y - 60) for pig in NEW)
+    table.wait(1.5)
+    assert [event.trouble for event in table.of(Unread)] == [Trouble.SNATCHED]
+
+
+def test_three_pigs_ask():
+    table = Table()
+    table.throw((*NEW, Toy(120, 140)))
+    table.wait(2.5)
+    assert [event.trouble for event in table.of(Unread)] == [Trouble.CROWDED]
+
+
+def test_the_pen_banks_once_for_pigs_set_down_and_not_for_pigs_thrown():
+    table = Table(settings=Settings(pen=Region(0.45, 0.1, 0.75, 0.6)))
+    table.throw()
+    assert not any(isinstance(event, Penned) for event in table.events)
+    table.pick_up()
+    table.set_down(NEW)
+    table.wait(1)
+    hand_passes(table)
+    table.wait(1)
+    assert len(table.of(Penned)) == 1
+    assert throws(table) == [LANDED]
+
+
+def test_a_finder_that_misses_a_pig_at_first_loses_no_throw():
+    table = Table()
+    table.misses = 2
+    table.throw()
+    table.wait(1)
+    assert table.misses == 0
+    assert throws(table) == [LANDED]
+
+
+@pytest.mark.parametrize("misreads", [[Pose.SNOUTER], [None, Pose.SNOUTER]])
+def test_one_misread_frame_is_outvoted(misreads):
+    table = Table()
+    table.misreads = list(misreads)
+    table.throw()
+    assert throws(table) == [LANDED]
+    assert not table.of(Final)[0].reading.doubts
+
+
+def test_frames_that_keep_disagreeing_leave_a_doubt():
+    table = Table()
+    table.misreads = [None, Pose.SNOUTER] * 3
+    table.throw()
+    assert table.of(Final)[0].reading.doubts
+
+
+def test_a_still_table_leaves_the_networks_almost_idle():
+    table = Table()
+    table.wait(2)
+    before = table.looks
+    table.wait(10)
+    assert table.looks - before <= 2
+
+
+def test_nothing_counts_while_paused():
+    table = Table()
+    table.watcher.paused = True
+    table.throw()
+    assert table.watcher.view.phase is Phase.PAUSED
+    table.watcher.paused = False
+    table.wait()
+    assert throws(table) == []
+
+
+def test_pigs_that_come_out_of_a_cameras_first_black_frames_were_lying_there():
+    table = Table()
+    table.watcher.finish()
+    table.light = 0
+    table.wait(0.5)
+    table.light = 1
+    table.wait()
+    assert throws(table) == []
+
+
+@pytest.mark.parametrize("shape", [(2, 2, 3), (20, 900, 3), (400, 200, 3)])
+def test_a_change_of_size_closes_the_throw_and_starts_afresh(shape):
+    table = Table()
+    table.throw()
+    table.pigs = ()
+    for step in range(1, 6):
+        pixels = table.rng.integers(255, size=shape, dtype=np.uint8)
+        table.events += table.watcher.see(Frame((table.frames + step) / FPS, pixels))
+    assert table.watcher.view.size == shape[1::-1]
+    assert throws(table) == [LANDED]
