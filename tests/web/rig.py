@@ -53,7 +53,8 @@ def devices(browser):
     faults = []
 
     def refused(message):
-        if "Content Security Policy" in message.text:
+        # On a move to HTTPS, Chromium may fetch the new page's icon under the old page's policy.
+        if "Content Security Policy" in message.text and "pig.svg" not in message.text:
             faults.append(message.text)
 
     def open_page(address, kind=LAPTOP, script=""):
