@@ -4,6 +4,6 @@ imagenet: timm/resnet18.a1_in1k
 backdrops: # Debian: tuxpaint-stamps-default, mate-backgrounds, lomiri-wallpapers-16.04 and -20.04
   - /usr/share/tuxpaint/stamps
   - /usr/share/backgrounds
-finder: {steps: 6000, batch: 24, pace: 0.008, decay: 0.7, real_share: 0.06}
-reader: {steps: 5000, batch: 40, pace: 0.009, decay: 0.7, real_share: 0.1}
+finder: {steps: 5500, batch: 24, pace: 0.008, decay: 0.7, real_share: 0.06}
+reader: {steps: 4400, batch: 40, pace: 0.009, decay: 0.7, real_share: 0.1}
 judge_pairs: 3000

@@ -13,10 +13,11 @@ from vision.combining import combine
 from vision.geometry.bearing import camera_angle, elevation, pose_chances
 from vision.geometry.contact import PLAINLY_APART, Judge, Survey, outline_gap
 from vision.geometry.fixed_camera import FixedCamera
+from vision.networks.belief import SURE, Spotted
 from vision.networks.glance import Glance
 from vision.networks.heads import LEANING, POSES
 from vision.networks.manifest import Manifest
-from vision.networks.spotter import Spotted, Spotter
+from vision.networks.spotter import Spotter
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pig, Reading
 
@@ -78,7 +79,7 @@ class PigReader:
         worries = {
             doubts.TOO_SMALL: min(look.box.side for look in looks) < _SMALL,
             doubts.CUT_OFF: any(_share_inside(look.box, frame) < 0.7 for look in looks),
-            doubts.NO_PIG: min(pig.belief for pig in spotted) < 0.8,
+            doubts.NO_PIG: min(pig.belief for pig in spotted) < SURE,
         }
         contact = reading.contact or Contact.APART
         found = doubts.about_the_throw(reading.pigs, contact, reading.contact_confidence)

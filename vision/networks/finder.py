@@ -1,6 +1,8 @@
 """Proposes boxes that may hold a pig, searching the picture at several sizes."""
 
+import math
 from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +18,7 @@ _FIRST_SIDE, _LARGEST_SIDE = 640, 2560
 _FINE_ENOUGH = 0.4
 """At this scale a pig of 40 px, the smallest promised, is still large enough to be found."""
 _STEP = 2.5
+_TILE, _OVERLAP = 864, 64
 _EASY_PIG = 30
 _LEAST_SCORE = 0.1
 _SAME_BOX = 0.6
@@ -40,9 +43,11 @@ class Finder:
             level = _shrunk(level, max(round(max(level.shape) / _STEP), 80))
             found += self._look(level, picture.size)
         yield distinct(found)
-        while side < min(_FINE_ENOUGH * longest, _LARGEST_SIDE):
-            side = min(int(side * _STEP), _LARGEST_SIDE, longest * 2 // 3)
-            yield distinct(self._look(_shrunk(picture.pixels(side / longest), side), picture.size))
+        finest = min(int(_FINE_ENOUGH * longest), _LARGEST_SIDE)
+        while side < finest:
+            side = int(side * _STEP)
+            side = finest if 1.2 * side > finest else side
+            yield self._look_in_tiles(_shrunk(picture.pixels(side / longest), side), picture.size)
 
     def search_for(self, picture: Picture, pig_size: float) -> list[Proposal]:
         """At the one small size that suits pigs about `pig_size` pixels long."""
@@ -50,6 +55,17 @@ class Finder:
         side = int(np.clip(longest * _EASY_PIG / max(pig_size, 1), 80, _LARGEST_SIDE))
         side = min(side, longest)
         return self._look(_shrunk(picture.pixels(side / longest), side), picture.size)
+
+    def _look_in_tiles(self, level: Pixels, size: tuple[int, int]) -> list[Proposal]:
+        """At once, a large level would take the network hundreds of megabytes."""
+        scale, found = size[0] / level.shape[1], []
+        for (top, bottom), (left, right) in product(*map(_tile_spans, level.shape[:2])):
+            for score, box in self._look(
+                level[top:bottom, left:right], (right - left, bottom - top)
+            ):
+                moved = Box(box.left + left, box.top + top, box.right + left, box.bottom + top)
+                found.append(Proposal(score, moved.scaled(scale)))
+        return distinct(found)
 
     def _look(self, level: Pixels, size: tuple[int, int]) -> list[Proposal]:
         rows, columns = level.shape[:2]
@@ -64,6 +80,13 @@ class Finder:
         corners = (corners / np.tile((columns, rows), 2)).clip(0, 1) * np.tile(size, 2)
         scored = zip(found[:, 4].tolist(), corners.tolist(), strict=True)
         return distinct(Proposal(score, Box(*edges)) for score, edges in scored)
+
+
+def _tile_spans(length: int) -> list[tuple[int, int]]:
+    """They overlap by more than the small pigs that are looked for in tiles."""
+    count = max(1, math.ceil((length - _OVERLAP) / (_TILE - _OVERLAP)))
+    edges = np.linspace(0, length - _OVERLAP, count + 1).astype(int).tolist()
+    return [(start, end + _OVERLAP) for start, end in pairwise(edges)]
 
 
 def distinct(proposals: Iterable[Proposal]) -> list[Proposal]:

@@ -39,6 +39,11 @@ class Glance:
         return 1 - float(self.kinds[heads.NO_PIG])
 
     @cached_property
+    def vagueness(self) -> float:
+        """The landmarks' spread in pig lengths: about 0.025 on a pig, 0.1 on anything else."""
+        return float(np.median(self.spreads)) / max(self.box.side, 1)
+
+    @cached_property
     def outline(self) -> Floats:
         """With hidden parts. Empty if the network drew nothing."""
         return self._trace(0)
@@ -52,6 +57,19 @@ class Glance:
         """As much of another pig as reaches into the square."""
         outline = self._trace(1)
         return _box(outline) if len(outline) else None
+
+    def covers(self, points: Floats, which: int = 0) -> Floats:
+        """The chance that this pig, or with `which` 1 the other, covers each point."""
+        cells = np.floor(self.square.from_picture(points) * heads.MASK).astype(int)
+        columns, rows = cells.clip(0, heads.MASK - 1).T
+        inside = (cells >= 0).all(axis=1) & (cells < heads.MASK).all(axis=1)
+        return np.asarray(inside * (0.5 + 0.5 * np.tanh(self.masks[which, rows, columns] / 2)))
+
+    @cached_property
+    def filling(self) -> Floats:
+        """Points spread evenly over the pig."""
+        cells = np.argwhere(self.masks[0, ::2, ::2] > 0)[:, ::-1] * 2 + 0.5
+        return self.square.to_picture(cells / heads.MASK) if len(cells) else self.landmarks
 
     def _trace(self, which: int) -> Floats:
         fine = cv2.resize(self.masks[which], (2 * CROP, 2 * CROP)) > 0

@@ -1,10 +1,8 @@
 """Puts the two networks together: the finder proposes, the reader accepts or turns down."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import numpy as np
-
+from vision.networks.belief import SURE, Candidate, Spotted, believed, part_of, same_pig
 from vision.networks.crops import Square
 from vision.networks.finder import Finder, Proposal
 from vision.networks.glance import Glance, glance, pooled
@@ -16,23 +14,11 @@ from vision.reading import Box
 MOST_PROPOSALS = 12
 _SMALLEST = 14
 """Pixels. Below this nothing can be told from a crumb."""
-_GIVEN = 0.8
-"""The finder's score that a box from the caller counts as."""
+_GIVEN, _OUTLINED = 0.8, 0.35
+"""The finder's scores that a box from the caller, or from the reader, counts as."""
+_THIRD_PIG = 0.4
 _SECOND_LOOKS = ((1.08, 0.14), (0.95, -0.14), (1.0, 0.0))
 """Scales and rolls."""
-
-
-class Spotted(NamedTuple):
-    look: Glance
-    score: float
-    """The finder's."""
-
-    @property
-    def belief(self) -> float:
-        """That this is a pig, by the odds of both networks together."""
-        reader, finder = np.clip((self.look.is_pig, self.score), 0.002, 0.998)
-        odds = reader / (1 - reader) * (finder / (1 - finder)) ** 1.5 / 3
-        return float(odds / (1 + odds))
 
 
 class Spotter:
@@ -41,41 +27,32 @@ class Spotter:
         self._reader = Session(manifest, READER, threads)
 
     def spot(self, picture: Picture, pig_size: float | None = None) -> list[Spotted]:
-        pigs: list[Spotted] = []
         finder = self._finder
         searches = [finder.search_for(picture, pig_size)] if pig_size else finder.search(picture)
+        candidates: list[Candidate] = []
+        pigs: list[Spotted] = []
         for proposals in searches:
-            pigs = self._add(picture, pigs, proposals[:MOST_PROPOSALS])
-            if len(pigs) == 1:
-                pigs = self._add(picture, pigs, _half_hidden(pigs[0].look))
-            if len(pigs) > 1:
+            for score, box in proposals[:MOST_PROPOSALS]:
+                if _worth_a_look(Proposal(score, box), pigs):
+                    candidates.append(Candidate(self._centred(picture, box), score))
+                    pigs = believed(candidates)
+            # The finder may take two heaped pigs for one, but the reader outlines the other too.
+            if len(pigs) == 1 and (hidden := _neighbour(pigs[0].look)):
+                candidates.append(Candidate(self._centred(picture, hidden), _OUTLINED))
+                pigs = believed(candidates)
+            if _two_sure(pigs):
                 break
         return pigs
 
     def spot_at(self, picture: Picture, boxes: Sequence[Box]) -> list[Spotted]:
-        return self._add(picture, [], [Proposal(_GIVEN, box) for box in boxes])
+        return believed([Candidate(self._centred(picture, box), _GIVEN) for box in boxes])
 
     def look_again(self, picture: Picture, look: Glance) -> Glance:
         """Crops at other scales and rolls even out the network's whims."""
         square = Square.round(_within(look.box, picture))
         squares = [square._replace(side=square.side * s, roll=roll) for s, roll in _SECOND_LOOKS]
         more = glance(self._reader, picture, squares)
-        return pooled([look, *(other for other in more if _same_pig(look, other, 0.3))])
-
-    def _add(
-        self, picture: Picture, pigs: list[Spotted], proposals: Sequence[Proposal]
-    ) -> list[Spotted]:
-        pigs = list(pigs)
-        for score, box in proposals:
-            if box.side < _SMALLEST or any(_part_of(box, pig.look.box) for pig in pigs):
-                continue
-            found = Spotted(self._centred(picture, box), score)
-            if found.belief < 0.5:
-                continue
-            pigs = [pig for pig in pigs if not _part_of(pig.look.box, found.look.box)]
-            if not any(_same_pig(found.look, pig.look) for pig in pigs):
-                pigs.append(found)
-        return pigs
+        return pooled([look, *(other for other in more if same_pig(look, other, 0.3))])
 
     def _centred(self, picture: Picture, box: Box) -> Glance:
         """If the outline shows that the box was well off, look once more."""
@@ -89,18 +66,17 @@ def _within(box: Box, picture: Picture) -> Box:
     return box.intersection(Box(0, 0, *picture.size))
 
 
-def _part_of(box: Box, whole: Box) -> bool:
-    """Two pigs side by side are of one size, so a small box inside a pig is an ear or a leg."""
-    return box.side < 0.5 * whole.side and box.intersection(whole).area > 0.6 * box.area
+def _two_sure(pigs: Sequence[Spotted]) -> bool:
+    return sum(pig.belief > SURE for pig in pigs) > 1
 
 
-def _same_pig(one: Glance, other: Glance, reach: float = 0.2) -> bool:
-    """Stacked pigs may share a box, but not their snouts and feet."""
-    apart = float(np.median(np.linalg.norm(one.landmarks - other.landmarks, axis=1)))
-    return apart < reach * max(one.box.side, other.box.side) or one.box.iou(other.box) > 0.85
+def _worth_a_look(proposal: Proposal, pigs: Sequence[Spotted]) -> bool:
+    score, box = proposal
+    if box.side < _SMALLEST or (_two_sure(pigs) and score < _THIRD_PIG):
+        return False
+    return not any(part_of(box, pig.look.box) for pig in pigs if pig.belief > SURE)
 
 
-def _half_hidden(look: Glance) -> list[Proposal]:
-    """The finder may take two heaped pigs for one, but the reader outlines the other as well."""
+def _neighbour(look: Glance) -> Box | None:
     box = look.neighbour
-    return [Proposal(0.35, box)] if box and box.side > 0.5 * look.box.side else []
+    return box if box and box.side > 0.4 * look.box.side else None

@@ -1,5 +1,6 @@
 """Crops for the reader to learn from: rendered, real, and of things that are no pig."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -42,10 +43,15 @@ class ReaderFeed:
         self._pairs = Pool(partial(close_up, studio, pair=True), uses=3.5)
         self._decoys = Pool(partial(decoy, studio), uses=1.5)
         self._photos, self._real_share = photos, real_share if photos else 0
+        # Rare poses come up as often as common ones.
+        kinds = [tuple(subject.kind for subject in scene.subjects) for scene in photos]
+        counts = Counter(kinds)
+        rarity = np.array([1 / counts[kind] for kind in kinds])
+        self._odds = rarity / rarity.sum()
 
     def draw(self, rng: Rng) -> Crop:
         if rng.random() < self._real_share:
-            scene = self._photos[rng.integers(len(self._photos))]
+            scene = self._photos[rng.choice(len(self._photos), p=self._odds)]
             if not scene.subjects or rng.random() < 0.1:
                 return _beside_the_pigs(rng, scene)
             return _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
@@ -56,7 +62,7 @@ class ReaderFeed:
         subject = scene.subjects[rng.integers(len(scene.subjects))]
         if subject.shown < 0.3:
             subject = max(scene.subjects, key=lambda other: other.shown)
-        return _part(rng, scene, subject) if pick < 0.125 else _pig(rng, scene, subject)
+        return _part(rng, scene, subject) if pick < 0.135 else _pig(rng, scene, subject)
 
 
 def _pig(rng: Rng, scene: Scene, subject: Subject) -> Crop:
@@ -86,17 +92,30 @@ def _pig(rng: Rng, scene: Scene, subject: Subject) -> Crop:
 
 
 def _part(rng: Rng, scene: Scene, subject: Subject) -> Crop:
-    """An ear or a leg alone, which the finder may box in a close-up."""
-    box = subject.box
+    """What the finder may box by mistake: part of a pig, or two pigs together."""
+    box, edges = subject.box, np.array([other.box for other in scene.subjects])
+    both = Box(*edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0))
+    if both.side > 1.5 * max(other.box.side for other in scene.subjects):
+        return Crop(_photograph(rng, scene, Square.round(both)))
     x, y = rng.uniform(box[:2], box[2:])
     return Crop(_photograph(rng, scene, Square(x, y, box.side * rng.uniform(0.3, 0.72))))
 
 
 def _decoy(rng: Rng, scene: Scene) -> Crop:
     rows, columns = scene.pixels.shape[:2]
-    side = min(rows, columns, log_uniform(rng, 85, 125 if rows == columns == 128 else 400))
-    x, y = rng.uniform((side / 2, side / 2), (columns - side / 2, rows - side / 2))
-    return Crop(_photograph(rng, scene, Square(x, y, side, rng.normal(0, 0.3))))
+
+    def anywhere() -> Square:
+        side = min(rows, columns, log_uniform(rng, *((22, 300) if scene.real else (85, 125))))
+        x, y = rng.uniform((side / 2, side / 2), (columns - side / 2, rows - side / 2))
+        return Square(x, y, side, rng.normal(0, 0.3))
+
+    def stands_out(square: Square) -> float:
+        ninths = square.cut(scene.pixels, 3).reshape(9, 3).astype(float)
+        return float(np.abs(ninths[4] - np.median(ninths, axis=0)).sum())
+
+    # The finder falls for blobs, so blobs are what the reader must learn to turn down.
+    square = max((anywhere() for _ in range(6 if scene.real else 1)), key=stands_out)
+    return Crop(_photograph(rng, scene, square))
 
 
 def _beside_the_pigs(rng: Rng, scene: Scene) -> Crop:

@@ -1,6 +1,7 @@
 """Trains the shipped networks from nothing but ImageNet, by the recipe in `models/`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -87,6 +88,8 @@ class Recipe(BaseModel):
 
         net = ReaderNet().to(best_device())
         net.start_from_imagenet(load_file(hf_hub_download(self.imagenet, "model.safetensors")))
+        # Most of the real frames look steeply down, so every other one is turned any way up.
+        scenes = [replace(scene, steep=k % 2 == 0) for k, scene in enumerate(scenes)]
         lesson = ReaderLesson(net, ReaderFeed(studio, scenes, course.real_share))
         train(lesson, schedule, checkpoint, report, gentle=net.resnet)
         return net

@@ -99,11 +99,11 @@ def _along_ray(camera: Camera, point: Floats) -> Floats:
 def decoy(studio: Studio, rng: Rng) -> Scene:
     """Something in the middle of a small picture that is no pig."""
     pick, size, photos = rng.random(), (128, 128), studio.backdrops.photos
-    if pick < 0.2 and photos:
-        return Scene(photos[rng.integers(len(photos))], steep=True)
-    scale = log_uniform(rng, 14, 110) if pick < 0.4 else log_uniform(rng, 60, 110)
+    if pick < 0.33 and photos:
+        return Scene(photos[rng.integers(len(photos))], real=True)
+    scale = log_uniform(rng, 14, 110) if pick < 0.46 else log_uniform(rng, 60, 110)
     camera = any_view(rng, np.array([0, 0, 0.3]), scale, size)
-    pasted = pick > 0.6 and bool(studio.backdrops.cutouts)
+    pasted = pick > 0.62 and bool(studio.backdrops.cutouts)
     things = [] if pasted else [props.any_prop(rng, np.zeros(3))]
     things = [b for b in things if camera.project(b.vertices[::9])[:, 2].max() < 1]
     pixels = studio.shoot(rng, Layout(()), camera, studio.table(rng, scale), things).pixels
