@@ -6,7 +6,7 @@ from vision.cameras.video_file import VideoFile
 from vision.reading import Box
 from vision.watching.advice import Advice, Adviser, advise
 
-PIGS = [Box(322, 177, 372, 245), Box(413, 178, 470, 246)]
+PIGS = [Box(394, 222, 454, 294), Box(503, 222, 570, 294)]
 
 
 @pytest.fixture(scope="module")

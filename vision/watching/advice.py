@@ -1,5 +1,6 @@
 """What to change about the camera's set-up."""
 
+import math
 import statistics
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -66,7 +67,7 @@ def softness(crop: Pixels) -> float:
         slopes = cv2.Sobel(smooth, -1, 1, 0) ** 2 + cv2.Sobel(smooth, -1, 0, 1) ** 2
         return float(np.percentile(slopes, 98)) + 1e-6
 
-    return again / max(steepest(0.5) / steepest(again) - 1, 1e-3) ** 0.5 / side
+    return again / math.sqrt(max(steepest(0.5) / steepest(again) - 1, 1e-3)) / side
 
 
 class Adviser:

@@ -33,7 +33,7 @@ class Blobs:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(closed)
         rows = stats[1:].tolist()
         boxes = [Box(x, y, x + width, y + height) for x, y, width, height, _ in rows]
-        return cls(np.asarray(labels) - 1, boxes, [row[4] for row in rows])
+        return cls(np.asarray(labels, np.int32) - 1, boxes, [row[4] for row in rows])
 
     def at_edge(self, number: int, margin: int = 3) -> bool:
         box, (rows, columns) = self.boxes[number], self.labels.shape

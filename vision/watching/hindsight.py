@@ -22,7 +22,7 @@ from vision.watching.likeness import ALIKE, likeness, presence, surround
 _BARE = 0.4
 _TUMBLED = 0.65
 """A pig that is this unlike its resting self, with no hand on it, was not simply set down."""
-_BRUSH = 0.21
+_BRUSH = 0.41
 """Seconds. A hand that is over a place no longer than this cannot have set a pig down there."""
 _FOUR_PIGS = 2.8
 """The area, in square pig lengths, of two pigs where they were and two where they are."""
@@ -60,10 +60,14 @@ class Hindsight:
         arrival, index = self._trace(box, replaces_pig)
         if arrival is Arrival.STAYED or self._past[index].time < self._since:
             return Arrival.STAYED
+        if self.is_held(box):
+            # A palm that jerks is like a cut, but it was round the pig already.
+            around = grown(box, 0.7).scaled(self._now.scale)
+            whole = window(self._change(self._past[index]).mask, around).mean() > 0.8 * 255
+            cut = self.is_new_scene or (whole and self._is_cut(box, index))
+            return Arrival.CUT if cut else Arrival.HANDLED
         if self._is_cut(box, index):
             return Arrival.CUT
-        if self.is_held(box):
-            return Arrival.CUT if self.is_new_scene else Arrival.HANDLED
         if arrival is Arrival.HANDLED:
             if self.is_new_scene or self._went_black(index):
                 return Arrival.CUT
@@ -98,7 +102,7 @@ class Hindsight:
         elsewhere = np.count_nonzero(mask) - np.count_nonzero(near)
         jumps = [b.carry(box, a).distance(box) for a, b in pairwise(self._past[-12:])]
         jumped = max(jumps) > max(0.1 * box.side, 0.7 * sum(jumps))
-        return jumped or across > 0.03 + 4 * within or elsewhere > 0.04 * mask.size
+        return bool(jumped or across > 0.03 + 4 * within or elsewhere > 0.04 * mask.size)
 
     def is_bare(self, box: Box, seen: Glimpse) -> bool:
         """Whether plain table shows where a pig was `seen`."""
@@ -135,7 +139,8 @@ class Hindsight:
         small = box.scaled(self._now.scale)
         hands = self._hands(small.side)
         outer, inner = window(hands, grown(small, 0.5)), window(hands, small)
-        return np.count_nonzero(outer) - np.count_nonzero(inner) > 0.55 * (outer.size - inner.size)
+        around = int(np.count_nonzero(outer) - np.count_nonzero(inner))
+        return around > 0.55 * (outer.size - inner.size)
 
     def is_touched(self, box: Box) -> bool:
         """Whether a hand is on the pig or right beside it."""
@@ -149,7 +154,11 @@ class Hindsight:
     def is_quiet(self, pig: float) -> bool:
         """Whether nothing of a hand's size has just moved, where pigs are this long."""
         earlier = next(then for then in self._past if self._now.time - then.time < 0.5)
-        return not Blobs.of(self._change(earlier).solid).hand_area(pig * self._now.scale)
+        return not self._is_hand_sized(earlier, pig)
+
+    def is_as_before(self, pig: float) -> bool:
+        """Whether not even a hand's shadow has come on to the table, or left it."""
+        return not self._is_hand_sized(self._table, pig)
 
     def blobs_like(self, pig: Likely) -> list[Box]:
         """What has come on to the table and may be a pig, in pixels of the glimpse."""
@@ -172,6 +181,9 @@ class Hindsight:
         if then not in self._changes:
             self._changes[then] = Change(self._now, then)
         return self._changes[then]
+
+    def _is_hand_sized(self, then: Glimpse, pig: float) -> bool:
+        return bool(Blobs.of(self._change(then).mask).hand_area(pig * self._now.scale, _FOUR_PIGS))
 
     def _trace(self, box: Box, replaces_pig: bool, seconds: float = 9) -> tuple[Arrival, int]:
         """Go back until the place is bare. Also gives the last glimpse before the pig was there."""
@@ -200,6 +212,12 @@ class Hindsight:
                 if arrival is Arrival.STIRRED:
                     arrival, released = Arrival.HANDLED, then.time
             elif bare:
+                # One glimpse may only have lost a hand of the table's colour.
+                lapse = arrival is Arrival.HANDLED and self._was_touched(
+                    small, self._past[max(0, index - 1)]
+                )
+                if lapse:
+                    continue
                 return Arrival.THROWN, before
             elif arrival is Arrival.STIRRED:
                 tumbled += alike < _TUMBLED
@@ -242,7 +260,8 @@ class Hindsight:
 
     def _went_black(self, index: int) -> bool:
         recent = self._past[max(0, index - 5) : index + 1]
-        return min(then.pixels[::8, ::8].mean() for then in recent) < self._now.pixels.mean() / 4
+        darkest = min(then.pixels[::8, ::8].mean() for then in recent)
+        return bool(darkest < self._now.pixels.mean() / 4)
 
     def _saw_flight(self, box: Box, index: int) -> bool:
         """Whether something like this pig moved about alone, shortly before it was uncovered."""
@@ -256,7 +275,7 @@ class Hindsight:
         blobs = Blobs.of(change.solid, round(pig / 3))
         hands = np.zeros_like(change.solid)
         for number in range(len(blobs.boxes)):
-            if blobs.is_hand(number, pig):
+            if blobs.is_hand(number, pig, _FOUR_PIGS):
                 blob = (blobs.labels == number).astype(np.uint8)
                 # A hand that was in the earlier glimpse leaves a blob too, outlined there.
                 rim = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, None)  # type: ignore[call-overload]

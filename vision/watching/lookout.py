@@ -73,9 +73,12 @@ class Lookout:
         now, herd = self.now, self.herd
         self._pace.looked(now)
         # A search at every scale is dear. It is for when pigs ought to be there and are not.
-        thorough = now.time - self._thorough_at > _THOROUGH_EVERY and not content
-        thorough &= self.calm_for > 0 or len(herd.fresh) == 1 or self.hindsight.is_new_scene
-        herd.update(self._find(thorough), self.frame, now)
+        expected = self.calm_for > 0 or len(herd.fresh) == 1 or self.hindsight.is_new_scene
+        thorough = (
+            not content and now.time - self._thorough_at > (1 if expected else 2) * _THOROUGH_EVERY
+        )
+        boxes = self._find(thorough)
+        herd.update(boxes + self._overlooked(boxes), self.frame, now)
         herd.judge(self.hindsight, now)
         self._anchor()
         if not herd.fresh:
@@ -127,9 +130,9 @@ class Lookout:
     def _renew_table(self) -> None:
         """Keep a picture of the table without hands. A hand-held one is never quite calm."""
         now, pig = self.now, self._pig_size or max(self.frame.size) / 15
-        if self.calm_for < 0.1 and not self.hindsight.is_quiet(pig):
+        if self.calm_for < 0.5 and not self.hindsight.is_quiet(pig):
             self._busy_at = now.time
-        elif now.time - self._busy_at > _FURNITURE_AFTER or self.hindsight.is_clear(pig):
+        elif now.time - self._busy_at > _FURNITURE_AFTER or self.hindsight.is_as_before(pig):
             self._table = now
 
     def _forget_taken_pigs(self, looked: bool) -> None:
@@ -149,12 +152,32 @@ class Lookout:
         if thorough:
             self._thorough_at = self.now.time
         boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size)
-        area, pen, size = self.settings.area, self.settings.pen, self.frame.size
-        return [
-            box
-            for box in boxes
-            if box.area and (not area or area.holds(box, size) or (pen and pen.holds(box, size)))
+        return [box for box in boxes if self._matters(box)]
+
+    def _overlooked(self, found: list[Box]) -> list[Box]:
+        """Pigs that the finder missed, among the things of their size and colour that lie new."""
+        if self._likely is None:
+            return []
+        taken = found + self.boxes(self.herd.lying)
+        blobs = (
+            blob.scaled(1 / self.now.scale) for blob in self.hindsight.blobs_like(self._likely)
+        )
+        suspects = [
+            blob
+            for blob in blobs
+            if all(blob.distance(box) > 0.7 * box.side for box in taken)
+            and self._matters(blob)
+            and self.hindsight.still_for(blob)
         ]
+        if not 0 < len(suspects) <= 2:
+            return []
+        pigs = self._eyes.read(self.rgb, suspects).pigs
+        return [pig.box for pig in pigs if all(pig.box.iou(box) < 0.3 for box in taken)]
+
+    def _matters(self, box: Box) -> bool:
+        area, pen, size = self.settings.area, self.settings.pen, self.frame.size
+        inside = not area or area.holds(box, size) or (pen and pen.holds(box, size))
+        return bool(box.area and inside)
 
     def _anchor(self) -> None:
         spots = self.herd.lying + [spot for spot in self.herd.fresh if spot.arrival]

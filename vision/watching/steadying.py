@@ -91,7 +91,7 @@ class Steadier:
         if len(self._points) < _FEWEST:
             return None, 0.0
         expected = (self._points @ guess[:2, :2].T + guess[:2, 2]).astype(np.float32)
-        found, tracked, error = cv2.calcOpticalFlowPyrLK(
+        flow, tracked, error = cv2.calcOpticalFlowPyrLK(
             self._key_relief,
             self._relief,
             self._points,
@@ -101,6 +101,7 @@ class Steadier:
             criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03),
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
+        found = np.asarray(flow, np.float32)
         # A corner that was only noise is matched no better than a blank would be.
         columns, rows = self._points.astype(int).T
         depth = cv2.blur(cv2.absdiff(self._key_relief, np.full_like(self._relief, 128)), _WINDOW)
@@ -141,7 +142,11 @@ def _relief(pixels: Pixels) -> Pixels:
 
 def _corners(relief: Pixels, count: int, apart: int, mask: Pixels | None = None) -> Floats:
     found = cv2.goodFeaturesToTrack(relief, count, 0.002, apart, mask=mask)
-    return np.empty((0, 2), np.float32) if found is None else np.asarray(found).reshape(-1, 2)
+    return (
+        np.empty((0, 2), np.float32)
+        if found is None
+        else np.asarray(found, np.float32).reshape(-1, 2)
+    )
 
 
 def _reach(difference: Floats, pixels: Pixels) -> float:

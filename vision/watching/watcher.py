@@ -21,6 +21,7 @@ from vision.watching.herd import Spot
 from vision.watching.hindsight import Arrival
 from vision.watching.lookout import Lookout
 from vision.watching.replay import Recorder
+from vision.watching.rulings import free_pigs, landed_pair, not_pigs, only_shifted, trouble_with
 from vision.watching.settings import Settings
 from vision.watching.tally import Tally
 from vision.watching.throw import OnShow, UnderWay
@@ -35,10 +36,7 @@ _WAIT_FOR_THE_OTHER = 2.0
 _LONGEST_THROW = 8.0
 _MAY_TOPPLE_FOR = 6.0
 
-_HANDS_REACH = 2.4
-"""Pig lengths."""
 _SURE = 0.9
-_FREE = (Arrival.THROWN, Arrival.CUT)
 
 
 class Watcher:
@@ -139,15 +137,16 @@ class Watcher:
     def _weigh(self, lookout: Lookout, last_chance: bool = False) -> None:
         """Decide what the pigs that are not accounted for amount to."""
         self._notice_cut(lookout)
-        fresh = lookout.herd.fresh
-        if self._has_toppled(lookout, fresh):
+        fresh, throw = lookout.herd.fresh, self._throw
+        if only_shifted(lookout, self._moved(), untouched=isinstance(throw, OnShow)):
+            self._shift(lookout, fresh)
             return
-        if pair := self._landed_pair(lookout, fresh):
+        if pair := landed_pair(lookout, throw if isinstance(throw, UnderWay) else None):
             self._read(lookout, pair, last_chance)
             return
-        if isinstance(self._throw, UnderWay):
-            self._throw.pair = []
-        free = [spot for spot in fresh if spot.arrival in _FREE and lookout.in_area(spot)]
+        if isinstance(throw, UnderWay):
+            throw.pair = []
+        free = free_pigs(lookout)
         if free and not isinstance(self._throw, OnShow):
             self._begin(lookout)
         if isinstance(self._throw, UnderWay):
@@ -161,22 +160,6 @@ class Watcher:
                 self._ask(lookout, Trouble.ONE_PIG, lookout.read(fresh))
             self._accept(lookout, fresh)
 
-    def _landed_pair(self, lookout: Lookout, fresh: list[Spot]) -> list[Spot]:
-        fresh = [spot for spot in fresh if lookout.in_area(spot)]
-        free = [spot for spot in fresh if spot.arrival in _FREE]
-        if len(free) == 2:
-            return free
-        # The throwing hand may have hidden one of the two as it landed.
-        if len(free) == 1 and len(fresh) == 2 and all(spot.arrival for spot in fresh):
-            return fresh
-        if len(fresh) == 2 and all(spot.arrival is Arrival.HANDLED for spot in fresh):
-            throw, first = self._throw, min(spot.since for spot in fresh)
-            flew = isinstance(throw, UnderWay) and throw.loose > 1 and first - throw.began < 1
-            if flew or _scattered(*fresh):
-                held = any(lookout.hindsight.is_held(spot.box) for spot in fresh)
-                return [] if held else fresh
-        return []
-
     def _notice_cut(self, lookout: Lookout) -> None:
         """After a cut to another throw, one pig may happen to look as the last one there did."""
         fresh, mates = lookout.herd.fresh, [spot for spot in self._pair if not spot.hidden]
@@ -186,26 +169,14 @@ class Watcher:
                 mate.known, mate.arrival, self._pair = False, Arrival.CUT, []
                 lookout.look(content=False)
 
-    def _has_toppled(self, lookout: Lookout, fresh: list[Spot]) -> bool:
-        """Whether these are only the pigs of the last throw, shifted a little or one at a time."""
+    def _shift(self, lookout: Lookout, fresh: list[Spot]) -> None:
+        """The pigs in play have toppled or been nudged. Only a topple leaves their throw open."""
         moved = self._moved()
-        if not moved or len(moved) != len(fresh) or not all(spot.arrival for spot in fresh):
-            return False
-        if len(moved) == 2:
-            near = all(
-                any(spot.box.distance(box) < spot.box.side for spot in fresh)
-                for box in lookout.boxes(moved)
-            )
-            untouched = isinstance(self._throw, OnShow)
-            ways = {Arrival.STIRRED, Arrival.THROWN} if untouched else {Arrival.STIRRED}
-            if not (near and {spot.arrival for spot in fresh} <= ways):
-                return False
         if fresh[0].arrival is Arrival.HANDLED or isinstance(self._throw, UnderWay):
             self._close(lookout)
         self._pair = [spot for spot in self._pair if spot not in moved] + fresh
         lookout.account_for(fresh)
         lookout.herd.forget(moved)
-        return True
 
     def _spot_loose_pigs(self, lookout: Lookout) -> None:
         moving = [spot for spot in lookout.herd.fresh if spot.arrival is None]
@@ -243,7 +214,7 @@ class Watcher:
             )
             self._events.append(Shown(now.time, throw.number, reading, lookout.rgb, mirrored))
         elif throw.tally.is_spent:
-            lookout.account_for([spot for spot in pair if not _reads_as_pig(spot, reading)] or pair)
+            lookout.account_for(not_pigs(pair, reading) or pair)
 
     def _wait(self, lookout: Lookout, throw: UnderWay, fresh: list[Spot], free: list[Spot]) -> None:
         """A throw has begun, and there are not two pigs to read."""
@@ -263,19 +234,11 @@ class Watcher:
             return
 
         reading = lookout.read(free) if free else Reading(())
-        if len(reading.pigs) > 2:
-            trouble = Trouble.CROWDED
-        elif reading.pigs or (not free and waited > _PATIENCE + 0.6):
-            trouble = Trouble.ONE_PIG
-        elif throw.loose > 1:
-            trouble = Trouble.SNATCHED
-        else:
-            trouble = None
-        if len(free) > 2 and reading.is_throw:  # The reader turned the others down.
-            lookout.account_for([spot for spot in free if not _reads_as_pig(spot, reading)])
-            if len([spot for spot in free if not spot.known]) == 2:
+        if len(free) > 2 and reading.is_throw:
+            lookout.account_for(not_pigs(free, reading))
+            if len(free_pigs(lookout)) == 2:
                 return
-        if trouble is not None:
+        if trouble := trouble_with(throw, reading):
             self._ask(lookout, trouble, reading)
         self._close(lookout)
         self._accept(lookout, fresh)
@@ -368,16 +331,6 @@ class Watcher:
         ignored = lookout.boxes([spot for spot in herd.lying if spot not in in_play])
         size, mirrored, advice = lookout.frame.size, self._eyes.mirrored, self._adviser.advice
         self.view = View(phase, tuple(pigs), tuple(ignored), size, mirrored, advice)
-
-
-def _scattered(one: Spot, other: Spot) -> bool:
-    """Whether a hand uncovered two pigs at once, further apart than it could have set them."""
-    reach = _HANDS_REACH * max(one.box.side, other.box.side)
-    return abs(one.since - other.since) < 0.5 and one.box.distance(other.box) > reach
-
-
-def _reads_as_pig(spot: Spot, reading: Reading) -> bool:
-    return any(pig.box.iou(spot.box) > 0.4 for pig in reading.pigs)
 
 
 def _as_read(pig: Pig, reading: Reading) -> Pig:

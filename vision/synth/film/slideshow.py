@@ -177,7 +177,7 @@ def _dimming(still: Still, fps: float) -> list[Shot]:
 def _swooping(still: Still, fps: float) -> list[Shot]:
     middle = np.mean([seen.box.centre for seen in still.pigs], axis=0).tolist()
     moves = [
-        np.asarray(cv2.getRotationMatrix2D(middle, 25 * s, 1 + 0.6 * s))
+        np.asarray(cv2.getRotationMatrix2D(middle, 25 * s, 1 + 0.6 * s), np.float64)
         for s in _there_and_back(fps)
     ]
     return _moving_camera(still, moves)

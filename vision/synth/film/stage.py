@@ -88,7 +88,7 @@ class Stage:
         )
         self._hands: dict[tuple[int, bool, bool], tuple[Layer, Layer]] = {}
         self._pigs: dict[int, tuple[ToyPig, Layer, Layer]] = {}
-        self._last = Moment()
+        self._last, self._streaked = Moment(), False
         self._last_picture: tuple[Pixels, list[Seen]] | None = None
         self._passer_by = self._figure(rng)
         if scenery.printed and scenery.spares:
