@@ -169,6 +169,19 @@ def test_spare_pigs_are_ignored_even_when_uncovered():
     assert throws(table) == [LANDED]
 
 
+def test_a_spare_that_the_throwing_hand_uncovers_is_not_one_of_the_throw():
+    table = Table(spares=(Toy(280, 130, Pose.SNOUTER),))
+    table.pick_up()
+    table.reach(280, 130)
+    table.wait(2.6)
+    for share in table.steps(0.6):
+        table.hand = 280, 130 + 200 * max(0, share - 0.4)
+        table.pigs = tuple(replace(pig, x=pig.x - 170 * (1 - share)) for pig in NEW)
+    table.hand = None
+    table.wait()
+    assert throws(table) == [LANDED]
+
+
 def test_only_the_marked_area_counts():
     table = Table(settings=Settings(area=Region(0, 0.5, 1, 1)))
     table.throw(NEW)

@@ -110,10 +110,10 @@ class Herd:
                     self._merge(other, second)
         for spot in self.fresh:
             old = min(self.hidden, key=lambda old: _apart(old, spot), default=None)
-            if old is not None and _apart(old, spot) < 2 * _SAME_PLACE:
-                uncovered = spot.arrival in (Arrival.HANDLED, Arrival.CUT) and _resembles(old, spot)
-                if uncovered or spot.arrival is Arrival.STAYED:
-                    self._merge(old, spot)
+            # A place that was never seen bare has its old pig, whatever flew past meanwhile.
+            near = old is not None and spot.arrival and _apart(old, spot) < 2 * _SAME_PLACE
+            if old and near and (spot.arrival is Arrival.STAYED or _resembles(old, spot)):
+                self._merge(old, spot)
             spot.known |= spot.arrival is Arrival.STAYED
 
     def forget(self, spots: Sequence[Spot]) -> None:

@@ -252,12 +252,11 @@ class Director:
     def _offstage(self, place: Floats) -> Floats:
         """Back along the arm from `place`, until the fingers are out of view."""
         back = -np.array([np.cos(SEATS[self.seat]), np.sin(SEATS[self.seat]), 0])
-        place = np.array([place[0], place[1], 3.0])
-        while (
-            np.abs(self._camera.project(place[None])[0, :2] / self._camera.size - 0.5).max() < 0.55
-        ):
-            place = place + back
-        return np.asarray(place + 4 * back)
+        way = np.array([place[0], place[1], 3.0]) + np.arange(24)[:, None] * back
+        in_view = (
+            np.abs(self._camera.project(way)[:, :2] / self._camera.size - 0.5).max(axis=1) < 0.55
+        )
+        return np.asarray(way[np.flatnonzero(in_view).max(initial=0)] + 5 * back)
 
     # The table and the clock.
 

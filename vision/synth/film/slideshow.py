@@ -194,7 +194,7 @@ def _there_and_back(fps: float) -> list[float]:
     return there + [1.0] * round(0.8 * fps) + there[::-1]
 
 
-def _moving_camera(still: Still, moves: list[Floats]) -> list[Shot]:
+def _moving_camera(still: Still, moves: Sequence[Floats]) -> list[Shot]:
     """Beyond the photo the table goes on, bare. A fast move blurs the frame."""
     size, table = still.bgr.shape[1::-1], still.bare()
     shots: list[Shot] = []
