@@ -25,7 +25,7 @@ __all__ = ["PigReader", "combine"]
 
 _ONE_LOOK_IS_ENOUGH = 0.95
 _SMALL = 26
-_POOR_FIT = 1.7
+_POOR_FIT = 0.8
 
 
 class PigReader:

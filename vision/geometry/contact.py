@@ -46,14 +46,17 @@ class Survey:
     def of(cls, looks: Sequence[Glance], known_angle: float | None = None) -> "Survey":
         fit = fit_pair(looks, known_angle)
         gap, outlines = gap_between(*fit.bodies), outline_gap(looks)[0]
+        # A gap along the line of sight is the least certain.
+        doubt = np.hypot(0.015, gap.way[2] * fit.depth_doubt)
         shared = [
             np.tanh(gap.width / 0.05),
             np.clip(gap.width, -0.3, 0.6) / 0.2,
-            abs(gap.way[2]),  # A gap along the line of sight is the least certain.
+            np.clip(gap.width / doubt, -3, 9) / 3,
+            np.log(doubt / 0.025),
             np.tanh(outlines / 0.04),
             outlines / 0.2,
             elevation(fit.up) / 45,
-            fit.misfit,
+            fit.misfit / 0.3,
         ]
         own = [_own_measures(looks[pig], fit, pig) for pig in (0, 1)]
         return cls(fit, gap, np.array([shared + own[0] + own[1], shared + own[1] + own[0]]))
@@ -66,7 +69,7 @@ def _own_measures(look: Glance, fit: Fit, pig: int) -> list[float]:
         *(np.log(look.cues + 0.003) / 3),
         float(np.log(look.kinds[LEANING] + 0.003) / 3),
         min(fit.bodies[pig].off_rest, 45) / 15,
-        float(np.log(np.median(look.spreads) / fit.scale / 0.02)),
+        float(np.log(look.vagueness / 0.03)),
         float(np.clip(height, -0.5, 0.8)) / 0.3,
         min(overhang, 1.5) / 0.5,
     ]

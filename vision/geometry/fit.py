@@ -10,9 +10,9 @@ from functools import cache
 
 import numpy as np
 
-from vision.anatomy import CENTRE, LANDMARK_POINTS, RESTS, Build, skin
+from vision.anatomy import CENTRE, LANDMARK_POINTS, RESTS, Build, skin, sphere_points
 from vision.arrays import Floats, Ints
-from vision.geometry.bearing import bearing, unit
+from vision.geometry.bearing import bearing, pose_chances, unit
 from vision.networks.glance import Glance
 from vision.networks.heads import LEANING, POSES
 
@@ -28,6 +28,7 @@ _WAYS = np.c_[np.cos(_AROUND), np.sin(_AROUND)]
 _MOULD_SLACK = 0.012
 """Pig lengths by which one mould's landmarks differ from another's."""
 _ROUNDS = 7
+_CROSS = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,9 @@ class Fit:
     bodies: tuple[Body, Body]
     up: Floats
     misfit: float
-    """The mean robust error of the landmarks and outlines; under 1 is usual."""
+    """The mean robust error of the landmarks and outlines; about 0.3 is usual."""
+    depth_doubt: float
+    """The standard error of how far one pig is behind the other."""
     origin: Floats
     scale: float
     nearness: float
@@ -64,13 +67,13 @@ def fit_pair(looks: Sequence[Glance], known_angle: float | None = None) -> Fit:
         # Gauss-Newton, with every unknown nudged at once in a batch.
         errors = problem.errors(guess + np.vstack([np.zeros(_UNKNOWNS), 1e-4 * np.eye(_UNKNOWNS)]))
         slopes = (errors[1:] - errors[0]) / 1e-4
-        distrust = 1 + (errors[0] / 2.5) ** 2
+        distrust = 1 + (errors[0] / 1.5) ** 2
         distrust[0] = 1  # Any landmark may be wrong, but the table is flat.
         trusted = slopes / distrust
-        step = np.linalg.solve(trusted @ slopes.T + 4 * np.eye(_UNKNOWNS), trusted @ errors[0])
-        guess = guess - step.clip(-0.6, 0.6)
+        covariance = np.linalg.inv(trusted @ slopes.T + 4 * np.eye(_UNKNOWNS))
+        guess = guess - (covariance @ trusted @ errors[0]).clip(-0.6, 0.6)
         guess[_NEARNESS] = np.clip(guess[_NEARNESS], 0, 0.35)
-    return problem.result(guess)
+    return problem.result(guess, float(np.sqrt(covariance[_DEPTH, _DEPTH])))
 
 
 @cache
@@ -80,10 +83,17 @@ def _shapes() -> tuple[Floats, Floats]:
     return points - CENTRE, np.array([Build(*way).shape(points) - points for way in np.eye(3)])
 
 
+@cache
+def _tips() -> Ints:
+    """The points of the skin that stick out furthest in some direction."""
+    count = len(LANDMARK_POINTS)
+    return np.unique((_shapes()[0][count:] @ sphere_points(400).T).argmax(axis=0)) + count
+
+
 def _turned(turns: Floats) -> Floats:
     """Rodrigues' formula for a batch."""
     angles = np.linalg.norm(turns, axis=1)[:, None, None] + 1e-12
-    cross = np.cross(np.eye(3), turns[:, None]) / angles
+    cross = (turns @ _CROSS).reshape(-1, 3, 3) / angles
     return np.asarray(np.eye(3) + np.sin(angles) * cross + (1 - np.cos(angles)) * cross @ cross)
 
 
@@ -100,7 +110,12 @@ class _Problem:
         self._origin, self._scale = np.mean(centres, axis=0), float(np.mean(scales))
         self._centres = (np.array(centres) - self._origin) / self._scale
         self._up = unit(looks[0].up + looks[1].up)
-        self._poses = [int(look.kinds[:LEANING].argmax()) for look in looks]
+        chances = pose_chances(looks, known_angle)
+        self._poses = [int(chance.argmax()) for chance in chances]
+        self._sure = [
+            chance.max() * (1 - look.kinds[LEANING])
+            for chance, look in zip(chances, looks, strict=True)
+        ]
 
     def _rotation(self, guesses: Floats, pig: int) -> Floats:
         return np.asarray(_turned(guesses[:, _TURNS[pig]]) @ self._rotations[pig])
@@ -122,16 +137,17 @@ class _Problem:
         """Also the height of the pig's lowest point."""
         look, count = self._looks[pig], len(LANDMARK_POINTS)
         ups, nearness = self._ups(guesses), guesses[:, _NEARNESS, None, None]
-        body = self._points(guesses[:1], pig, slice(count, None))
+        body = self._points(guesses[:1], pig, _tips())
         furthest = (_seen(body, nearness[:1])[0] @ _WAYS.T).argmax(axis=0)
-        chosen = np.r_[np.arange(count), furthest + count, (body[0] @ ups[0]).argmin() + count]
+        lowest = (body[0] @ ups[0]).argmin()
+        chosen = np.r_[np.arange(count), _tips()[furthest], _tips()[lowest]]
         points = self._points(guesses, pig, chosen)
         seen = _seen(points, nearness) * np.exp(guesses[:, _ZOOM, None, None])
         slack = np.hypot(1.2 * look.spreads / self._scale, _MOULD_SLACK)[:, None]
         marks = (seen[:, :count] - (look.landmarks - self._origin) / self._scale) / slack
         outline = look.outline if len(look.outline) else look.landmarks
         reach = ((outline - self._origin) / self._scale @ _WAYS.T).max(axis=0)
-        edges = ((seen[:, count:-1] * _WAYS).sum(axis=2) - reach) / (1.5 * np.median(slack))
+        edges = ((seen[:, count:-1] * _WAYS).sum(axis=2) - reach) / (3 * np.median(slack))
         return np.c_[marks.reshape(len(guesses), -1), edges], (points[:, -1] * ups).sum(axis=1)
 
     def _off_rest(self, guesses: Floats, pig: int) -> Floats:
@@ -144,9 +160,7 @@ class _Problem:
     def errors(self, guesses: Floats) -> Floats:
         (first, low), (second, other_low) = (self._picture_errors(guesses, pig) for pig in (0, 1))
         parts = [(low - other_low) / 0.012, first, second]
-        for pig, look in enumerate(self._looks):
-            slack = 0.05 + 0.5 * (1 - look.kinds[self._poses[pig]])
-            parts.append(self._off_rest(guesses, pig) / slack)
+        parts += [self._off_rest(guesses, k) / (0.32 - 0.3 * self._sure[k]) for k in (0, 1)]
         parts += [
             guesses[:, _TILT] / 0.1,
             (guesses[:, _BUILD] - (0.02, 0.02, 0)) / (0.1, 0.1, 0.04),
@@ -158,7 +172,7 @@ class _Problem:
             parts.append((angles - self._known_angle) / 8)
         return np.column_stack(parts)
 
-    def result(self, guess: Floats) -> Fit:
+    def result(self, guess: Floats, depth_doubt: float) -> Fit:
         one = guess[None]
         first, second = (
             Body(
@@ -174,6 +188,7 @@ class _Problem:
             (first, second),
             self._ups(one)[0],
             float(np.abs(errors).clip(max=4).mean()),
+            depth_doubt,
             self._origin,
             self._scale * float(np.exp(guess[_ZOOM])),
             float(guess[_NEARNESS]),

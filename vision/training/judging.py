@@ -12,21 +12,17 @@ from vision.reading import Contact
 from vision.synth import layout
 from vision.synth.layout import Layout
 from vision.synth.sets import framed, photograph
-from vision.synth.settling import settled_pair
 from vision.synth.studio import Rng, Studio, log_uniform
+from vision.training.scenes import close_pair
 
 _HIDDEN = 12
 
 
 def _pair(studio: Studio, rng: Rng) -> Layout:
-    """As pigs fall, and as people pose them."""
-    if rng.random() < 0.15:
-        return settled_pair(
-            studio, rng, Contact.TOUCHING if rng.random() < 0.7 else Contact.STACKED
-        )
+    """With more near misses than the reader is shown, since throws have them."""
     if rng.random() < 0.1:
         return layout.side_by_side(rng, *studio.pair(rng), rng.uniform(0.01, 0.1))
-    return studio.close_pair(rng)
+    return close_pair(studio, rng)
 
 
 def surveys(spotter: Spotter, studio: Studio, count: int, seed: int) -> tuple[Floats, Ints]:
@@ -47,7 +43,7 @@ def surveys(spotter: Spotter, studio: Studio, count: int, seed: int) -> tuple[Fl
     return np.array(measures), np.array(contacts)
 
 
-def fit_judge(measures: Floats, contacts: Ints, decay: float = 6e-4) -> Judge:
+def fit_judge(measures: Floats, contacts: Ints, decay: float = 8e-4) -> Judge:
     """Strong weight decay keeps the chances honest on pairs that it has not seen."""
     torch.manual_seed(0)
     hidden, output = nn.Linear(measures.shape[-1], _HIDDEN), nn.Linear(_HIDDEN, len(Contact))

@@ -16,6 +16,7 @@ from vision.synth import layout, props
 from vision.synth.camera import Camera
 from vision.synth.layout import Layout
 from vision.synth.mould import Detail
+from vision.synth.settling import settled_pair
 from vision.synth.studio import Rng, Shot, Studio, any_view, log_uniform
 
 _HARD_POSES = np.array([0.18, 0.18, 0.13, 0.17, 0.17, 0.17])
@@ -56,7 +57,7 @@ class Scene:
 def close_up(studio: Studio, rng: Rng, pair: bool) -> Scene:
     """One pig, or two close together, about 110 px long."""
     poses = [POSES[k] for k in rng.choice(len(POSES), 2, p=_HARD_POSES)]
-    lying = studio.close_pair(rng) if pair else Layout(studio.pair(rng, poses)[:1])
+    lying = close_pair(studio, rng) if pair else Layout(studio.pair(rng, poses)[:1])
     scale = 105.0
     camera = any_view(rng, np.mean([pig.centre for pig in lying.pigs], axis=0), scale, (200, 200))
     boxes = [camera.box(pig.surface(Detail.ROUGH)) for pig in lying.pigs]
@@ -68,6 +69,15 @@ def close_up(studio: Studio, rng: Rng, pair: bool) -> Scene:
     shot = studio.shoot(rng, lying, camera, studio.table(rng, scale), clutter)
     subjects = tuple(_subject(shot, number) for number in range(len(lying.pigs)))
     return Scene(shot.pixels, subjects, camera.angle_at(lying.pigs[0].centre) > 62)
+
+
+def close_pair(studio: Studio, rng: Rng) -> Layout:
+    """Physics is slow, but it interlocks pigs as no quick layout does."""
+    if rng.random() < 0.12:
+        return settled_pair(
+            studio, rng, Contact.STACKED if rng.random() < 0.6 else Contact.TOUCHING
+        )
+    return studio.close_pair(rng)
 
 
 def _subject(shot: Shot, number: int) -> Subject:
