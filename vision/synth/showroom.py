@@ -16,7 +16,7 @@ from vision.synth.pig import ToyPig
 from vision.synth.render import render
 from vision.synth.sensor import degrade
 from vision.synth.sets import framed
-from vision.synth.studio import UNSEEN_SEEDS, Shot
+from vision.synth.studio import UNSEEN_SEEDS, Rng, Shot
 from vision.synth.tables import Table, texture
 
 _SAMPLES = (
@@ -69,9 +69,26 @@ def sample(number: int) -> Shot:
             (0, 0, 0.6), angle=28, distance=9, pixels_per_length=400, size=camera.size
         )
     table = Table(texture(kind, seed, 512), 0.012, rng.uniform(0, 6.28))
+    return _shoot(rng, lying, camera, table)
+
+
+def one_behind_the_other() -> Shot:
+    """Apart, though their outlines meet."""
+    front, behind = _pig(Pose.TROTTER, -0.35), _pig(Pose.RAZORBACK, 2.7).shifted((0.25, 0.8, 0))
+    lying = Layout((front, behind), Contact.APART, front.gap(behind))
+    camera = Camera.over(
+        (0.1, 0.45, 0.35), angle=35, distance=7, pixels_per_length=520, size=(960, 960)
+    )
+    return _shoot(
+        np.random.default_rng(0), lying, camera, Table(texture("wood", UNSEEN_SEEDS[0], 512), 0.012)
+    )
+
+
+def _shoot(rng: Rng, lying: Layout, camera: Camera, table: Table) -> Shot:
+    """At half the camera's size, for smooth edges."""
     bodies = [pig.body(Detail.FINE) for pig in lying.pigs]
     pixels = degrade(_halved(render(table, _LIGHTS, camera, bodies).pixels), rng, 0.15)
-    camera = camera.window(0, 0, (960, 720), 0.5)
+    camera = camera.window(0, 0, (pixels.shape[1], pixels.shape[0]), 0.5)
     boxes = tuple(camera.box(body.vertices) for body in bodies)
     return Shot(pixels, lying, camera, boxes, (), Detail.FINE)
 
