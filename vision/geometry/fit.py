@@ -87,7 +87,7 @@ def _shapes() -> tuple[Floats, Floats]:
 def _tips() -> Ints:
     """The points of the skin that stick out furthest in some direction."""
     count = len(LANDMARK_POINTS)
-    return np.unique((_shapes()[0][count:] @ sphere_points(400).T).argmax(axis=0)) + count
+    return np.asarray(np.unique((_shapes()[0][count:] @ sphere_points(400).T).argmax(0)) + count)
 
 
 def _turned(turns: Floats) -> Floats:

@@ -70,8 +70,8 @@ def by_outlines(reading: Reading) -> Contact | None:
     if not reading.is_throw:
         return None
     first, second = map(_filled, reading.pigs)
-    shared = np.count_nonzero(first & second)
-    return _by_overlap(shared / max(min(map(np.count_nonzero, (first, second))), 1), 0.35)
+    shared, *areas = (int(mask.sum()) for mask in (first & second, first, second))
+    return _by_overlap(shared / max(min(areas), 1), 0.35)
 
 
 def _filled(pig: Pig) -> np.ndarray[tuple[int, int], np.dtype[np.uint8]]:

@@ -57,7 +57,7 @@ def _clearance(fixed: ToyPig, moving: ToyPig, way: Floats) -> float:
 
 
 def _any_way(rng: Rng) -> Floats:
-    return turn_matrix((0, 0, rng.uniform(0, 2 * np.pi)))[0]
+    return np.asarray(turn_matrix((0, 0, rng.uniform(0, 2 * np.pi)))[0])
 
 
 def side_by_side(rng: Rng, first: ToyPig, second: ToyPig, slack: float) -> Layout:

@@ -42,4 +42,4 @@ class Lights:
 
 def _tint(rng: np.random.Generator) -> Floats:
     warmth, green = rng.normal(0.03, 0.14), rng.normal(0, 0.04)
-    return np.exp(np.array([warmth, green, -1.3 * warmth]))
+    return np.asarray(np.exp([warmth, green, -1.3 * warmth]))

@@ -100,7 +100,7 @@ class Mould:
             - 2 * points @ LANDMARK_POINTS.T
             + (LANDMARK_POINTS**2).sum(1)
         )
-        return build.shape(points) + np.exp(-apart / 0.04) @ bends
+        return np.asarray(build.shape(points) + np.exp(-apart / 0.04) @ bends)
 
     def mesh(self, detail: Detail) -> Mesh:
         return _mesh(self, detail)

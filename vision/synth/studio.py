@@ -149,7 +149,7 @@ class Studio:
             pixels[bare] = rng.choice([255, 255, 0, 128])
         elif pick < 0.18:
             turn = rng.uniform(0, 2 * np.pi)
-            y, x = np.ogrid[-0.5 : 0.5 : rows * 1j, -0.5 : 0.5 : columns * 1j]  # type: ignore[misc]
+            y, x = np.ogrid[-0.5 : 0.5 : rows * 1j, -0.5 : 0.5 : columns * 1j]
             beyond = bare & (x * np.cos(turn) + y * np.sin(turn) > rng.uniform(0.15, 0.5))
             if photos and rng.random() < 0.6:
                 room = cv2.resize(photos[rng.integers(len(photos))], (columns, rows))

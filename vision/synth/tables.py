@@ -152,7 +152,7 @@ _MAKERS: dict[str, Callable[[Rng, int], Floats]] = {
     "tartan": _tartan,
 }
 # Tartan is never trained on: it is kept for measuring retraining.
-USUAL_KINDS = ("wood",) * 4 + ("plain",) * 4 + ("felt", "cloth", "stone") * 2
+USUAL_KINDS: tuple[str, ...] = ("wood",) * 4 + ("plain",) * 4 + ("felt", "cloth", "stone") * 2
 USUAL_KINDS += ("paper", "pattern", "print")
 
 

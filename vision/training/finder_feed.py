@@ -36,7 +36,7 @@ class FinderFeed:
     def draw(self, rng: Rng) -> Tile:
         backdrops, pick = self._studio.backdrops.photos, rng.random()
         if pick < self._real_share:
-            scene = self._photos[rng.integers(len(self._photos))]
+            scene = self._photos[int(rng.integers(len(self._photos)))]
         elif pick > 0.96 and backdrops:
             scene = Scene(backdrops[rng.integers(len(backdrops))], real=True)
         else:
@@ -58,13 +58,11 @@ class FinderFeed:
         return Tile(pixels, np.array(rows, np.float32).reshape(-1, 4) / TILE)
 
     def _litter(self, rng: Rng, pixels: Pixels, boxes: Sequence[Box]) -> None:
-        free = np.ones((TILE, TILE), np.uint8)
+        free = np.ones((TILE, TILE), bool)
         for box in boxes:
-            cv2.rectangle(free, np.int32(box[:2]).tolist(), np.int32(box[2:]).tolist(), (0,), -1)
+            free[int(box.top) : int(box.bottom) + 1, int(box.left) : int(box.right) + 1] = False
         for _ in range(rng.integers(1, 3)):
-            self._studio.paste(
-                rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free > 0
-            )
+            self._studio.paste(rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free)
 
 
 def _rendered_square(rng: Rng, scene: Scene) -> Square:

@@ -52,7 +52,7 @@ def train(
     gentle: nn.Module | None = None,
 ) -> None:
     """Goes on from `checkpoint` if it exists. The network ends as a running mean of itself."""
-    net = lesson.net.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    net = lesson.net.to(memory_format=torch.channels_last).train()
     state = {name: t for name, t in net.state_dict().items() if t.is_floating_point()}
     mean = {name: tensor.clone() for name, tensor in state.items()}
     step, spent = _resume(checkpoint, state, mean)

@@ -72,7 +72,8 @@ def _pig(rng: Rng, scene: Scene, subject: Subject) -> Crop:
         turned = square.from_picture(solid.outline)
         low, high = turned.min(axis=0), turned.max(axis=0)
         side = float((high - low).max()) * square.side * MARGIN
-        square = Square(*square.to_picture((low + high) / 2).tolist(), side, roll)
+        x, y = square.to_picture((low + high) / 2)
+        square = Square(x, y, side, roll)
     # As far off as the finder's boxes are; less where that would leave two pigs in doubt.
     slip = 0.03 if subject.shown < 0.75 else 0.08 if rng.random() < 0.2 else 0.035
     x, y, grow = rng.normal(0, slip, 3).clip(-0.15, 0.15) * (square.side, square.side, 1.8)
@@ -135,7 +136,8 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     if not scene.real:
         # A rendering's own edge would tell rendered from real.
         pad = int(square.side * 0.4)
-        source = np.asarray(cv2.copyMakeBorder(source, *[pad] * 4, cv2.BORDER_REPLICATE), np.uint8)
+        padded = cv2.copyMakeBorder(source, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+        source = np.asarray(padded, np.uint8)
         square = square._replace(x=square.x + pad, y=square.y + pad)
     pixels = square.cut(source, size)
     if rng.random() < 0.05:

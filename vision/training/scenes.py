@@ -9,13 +9,15 @@ import numpy as np
 from vision.anatomy import turn_matrix
 from vision.arrays import Floats, Pixels
 from vision.datasets.example import Example
+from vision.geometry.bearing import unit
 from vision.networks.heads import LEANING, POSES, Cue
 from vision.pictures import Picture
 from vision.reading import Box, Contact
-from vision.synth import layout, props
+from vision.synth import props
 from vision.synth.camera import Camera
 from vision.synth.layout import Layout
 from vision.synth.mould import Detail
+from vision.synth.pig import ToyPig
 from vision.synth.settling import settled_pair
 from vision.synth.studio import Rng, Shot, Studio, any_view, log_uniform
 
@@ -96,14 +98,14 @@ def _subject(shot: Shot, number: int) -> Subject:
         mask=mask,
     )
     kind = POSES.index(pig.pose) if pig.pose else LEANING
-    shown = shot.visible[number] / max(np.count_nonzero(mask), 1)
+    shown = shot.visible[number] / max(int(np.count_nonzero(mask)), 1)
     return Subject(shot.boxes[number], kind, cue, solid, float(shown))
 
 
 def _along_ray(camera: Camera, point: Floats) -> Floats:
     """The camera's rotation if it were swung to look straight at `point`."""
-    ray = camera.rotation @ (point - camera.eye)
-    return np.asarray(turn_matrix(np.cross(ray / np.linalg.norm(ray), (0, 0, 1))) @ camera.rotation)
+    x, y, _ = camera.rotation @ unit(point - camera.eye)
+    return np.asarray(turn_matrix((y, -x, 0)) @ camera.rotation)
 
 
 def decoy(studio: Studio, rng: Rng) -> Scene:
@@ -126,7 +128,7 @@ def table_view(studio: Studio, rng: Rng, size: int = 224) -> Scene:
     """Up to five pigs and some clutter, for the finder."""
     scale = log_uniform(rng, 20, 120)
     camera = any_view(rng, np.array([0, 0, 0.3]), scale, (size, size))
-    pigs: list[layout.ToyPig] = []
+    pigs: list[ToyPig] = []
     for _ in range(0 if rng.random() < 0.12 else 2 if scale > 60 else 3):
         group = studio.close_pair(rng).pigs if rng.random() < 0.45 else studio.pair(rng)[:1]
         spot = camera.on_table(*rng.uniform(0.15, 0.85, 2) * size)
