@@ -50,13 +50,12 @@ def evaluate(
     """Measure a model on labelled pictures."""
     if (dataset is None) != samples:
         raise typer.BadParameter("give one dataset, or --samples")
-    from vision.bundled import bundled
-
     from scorer.examples.gathering import gathered, of_split
     from scorer.home import home
     from scorer.photos.evaluation import plain_console, print_figures, worth
     from scorer.photos.progress import progress_bar
     from scorer.photos.scoring import load_reader
+    from vision.bundled import bundled
     from vision.evaluation.report import Report, as_it_is, marks_of
     from vision.evaluation.sheet import write_sheet
     from vision.evaluation.webcam import through_webcam
