@@ -1,18 +1,18 @@
 """From a picture to a Reading: find the pigs, read their poses, judge contact."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from vision import doubts
 from vision.arrays import Floats, Pixels
 from vision.bundled import bundled
 from vision.combining import combine
-from vision.geometry.bearing import camera_angle, elevation, pose_chances
+from vision.geometry.bearing import elevation, pose_chances, table_normal
 from vision.geometry.contact import PLAINLY_APART, Judge, Survey, outline_gap
 from vision.geometry.fixed_camera import FixedCamera
+from vision.geometry.gap import rough_gap
 from vision.networks.belief import SURE, Spotted
 from vision.networks.glance import Glance
 from vision.networks.heads import LEANING, POSES
@@ -62,7 +62,8 @@ class PigReader:
         if not spotted:
             return Reading(())
         looks = sorted((pig.look for pig in spotted), key=lambda look: look.box.centre)
-        close = len(looks) == 2 and outline_gap(looks)[0] < PLAINLY_APART
+        between, middle = outline_gap(looks) if len(looks) == 2 else (math.inf, None)
+        close = between < PLAINLY_APART
         looks = [
             self._spotter.look_again(picture, look)
             if close or (len(looks) < 3 and look.kinds.max() < _ONE_LOOK_IS_ENOUGH)
@@ -72,10 +73,15 @@ class PigReader:
         known_angle, frame = camera.angle if camera else None, Box(0, 0, *picture.size)
         chances = pose_chances(looks, known_angle)
         pigs = tuple(_pig(*both, frame) for both in zip(looks, chances, strict=True))
-        reading = Reading(pigs, camera_angle=camera_angle(looks))
+        up = table_normal(looks, chances)
+        reading = Reading(pigs, camera_angle=elevation(up))
         if len(pigs) != 2:
             return reading
-        reading = self._close(reading, looks, known_angle) if close else _apart(reading, looks)
+        if close:
+            reading = self._close(reading, looks, known_angle)
+        else:
+            gap = max(rough_gap(looks, up), between)
+            reading = replace(reading, contact=Contact.APART, gap=gap, gap_at=middle)
         worries = {
             doubts.TOO_SMALL: min(look.box.side for look in looks) < _SMALL,
             doubts.CUT_OFF: any(_share_inside(look.box, frame) < 0.7 for look in looks),
@@ -131,13 +137,3 @@ def _maybe_leaning(pig: Pig, look: Glance) -> Pig:
     if look.kinds.argmax() != LEANING:
         return pig
     return replace(pig, pose=None, confidence=float(look.kinds[LEANING]))
-
-
-def _apart(reading: Reading, looks: Sequence[Glance]) -> Reading:
-    """Without a fit, the gap is the outlines', with the table's foreshortening taken out."""
-    gap, (x, y) = outline_gap(looks)
-    way = np.subtract(looks[0].box.centre, looks[1].box.centre)
-    up = (looks[0].up + looks[1].up) / 2
-    rise = float(way @ up[:2]) / (float(np.linalg.norm(way)) * max(-float(up[2]), 0.25) + 1e-9)
-    gap *= float(np.hypot(1, rise))
-    return replace(reading, contact=Contact.APART, gap=gap, gap_at=(float(x), float(y)))

@@ -33,7 +33,8 @@ def main() -> None:
     try:
         app(prog_name="swineherd")
     except SwineherdError as error:
-        sys.exit(f"swineherd: {error}")
+        print(f"swineherd: {error}", file=sys.stderr)
+        sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         print(f"swineherd: {place}{error.strerror or error}", file=sys.stderr)

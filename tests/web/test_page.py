@@ -101,7 +101,7 @@ def test_mending_asking_and_coaching(server, open_page):
     live.do(commands.NewGame(players=("A", "B"), rules={"target": 30}))
     page = open_page(server.address)
     expect(page.get_by_text("No camera: enter throws by hand")).to_be_visible()
-    expect(page.get_by_label("Coach")).to_be_hidden()
+    expect(page.get_by_role("complementary", name="Coach")).to_be_hidden()
 
     button(page, "Snouter").click()
     button(page, "Side (dot)").click()
@@ -131,7 +131,7 @@ def test_mending_asking_and_coaching(server, open_page):
     expect(totals(page)).to_have_count(3)
     page.keyboard.press("Escape")
     for words in ("Bank", "21% Pig Out", "100% to win", "Kern"):
-        expect(page.get_by_label("Coach")).to_contain_text(words)
+        expect(page.get_by_role("complementary", name="Coach")).to_contain_text(words)
 
 
 def test_a_phone_joins_by_the_secret_and_is_led_to_https(server, open_page, home, monkeypatch):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ def unit(vector: Floats) -> Floats:
     return np.asarray(vector / (np.linalg.norm(vector, axis=-1, keepdims=True) + 1e-9))
 
 
+@lru_cache(maxsize=8)
 def bearing(look: Glance) -> tuple[Floats, Floats, float]:
     """The pig's rotation, the pixel of its centre, and pixels per pig length, seen from afar."""
     weights = 1 / (look.spreads[:, None] + 0.01 * look.square.side)
@@ -38,8 +40,10 @@ def elevation(up: Floats) -> float:
     return math.degrees(math.asin(float(np.clip(-unit(up)[2], 0, 1))))
 
 
-def camera_angle(looks: Sequence[Glance]) -> float:
-    return float(np.mean([elevation(look.up) for look in looks]))
+def table_normal(looks: Sequence[Glance], chances: Sequence[Floats]) -> Floats:
+    """As the pigs' poses imply it, steadied by the network's own estimate."""
+    implied = [-bearing(look)[0] @ (c @ _DOWNS) for look, c in zip(looks, chances, strict=True)]
+    return unit(np.sum(implied, axis=0) + 0.5 * np.sum([look.up for look in looks], axis=0))
 
 
 def pose_chances(looks: Sequence[Glance], known_angle: float | None) -> list[Floats]:

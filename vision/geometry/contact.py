@@ -14,24 +14,25 @@ from vision.geometry.gap import Gap, gap_between, nearest, perch
 from vision.networks.glance import Glance, softmax
 from vision.networks.heads import LEANING
 from vision.networks.manifest import JUDGE, Manifest, damaged
+from vision.reading import Point
 
 PLAINLY_APART = 0.22
 """Pig lengths between the outlines. Bodies are never closer than their outlines."""
 
 
-def outline_gap(looks: Sequence[Glance]) -> tuple[float, Floats]:
+def outline_gap(looks: Sequence[Glance]) -> tuple[float, Point]:
     """In pig lengths, negative by how deep the outlines overlap; and where, in pixels."""
     first, second = (look.outline if len(look.outline) else look.landmarks for look in looks)
     length = float(np.mean([look.box.side for look in looks])) + 1
     distances, which = nearest(first, second)
     closest = distances.argmin()
-    middle = (first[closest] + second[which[closest]]) / 2
+    x, y = ((first[closest] + second[which[closest]]) / 2).tolist()
     depth = 0.0
     if looks[0].box.intersection(looks[1].box).area:
         for points, outline in ((first, second), (second, first)):
             ring = outline[::2].astype(np.float32)
             depth = max(depth, *(cv2.pointPolygonTest(ring, p, True) for p in points[::4].tolist()))
-    return float(-depth if depth > 0 else distances[closest]) / length, middle
+    return float(-depth if depth > 0 else distances[closest]) / length, (x, y)
 
 
 @dataclass(frozen=True, eq=False)

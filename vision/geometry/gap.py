@@ -1,12 +1,15 @@
 """Distances between two fitted bodies."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from vision.anatomy import CENTRE, skin
 from vision.arrays import Floats, Ints
-from vision.geometry.bearing import unit
+from vision.geometry.bearing import bearing, unit
 from vision.geometry.fit import Body
+from vision.networks.glance import Glance
 
 _CELL = 0.06
 
@@ -44,6 +47,18 @@ def gap_between(first: Body, second: Body) -> Gap:
     # Along the normal, since the skin's points are too sparse for a hair's breadth.
     width = distances[closest] if distances[closest] > 0.03 else outward[distances < 0.15].min()
     return Gap(float(width), (here + there) / 2, unit(second.normals[which[closest]]))
+
+
+def rough_gap(looks: Sequence[Glance], up: Floats) -> float:
+    """For pigs that are plainly apart: without a fit, and as if seen from afar."""
+    rotations, centres, scales = zip(*map(bearing, looks), strict=True)
+    first, second = (
+        (skin()[0][::16] - CENTRE) @ rotation.T + np.r_[centre / np.mean(scales), 0]
+        for rotation, centre in zip(rotations, centres, strict=True)
+    )
+    # Slide the second along the line of sight until both stand on one table.
+    second[:, 2] += ((second @ up).min() - (first @ up).min()) / max(-up[2], 0.3)
+    return float(nearest(first, second)[0].min())
 
 
 def perch(upper: Body, lower: Body, up: Floats) -> Perch | None:

@@ -14,7 +14,7 @@ from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reading import Box
 
-_FIRST_SIDE, _LARGEST_SIDE = 640, 2560
+_FIRST_SIDE, _SECOND_SIDE, _LARGEST_SIDE = 512, 864, 2560
 _FINE_ENOUGH = 0.4
 """At this scale a pig of 40 px, the smallest promised, is still large enough to be found."""
 _STEP = 2.5
@@ -37,13 +37,14 @@ class Finder:
         """First for pigs of usual sizes, then for ever smaller ones while the caller wants more."""
         longest = max(picture.size)
         side = min(_FIRST_SIDE, longest)
-        level = _shrunk(picture.pixels(side / longest), side)
+        # Decoded larger than this needs, so that one decoding mostly serves the crops too.
+        level = _shrunk(picture.pixels(min(1.0, _SECOND_SIDE / longest)), side)
         found = self._look(level, picture.size)
         while max(level.shape) > 110:
             level = _shrunk(level, max(round(max(level.shape) / _STEP), 80))
             found += self._look(level, picture.size)
         yield distinct(found)
-        finest = min(int(_FINE_ENOUGH * longest), _LARGEST_SIDE)
+        finest = min(max(int(_FINE_ENOUGH * longest), _SECOND_SIDE), _LARGEST_SIDE, longest)
         while side < finest:
             side = int(side * _STEP)
             side = finest if 1.2 * side > finest else side

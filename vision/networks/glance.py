@@ -88,7 +88,7 @@ def _box(points: Floats) -> Box:
 def glance(session: Session, picture: Picture, squares: Sequence[Square]) -> list[Glance]:
     if not squares:
         return []
-    pixels = picture.pixels(min(1.0, CROP / min(square.side for square in squares)))
+    pixels = picture.pixels(min(1.0, 0.8 * CROP / min(square.side for square in squares)))
     scale = max(pixels.shape[:2]) / max(picture.size)
     crops = np.array([square.scaled(scale).cut(pixels) for square in squares])
     wholes, grids = session.run(standardised(crops))
