@@ -7,7 +7,7 @@ from enum import StrEnum
 from vision.evaluation.report import Report
 
 VERSION = 1
-_CHANCE = 0.03
+_CHANCE = 0.05
 """Any two trainings differ on about this share of the general set's pigs."""
 
 

@@ -62,7 +62,7 @@ def fine_tune(
         FinderLesson(finder.to(device), tiles),
         "finder",
         16,
-        0.003,
+        0.002,
         _FINDER_SHARE * (not finder_done),
     )
     teach(ReaderLesson(reader.to(device), crops), "reader", 32, 0.0015, 1)

@@ -94,6 +94,9 @@ class Herd:
                 spot.box, spot.seen, spot.portrait = box, glimpse, portrait(frame.bgr, box)
             kept.append(spot)
         self._spots = kept + [Spot(b, glimpse, portrait(frame.bgr, b), glimpse.time) for b in left]
+        # Beside two pigs that the finder does see, a missed one was a ghost, as in a dissolve.
+        if sum(not spot.misses for spot in self.fresh) > 1:
+            self.forget([spot for spot in self.fresh if spot.misses])
 
     def judge(self, hindsight: Hindsight, glimpse: Glimpse) -> None:
         """Say how each pig that has come to rest got there, and know the old ones again."""
