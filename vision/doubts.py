@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vision.reading import Contact, Pig
 
-SURE_OF_POSE = 0.8
+SURE_OF_POSE = 0.85
 SURE_OF_CONTACT = {Contact.APART: 0.93, Contact.TOUCHING: 0.93, Contact.STACKED: 0.85}
 
 TOO_SMALL = "the pigs are too small in the picture to be sure"

@@ -24,6 +24,7 @@ from vision.reading import Box, Contact, Pig, Reading
 __all__ = ["PigReader", "combine"]
 
 _ONE_LOOK_IS_ENOUGH = 0.95
+_STEEP_FROM = 42
 _SMALL = 26
 _POOR_FIT = 0.8
 
@@ -64,13 +65,11 @@ class PigReader:
         looks = sorted((pig.look for pig in spotted), key=lambda look: look.box.centre)
         between, middle = outline_gap(looks) if len(looks) == 2 else (math.inf, None)
         close = between < PLAINLY_APART
-        looks = [
-            self._spotter.look_again(picture, look)
-            if close or (len(looks) < 3 and look.kinds.max() < _ONE_LOOK_IS_ENOUGH)
-            else look
-            for look in looks
-        ]
         known_angle, frame = camera.angle if camera else None, Box(0, 0, *picture.size)
+        if close:
+            looks = [self._spotter.look_again(picture, look) for look in looks]
+        elif len(looks) < 3:
+            looks = [self._made_sure(picture, look, known_angle) for look in looks]
         chances = pose_chances(looks, known_angle)
         pigs = tuple(_pig(*both, frame) for both in zip(looks, chances, strict=True))
         up = table_normal(looks, chances)
@@ -91,6 +90,15 @@ class PigReader:
         found = doubts.about_the_throw(reading.pigs, contact, reading.contact_confidence)
         found += [*reading.doubts, *(doubt for doubt, holds in worries.items() if holds)]
         return replace(reading, doubts=tuple(found))
+
+    def _made_sure(self, picture: Picture, look: Glance, known_angle: float | None) -> Glance:
+        if look.kinds.max() >= _ONE_LOOK_IS_ENOUGH:
+            return look
+        look = self._spotter.look_again(picture, look)
+        steepness = min((elevation(look.up) - _STEEP_FROM) / 20, 1)
+        if known_angle is not None or steepness <= 0:
+            return look
+        return self._spotter.look_turned(picture, look, steepness)
 
     def _close(self, reading: Reading, looks: Sequence[Glance], angle: float | None) -> Reading:
         survey = Survey.of(looks, angle)

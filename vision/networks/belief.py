@@ -13,7 +13,7 @@ from vision.reading import Box
 SURE = 0.8
 
 # Log odds for each item of `evidence`, from a logistic fit to rendered pairs and real clutter.
-_WEIGHTS = np.array([-3.7, 1.0, 1.1, -2.8, -3.0, 9.0, -5.0])
+_WEIGHTS = np.array([-4.2, 0.9, 1.1, -2.5, -2.6, 5.5, -3.5])
 
 
 class Candidate(NamedTuple):

@@ -1,6 +1,9 @@
 """Puts the two networks together: the finder proposes, the reader accepts or turns down."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from vision.networks.belief import SURE, Candidate, Spotted, believed, part_of, same_pig
 from vision.networks.crops import Square
@@ -53,6 +56,17 @@ class Spotter:
         squares = [square._replace(side=square.side * s, roll=roll) for s, roll in _SECOND_LOOKS]
         more = glance(self._reader, picture, squares)
         return pooled([look, *(other for other in more if same_pig(look, other, 0.3))])
+
+    def look_turned(self, picture: Picture, look: Glance, weight: float) -> Glance:
+        """The reader expects an upright camera, which a hand-held one above the table is not.
+
+        Crops turned by quarters speak only as far as they agree with each other.
+        """
+        square = Square.round(_within(look.box, picture))
+        turned = [square._replace(roll=quarters * np.pi / 2) for quarters in (1, 2, 3)]
+        agreed = np.cbrt(np.prod([one.kinds for one in glance(self._reader, picture, turned)], 0))
+        kinds = look.kinds + weight * agreed
+        return replace(look, kinds=kinds / kinds.sum())
 
     def _centred(self, picture: Picture, box: Box) -> Glance:
         """If the outline shows that the box was well off, look once more."""
