@@ -6,4 +6,4 @@ backdrops: # Debian: tuxpaint-stamps-default, mate-backgrounds, lomiri-wallpaper
   - /usr/share/backgrounds
 finder: {steps: 5500, batch: 24, pace: 0.008, decay: 0.7, real_share: 0.06}
 reader: {steps: 3800, batch: 40, pace: 0.009, decay: 0.7, real_share: 0.1}
-judge_pairs: 3000
+judge_pairs: 1800

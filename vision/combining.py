@@ -22,7 +22,8 @@ def combine(readings: Sequence[Reading]) -> Reading:
     last = replace(last, pigs=pigs, camera_angle=median(angles) if angles else None)
     if not last.is_throw:
         return last
-    contact = max(Contact, key=lambda contact: _chance(contact, alike))
+    votes = Counter(reading.contact for reading in alike)
+    contact = max(Contact, key=lambda contact: (votes[contact], _chance(contact, alike)))
     confidence = _chance(contact, alike)
     gaps = [r.gap for r in alike if r.gap is not None and r.contact is contact]
     usual = [d for d in doubts.ABOUT_THE_PICTURE if fmean(d in r.doubts for r in alike) >= 0.5]

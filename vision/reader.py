@@ -27,6 +27,8 @@ _ONE_LOOK_IS_ENOUGH = 0.95
 _STEEP_FROM = 42
 _SMALL = 26
 _POOR_FIT = 0.8
+_APART = 0.72
+"""Below this chance the best guess is contact: such a throw is a question either way."""
 
 
 class PigReader:
@@ -103,8 +105,7 @@ class PigReader:
     def _close(self, reading: Reading, looks: Sequence[Glance], angle: float | None) -> Reading:
         survey = Survey.of(looks, angle)
         chances = self._judge.chances(survey.measures)
-        # Whether they touch at all comes first: either way of touching costs the player dearly.
-        contact = Contact.APART if chances[0] > 0.5 else tuple(Contact)[1 + chances[1:].argmax()]
+        contact = Contact.APART if chances[0] > _APART else tuple(Contact)[1 + chances[1:].argmax()]
         pigs = reading.pigs
         if contact is not Contact.APART:
             pigs = tuple(_maybe_leaning(*both) for both in zip(pigs, looks, strict=True))

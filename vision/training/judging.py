@@ -43,7 +43,7 @@ def surveys(spotter: Spotter, studio: Studio, count: int, seed: int) -> tuple[Fl
     return np.array(measures), np.array(contacts)
 
 
-def fit_judge(measures: Floats, contacts: Ints, decay: float = 8e-4) -> Judge:
+def fit_judge(measures: Floats, contacts: Ints, decay: float = 1.5e-3) -> Judge:
     """Strong weight decay keeps the chances honest on pairs that it has not seen."""
     torch.manual_seed(0)
     hidden, output = nn.Linear(measures.shape[-1], _HIDDEN), nn.Linear(_HIDDEN, len(Contact))
