@@ -11,8 +11,9 @@ from vision.networks.glance import Glance
 from vision.reading import Box
 
 SURE = 0.8
+_UNEXPECTED = 2.0
 
-# Log odds for each item of `evidence`, from a logistic fit to rendered pairs and real clutter.
+# Log odds for each item of `evidence`, near a logistic fit to rendered pairs and real clutter.
 _WEIGHTS = np.array([-4.2, 0.9, 1.1, -2.5, -2.6, 5.5, -3.5])
 
 
@@ -51,7 +52,9 @@ def believed(candidates: Sequence[Candidate]) -> list[Spotted]:
         if any(same_pig(look, pig) or part_of(look.box, pig.box) for pig in counted):
             continue
         odds = float(evidence(candidate, counted) @ _WEIGHTS)
-        if odds > 0:
+        # A pig is expected to have one fellow of its size. Any other must make a stronger case.
+        fellow = len(counted) == 1 and 0.5 < look.box.side / counted[0].box.side < 2
+        if odds > (0 if fellow else _UNEXPECTED):
             pigs.append(Spotted(look, 1 / (1 + math.exp(-odds))))
     return pigs
 
