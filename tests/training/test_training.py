@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load
 
 from vision.bundled import bundled
 from vision.networks.heads import NO_PIG
@@ -9,7 +10,7 @@ from vision.networks.session import Session
 from vision.synth.studio import Studio
 from vision.training.finder_feed import FinderFeed
 from vision.training.judging import fit_judge
-from vision.training.loop import Schedule, latest, train
+from vision.training.loop import Schedule, train
 from vision.training.nets import FinderNet, ReaderNet
 from vision.training.reader_feed import ReaderFeed
 from vision.training.weights import export, load_into, replace_in
@@ -69,7 +70,7 @@ def test_training_learns_and_resumes_where_it_stopped(tmp_path):
     train(lesson, Schedule(8, 0.1, steps=120), checkpoint, second.append)
     assert (first[-1].step, second[0].step, second[-1].step) == (60, 61, 120)
     assert second[0].losses["copy"] < first[0].losses["copy"] / 3
-    assert torch.equal(latest(checkpoint)["0.weight"], lesson.net[0].weight)
+    assert torch.equal(load(checkpoint.read_bytes())["mean.0.weight"], lesson.net[0].weight)
 
 
 def test_the_judge_learns_and_ignores_the_order_of_the_pigs():

@@ -77,12 +77,6 @@ def train(
     net.eval()
 
 
-def latest(checkpoint: Path) -> dict[str, Tensor]:
-    """The running mean of the weights so far."""
-    tensors = load(checkpoint.read_bytes())
-    return {name[5:]: tensor for name, tensor in tensors.items() if name.startswith("mean.")}
-
-
 def seconds_spent(checkpoint: Path) -> float:
     return float(load(checkpoint.read_bytes())["progress"][1]) if checkpoint.exists() else 0.0
 

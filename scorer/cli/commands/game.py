@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from scorer.cli.options import FinalRound, HogCall, Target
+
 
 def register(app: typer.Typer) -> None:
     app.command()(game)
@@ -24,14 +26,9 @@ def game(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with the latest unfinished game, or game ID.")
     ] = False,
-    hog_call: Annotated[bool, typer.Option("--hog-call", help="Play with Hog Call.")] = False,
-    target: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, max=10**9, help="The total that wins, if not 100."),
-    ] = None,
-    final_round: Annotated[
-        bool, typer.Option("--final-round", help="Reaching the target gives the rest one turn.")
-    ] = False,
+    hog_call: HogCall = False,
+    target: Target = None,
+    final_round: FinalRound = False,
     soft_piggyback: Annotated[
         bool, typer.Option("--soft-piggyback", help="A Piggyback counts only as an Oinker.")
     ] = False,

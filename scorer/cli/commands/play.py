@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from scorer.cli.options import FinalRound, HogCall, Target
 from scorer.terminal import warn
 
 if TYPE_CHECKING:
@@ -45,14 +46,9 @@ def play(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
-    hog_call: Annotated[bool, typer.Option("--hog-call", help="Play with Hog Call.")] = False,
-    target: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, max=10**9, help="The total that wins, if not 100."),
-    ] = None,
-    final_round: Annotated[
-        bool, typer.Option("--final-round", help="Reaching the target gives the rest one turn.")
-    ] = False,
+    hog_call: HogCall = False,
+    target: Target = None,
+    final_round: FinalRound = False,
     mirror: Annotated[
         Literal["auto", "yes", "no"] | None,
         typer.Option(help="Whether the source swaps left and right."),
