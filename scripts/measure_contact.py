@@ -35,7 +35,7 @@ def time_the_fit(model: Path) -> None:
         looks = [pig.look for pig in spotter.spot(picture)]
         spotted = time.perf_counter()
         if len(looks) == 2:
-            Survey.of([spotter.look_again(picture, look) for look in looks])
+            Survey.of(spotter.look_at_pair(picture, looks))
             times.append((spotted - began, time.perf_counter() - spotted))
     without, added = 1000 * np.median(times, axis=0)
     print(f"A close pair takes {without:.0f} ms; second looks and the fit add {added:.0f} ms.")

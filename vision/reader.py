@@ -23,7 +23,7 @@ from vision.reading import Box, Contact, Pig, Reading
 
 __all__ = ["PigReader", "combine"]
 
-_ONE_LOOK_IS_ENOUGH = 0.95
+_ONE_LOOK_IS_ENOUGH = 0.92
 _STEEP_FROM = 42
 _SMALL = 26
 _POOR_FIT = 0.8
@@ -45,12 +45,14 @@ class PigReader:
         picture = _as_picture(picture)
         return self._reading(picture, self._spotter.spot(picture), camera)
 
-    def find(self, picture: Picture | Pixels, pig_size: float | None = None) -> list[Box]:
-        """Quicker if `pig_size`, the longer side of a pig's box in pixels, is roughly known."""
-        picture = _as_picture(picture)
-        frame = Box(0, 0, *picture.size)
-        spotted = self._spotter.spot(picture, pig_size)
-        return sorted(pig.look.box.intersection(frame) for pig in spotted)
+    def find(
+        self, picture: Picture | Pixels, pig_size: float | None = None, trusted: Sequence[Box] = ()
+    ) -> list[Box]:
+        """Quicker if `pig_size`, the longer side of a pig's box in pixels, is roughly known.
+
+        Quicker too for pigs that are `trusted` to lie where they were found before.
+        """
+        return sorted(self._spotter.boxes(_as_picture(picture), pig_size, trusted))
 
     def read_at(
         self, picture: Picture | Pixels, boxes: Sequence[Box], camera: FixedCamera | None = None
@@ -69,7 +71,7 @@ class PigReader:
         close = between < PLAINLY_APART
         known_angle, frame = camera.angle if camera else None, Box(0, 0, *picture.size)
         if close:
-            looks = [self._spotter.look_again(picture, look) for look in looks]
+            looks = self._spotter.look_at_pair(picture, looks)
         elif len(looks) < 3:
             looks = [self._made_sure(picture, look, known_angle) for look in looks]
         chances = pose_chances(looks, known_angle)
@@ -98,7 +100,7 @@ class PigReader:
             return look
         look = self._spotter.look_again(picture, look)
         steepness = min((elevation(look.up) - _STEEP_FROM) / 20, 1)
-        if known_angle is not None or steepness <= 0:
+        if known_angle is not None or steepness <= 0 or look.kinds.max() >= _ONE_LOOK_IS_ENOUGH:
             return look
         return self._spotter.look_turned(picture, look, steepness)
 

@@ -88,7 +88,7 @@ class Reader:
         picture.pixels()
         return self.reading
 
-    def find(self, picture, pig_size=None):
+    def find(self, picture, pig_size=None, trusted=()):
         return [pig.box for pig in self.reading.pigs]
 
 

@@ -22,12 +22,14 @@ STUDIO = Studio(seeds=range(3))
 def test_shipped_weights_load_back_into_ultralytics_with_the_same_outputs(tmp_path, kind, name):
     manifest, net = Manifest.load(bundled("models")), kind()
     load_into(net, manifest, name)
-    batch = np.random.default_rng(0).random((1, 3, 96, 96), np.float32)
+    shapes = [(1, 3, 96, 96), (1, 1, 48, 48)][: 2 if kind is ReaderNet else 1]
+    batch = [np.random.default_rng(0).random(shape, np.float32) for shape in shapes]
+    batch[1:] = [known * 0 for known in batch[1:]]
     with torch.no_grad():
-        wanted = net.eval()(torch.from_numpy(batch))[0].numpy()
+        wanted = net.eval()(*map(torch.from_numpy, batch))[0].numpy()
     assert replace_in(manifest, name, net) == manifest.read(name)
     for source in (manifest, Manifest.write(tmp_path, {name: export(net)}, "")):
-        np.testing.assert_allclose(Session(source, name, 1).run(batch)[0], wanted, atol=0.01)
+        np.testing.assert_allclose(Session(source, name, 1).run(*batch)[0], wanted, atol=0.01)
 
 
 def test_a_crops_landmarks_lie_on_its_mask_however_it_is_turned():

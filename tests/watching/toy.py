@@ -126,7 +126,7 @@ class Table:
         across, down = pig.x - self.hand[0], pig.y - self.hand[1]
         return np.hypot(across, down) < 46 or (abs(across) < 28 and down > 0)
 
-    def find(self, picture, pig_size=None):
+    def find(self, picture, pig_size=None, trusted=()):
         self.looks += 1
         boxes = [box for box, _ in self.seen()]
         if self.misses and len(boxes) == 2 and self.pigs == NEW:

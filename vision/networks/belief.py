@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.networks.glance import Glance
+from vision.networks.heads import Cue
 from vision.reading import Box
 
 SURE = 0.8
@@ -21,6 +22,8 @@ class Candidate(NamedTuple):
     look: Glance
     score: float
     """The finder's."""
+    known: Glance | None = None
+    """The pig that the reader was told to pass over."""
 
 
 class Spotted(NamedTuple):
@@ -44,19 +47,37 @@ def evidence(candidate: Candidate, pigs: Sequence[Glance]) -> Floats:
     return np.array([1, *own, covered, expected, covered * (len(pigs) > 1)])
 
 
-def believed(candidates: Sequence[Candidate]) -> list[Spotted]:
+def believed(candidates: Sequence[Candidate], pig_size: float | None = None) -> list[Spotted]:
     """Clearest first, so that a poor second view of a pig never displaces a good one."""
     pigs: list[Spotted] = []
-    for candidate in sorted(candidates, key=lambda one: -float(evidence(one, []) @ _WEIGHTS)):
+    for candidate in sorted(candidates, key=_rank):
         look, counted = candidate.look, [pig.look for pig in pigs]
-        if any(same_pig(look, pig) or part_of(look.box, pig.box) for pig in counted):
+        # One pig may lie snout over snout on another.
+        others = [pig for pig in counted if pig is not candidate.known]
+        if any(same_pig(look, pig) or part_of(look.box, pig.box) for pig in others):
             continue
         odds = float(evidence(candidate, counted) @ _WEIGHTS)
+        if candidate.known:
+            if candidate.known not in counted:
+                continue
+            heaped = _heaped_odds(look, candidate.known)
+            odds = heaped if same_pig(look, candidate.known) else max(odds, heaped)
         # A pig is expected to have one fellow of its size. Any other must make a stronger case.
-        fellow = len(counted) == 1 and 0.5 < look.box.side / counted[0].box.side < 2
+        size = pig_size or (counted[0].box.side if len(counted) == 1 else math.inf)
+        fellow = 0.5 < look.box.side / size < 2
         if odds > (0 if fellow else _UNEXPECTED):
             pigs.append(Spotted(look, 1 / (1 + math.exp(-odds))))
     return pigs
+
+
+def _rank(candidate: Candidate) -> tuple[bool, float]:
+    return candidate.known is not None, -float(evidence(candidate, []) @ _WEIGHTS)
+
+
+def _heaped_odds(look: Glance, known: Glance) -> float:
+    """A pig under another is vague and covered by nature, so each must vouch for the other."""
+    heaped = 1 - float(known.cues[Cue.CLEAR])
+    return 0.6 * (_log_odds(look.is_pig) + _log_odds(heaped))
 
 
 def part_of(box: Box, whole: Box) -> bool:

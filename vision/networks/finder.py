@@ -14,13 +14,13 @@ from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reading import Box
 
-_FIRST_SIDE, _SECOND_SIDE, _LARGEST_SIDE = 512, 864, 2560
+_FIRST_SIDE, _SECOND_SIDE, _LARGEST_SIDE = 384, 864, 2560
 _FINE_ENOUGH = 0.4
 """At this scale a pig of 40 px, the smallest promised, is still large enough to be found."""
 _STEP = 2.5
 _TILE, _OVERLAP = 864, 64
 _EASY_PIG = 30
-_LEAST_SCORE = 0.1
+_LEAST_SCORE, _PLAIN = 0.1, 0.5
 _SAME_BOX = 0.6
 
 
@@ -34,12 +34,15 @@ class Finder:
         self._session = session
 
     def search(self, picture: Picture) -> Iterator[list[Proposal]]:
-        """First for pigs of usual sizes, then for ever smaller ones while the caller wants more."""
+        """For pigs of usual sizes, then larger and ever smaller ones, while more are wanted."""
         longest = max(picture.size)
         side = min(_FIRST_SIDE, longest)
         # Decoded larger than this needs, so that one decoding mostly serves the crops too.
         level = _shrunk(picture.pixels(min(1.0, _SECOND_SIDE / longest)), side)
         found = self._look(level, picture.size)
+        if sum(score > _PLAIN for score, _ in found) > 1:
+            yield found
+            found = []
         while max(level.shape) > 110:
             level = _shrunk(level, max(round(max(level.shape) / _STEP), 80))
             found += self._look(level, picture.size)

@@ -16,6 +16,9 @@ from vision.pictures import Picture
 from vision.reading import Box
 
 _CELLS = np.stack(np.meshgrid(*[np.arange(heads.GRID) + 0.5] * 2)).reshape(2, -1)
+_COARSEST = 60
+"""Pixels across a square. A photo is decoded again, larger, only if it has fewer."""
+_MASK_POINTS = np.dstack(np.meshgrid(*[np.arange(heads.MASK) + 0.5] * 2)) / heads.MASK
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +68,13 @@ class Glance:
         inside = (cells >= 0).all(axis=1) & (cells < heads.MASK).all(axis=1)
         return np.asarray(inside * (0.5 + 0.5 * np.tanh(self.masks[which, rows, columns] / 2)))
 
+    def shape_in(self, square: Square) -> Floats:
+        """The chance that this pig covers each point of another square."""
+        points = square.to_picture(_MASK_POINTS)
+        places = (self.square.from_picture(points) * heads.MASK - 0.5).astype(np.float32)
+        logits = cv2.remap(self.masks[0], places, None, cv2.INTER_LINEAR, borderValue=(-9,))
+        return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
     @cached_property
     def filling(self) -> Floats:
         """Points spread evenly over the pig."""
@@ -85,13 +95,19 @@ def _box(points: Floats) -> Box:
     return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
 
 
-def glance(session: Session, picture: Picture, squares: Sequence[Square]) -> list[Glance]:
+def glance(
+    session: Session, picture: Picture, squares: Sequence[Square], known: Glance | None = None
+) -> list[Glance]:
+    """If a pig is `known`, the answers are about another."""
     if not squares:
         return []
-    pixels = picture.pixels(min(1.0, 0.8 * CROP / min(square.side for square in squares)))
+    pixels = picture.pixels(min(1.0, _COARSEST / min(square.side for square in squares)))
     scale = max(pixels.shape[:2]) / max(picture.size)
     crops = np.array([square.scaled(scale).cut(pixels) for square in squares])
-    wholes, grids = session.run(standardised(crops))
+    shapes = np.zeros((len(squares), 1, heads.MASK, heads.MASK), np.float32)
+    if known:
+        shapes[:, 0] = [known.shape_in(square) for square in squares]
+    wholes, grids = session.run(standardised(crops), shapes)
     return [_decoded(*parts) for parts in zip(squares, wholes, grids, strict=True)]
 
 

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from vision.arrays import Floats
+from vision.cores import cores
 from vision.networks.manifest import Manifest, damaged
 
 # Some builds of ONNX Runtime report usage over the network unless this is set before the import.
@@ -27,7 +28,7 @@ class Session:
     def __init__(self, manifest: Manifest, name: str, threads: int | None) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or min(4, os.cpu_count() or 1)
+        options.intra_op_num_threads = threads or min(4, cores())
         options.log_severity_level = 3
         # Pictures come in many sizes, and the arena would keep the largest for ever.
         options.enable_cpu_mem_arena = False
@@ -38,10 +39,12 @@ class Session:
             self._session = onnxruntime.InferenceSession(manifest.read(name), options, providers())
         except Exception as error:  # ONNX Runtime's errors share no narrower class.
             raise damaged(manifest.folder, f"{name} is not a network that can be run") from error
-        self._input = self._session.get_inputs()[0].name
+        self.inputs = [each.name for each in self._session.get_inputs()]
         direct_ml = "DmlExecutionProvider" in self._session.get_providers()
         self._turn = threading.Lock() if direct_ml else nullcontext()
 
-    def run(self, batch: Floats) -> list[Floats]:
+    def run(self, *batches: Floats) -> list[Floats]:
+        """A reader of format 1 takes only the first."""
+        inputs = dict(zip(self.inputs, map(np.ascontiguousarray, batches), strict=False))
         with self._turn:
-            return list(self._session.run(None, {self._input: np.ascontiguousarray(batch)}))
+            return list(self._session.run(None, inputs))

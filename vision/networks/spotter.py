@@ -5,22 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.networks.belief import SURE, Candidate, Spotted, believed, part_of, same_pig
+from vision.networks.belief import SURE, Spotted, part_of, same_pig
 from vision.networks.crops import Square
 from vision.networks.finder import Finder, Proposal
 from vision.networks.glance import Glance, glance, pooled
+from vision.networks.lineup import Lineup, two_sure
 from vision.networks.manifest import FINDER, READER, Manifest
 from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reading import Box
 
-MOST_PROPOSALS = 12
-_SMALLEST = 14
-"""Pixels. Below this nothing can be told from a crumb."""
-_GIVEN, _OUTLINED = 0.8, 0.35
-"""The finder's scores that a box from the caller, or from the reader, counts as."""
-_THIRD_PIG = 0.4
-_SECOND_LOOKS = ((1.08, 0.14), (0.95, -0.14), (1.0, 0.0))
+_GIVEN = 0.8
+"""The finder's score that a box from the caller counts as."""
+_SAME_BOX = 0.3
+_SECOND_LOOKS = ((1.08, 0.14), (0.95, -0.14))
+_PAIR_LOOKS = ((1.0, 0.0), *_SECOND_LOOKS)
 """Scales and rolls."""
 
 
@@ -29,33 +28,54 @@ class Spotter:
         self._finder = Finder(Session(manifest, FINDER, threads))
         self._reader = Session(manifest, READER, threads)
 
-    def spot(self, picture: Picture, pig_size: float | None = None) -> list[Spotted]:
-        finder = self._finder
-        searches = [finder.search_for(picture, pig_size)] if pig_size else finder.search(picture)
-        candidates: list[Candidate] = []
-        pigs: list[Spotted] = []
-        for proposals in searches:
-            for score, box in proposals[:MOST_PROPOSALS]:
-                if _worth_a_look(Proposal(score, box), pigs):
-                    candidates.append(Candidate(self._centred(picture, box), score))
-                    pigs = believed(candidates)
-            # The finder may take two heaped pigs for one, but the reader outlines the other too.
-            if len(pigs) == 1 and (hidden := _neighbour(pigs[0].look)):
-                candidates.append(Candidate(self._centred(picture, hidden), _OUTLINED))
-                pigs = believed(candidates)
-            if _two_sure(pigs):
+    def spot(self, picture: Picture) -> list[Spotted]:
+        lineup = Lineup(self._reader, picture)
+        for proposals in self._finder.search(picture):
+            lineup.consider(proposals)
+            if two_sure(lineup.pigs):
                 break
-        return pigs
+        return lineup.pigs
 
     def spot_at(self, picture: Picture, boxes: Sequence[Box]) -> list[Spotted]:
-        return believed([Candidate(self._centred(picture, box), _GIVEN) for box in boxes])
+        lineup = Lineup(self._reader, picture)
+        lineup.add([Proposal(_GIVEN, box) for box in boxes])
+        if len(lineup.pigs) < len(boxes):
+            lineup.look_under()
+        return lineup.pigs
+
+    def boxes(self, picture: Picture, pig_size: float | None, trusted: Sequence[Box]) -> list[Box]:
+        """The reader is spared the pigs that the finder sees where they are `trusted` to be."""
+        finder, lineup = self._finder, Lineup(self._reader, picture, pig_size)
+        searches = [finder.search_for(picture, pig_size)] if pig_size else finder.search(picture)
+        again: dict[Box, Box] = {}
+        for proposals in searches:
+            for box in trusted:
+                if same := [seen for _, seen in proposals if seen.iou(box) > _SAME_BOX]:
+                    best = max(same, key=box.iou)
+                    heaped = any(box.iou(other) > 0.1 for other in trusted if other is not box)
+                    again[box] = box if heaped or best.iou(box) < 0.6 else best
+            lineup.consider([p for p in proposals if not any(_repeats(p.box, b) for b in again)])
+            if len(again) + sum(pig.belief > SURE for pig in lineup.pigs) > 1:
+                break
+        new = (_within(pig.look.box, picture) for pig in lineup.pigs)
+        return [*again.values(), *(b for b in new if not any(_repeats(b, old) for old in again))]
 
     def look_again(self, picture: Picture, look: Glance) -> Glance:
         """Crops at other scales and rolls even out the network's whims."""
-        square = Square.round(_within(look.box, picture))
-        squares = [square._replace(side=square.side * s, roll=roll) for s, roll in _SECOND_LOOKS]
-        more = glance(self._reader, picture, squares)
+        more = glance(self._reader, picture, _squares(look, picture, _SECOND_LOOKS))
         return pooled([look, *(other for other in more if same_pig(look, other, 0.3))])
+
+    def look_at_pair(self, picture: Picture, looks: Sequence[Glance]) -> list[Glance]:
+        """Each of two close pigs again, now that the reader can be told which is the other."""
+        pair = list(looks)
+        for pig in sorted((0, 1), key=lambda k: looks[k].vagueness):
+            look, other = pair[pig], pair[1 - pig]
+            more = glance(self._reader, picture, _squares(look, picture, _PAIR_LOOKS), other)
+            more = [one for one in more if one.is_pig > 0.5 and not same_pig(one, other)]
+            best = min([look, *more], key=lambda one: one.vagueness)
+            rest = (one for one in (look, *more) if one is not best)
+            pair[pig] = pooled([best, *(one for one in rest if same_pig(best, one, 0.3))])
+        return pair
 
     def look_turned(self, picture: Picture, look: Glance, weight: float) -> Glance:
         """The reader expects an upright camera, which a hand-held one above the table is not.
@@ -68,29 +88,15 @@ class Spotter:
         kinds = look.kinds + weight * agreed
         return replace(look, kinds=kinds / kinds.sum())
 
-    def _centred(self, picture: Picture, box: Box) -> Glance:
-        """If the outline shows that the box was well off, look once more."""
-        [look] = glance(self._reader, picture, [Square.round(box)])
-        if look.is_pig > 0.3 and _within(look.box, picture).iou(box) < 0.72:
-            [look] = glance(self._reader, picture, [Square.round(look.box)])
-        return look
-
 
 def _within(box: Box, picture: Picture) -> Box:
     return box.intersection(Box(0, 0, *picture.size))
 
 
-def _two_sure(pigs: Sequence[Spotted]) -> bool:
-    return sum(pig.belief > SURE for pig in pigs) > 1
+def _squares(look: Glance, picture: Picture, ways: Sequence[tuple[float, float]]) -> list[Square]:
+    square = Square.round(_within(look.box, picture))
+    return [square._replace(side=square.side * scale, roll=roll) for scale, roll in ways]
 
 
-def _worth_a_look(proposal: Proposal, pigs: Sequence[Spotted]) -> bool:
-    score, box = proposal
-    if box.side < _SMALLEST or (_two_sure(pigs) and score < _THIRD_PIG):
-        return False
-    return not any(part_of(box, pig.look.box) for pig in pigs if pig.belief > SURE)
-
-
-def _neighbour(look: Glance) -> Box | None:
-    box = look.neighbour
-    return box if box and box.side > 0.4 * look.box.side else None
+def _repeats(box: Box, whole: Box) -> bool:
+    return box.iou(whole) > _SAME_BOX or part_of(box, whole)

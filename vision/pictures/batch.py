@@ -1,11 +1,11 @@
 """Reads many pictures side by side, with results in order and memory that stays flat."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
+from vision.cores import cores
 from vision.pictures.picture import Picture
 from vision.reading import Box, Reading
 
@@ -21,12 +21,6 @@ class Reader(Protocol):
     def read(self, picture: Picture, /) -> Reading: ...
 
     def find(self, picture: Picture, /) -> Sequence[Box]: ...
-
-
-def cores() -> int:
-    """Those that this process may use."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 def threads_per_picture() -> int:

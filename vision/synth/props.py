@@ -64,6 +64,16 @@ def hand(rng: Rng) -> Body:
     return Body(mesh, hand_colour(rng), HAND_FINISH, turn_matrix((roll, 0, 0)))
 
 
+def whole_hand(rng: Rng) -> Body:
+    """Lying with its knuckles over the origin."""
+    body = hand(rng)
+    rotation = turn_matrix((0, 0, rng.uniform(0, 2 * np.pi))) @ body.rotation
+    some = body.mesh.vertices[::9]
+    turned = some[some[:, 0] > -2] @ rotation.T
+    position = np.r_[-turned[:, :2].mean(axis=0), -turned[:, 2].min()]
+    return Body(body.mesh, body.albedo, body.finish, rotation, position)
+
+
 @cache
 def _die() -> tuple[Mesh, Floats]:
     def distance(points: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -13,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from vision.atomic import write_atomically
+from vision.cores import cores
 from vision.reading import Contact, Pose
 from vision.synth import layout
 from vision.synth.backdrops import Backdrops
@@ -142,7 +142,7 @@ def write_shots(folder: Path, count: int, shoot: Callable[[int], Shot]) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     labels = io.StringIO()
-    with ThreadPoolExecutor(os.cpu_count()) as workers:
+    with ThreadPoolExecutor(cores()) as workers:
         csv.writer(labels, lineterminator="\n").writerows(
             [COLUMNS, *workers.map(write, range(count))]
         )

@@ -58,7 +58,7 @@ def log_uniform(rng: Rng, low: float, high: float) -> float:
 def any_view(rng: Rng, target: Floats, pixels_per_length: float, size: tuple[int, int]) -> Camera:
     """From table height to overhead. The steeper the view, the more the camera may be rolled."""
     angle = rng.uniform(55, 90) if rng.random() < 0.25 else rng.uniform(6, 90)
-    anyhow = rng.random() < np.interp(angle, (45, 70), (0.03, 0.85))
+    anyhow = rng.random() < np.interp(angle, (42, 62), (0.03, 0.85))
     return Camera.over(
         target,
         angle=angle,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 
+from vision.cores import cores
 from vision.datasets import Example
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.training.finder_feed import FinderFeed
@@ -38,7 +39,7 @@ def fine_tune(
     """
     began = time.monotonic()
     manifest = Manifest.load(start)
-    torch.set_num_threads(int(os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, 8)))
+    torch.set_num_threads(int(os.environ.get("OMP_NUM_THREADS") or min(cores(), 8)))
     finder, reader = FinderNet(), ReaderNet()
     load_into(finder, manifest, FINDER)
     load_into(reader, manifest, READER)

@@ -13,31 +13,31 @@ from vision.synth import layout
 from vision.synth.layout import Layout
 from vision.synth.sets import framed, photograph
 from vision.synth.studio import Rng, Studio, log_uniform
-from vision.training.scenes import close_pair
+from vision.training.scenes import ClosePairs
 
 _HIDDEN = 12
 
 
-def _pair(studio: Studio, rng: Rng) -> Layout:
+def _pair(studio: Studio, pairs: ClosePairs, rng: Rng) -> Layout:
     """With more near misses than the reader is shown, since throws have them."""
     if rng.random() < 0.1:
         return layout.side_by_side(rng, *studio.pair(rng), rng.uniform(0.01, 0.1))
-    return close_pair(studio, rng)
+    return pairs.draw(rng)
 
 
 def surveys(spotter: Spotter, studio: Studio, count: int, seed: int) -> tuple[Floats, Ints]:
     """Measures and true contacts, end to end from pictures so that the finder's slips count."""
     rng = np.random.default_rng([seed, 6])
     measures: list[Floats] = []
-    contacts = []
+    contacts, pairs = [], ClosePairs(studio, uses=3)
     while len(measures) < count:
-        lying = _pair(studio, rng)
+        lying = _pair(studio, pairs, rng)
         lowest = 8 if rng.random() < 0.4 else 25
         camera = framed(rng, lying, (256, 224), log_uniform(rng, 48, 115), lowest)
         picture = Picture.from_pixels(photograph(studio, rng, lying, camera).pixels)
         looks = [pig.look for pig in spotter.spot(picture)]
         if len(looks) == 2 and lying.contact and outline_gap(looks)[0] < PLAINLY_APART:
-            looks = [spotter.look_again(picture, look) for look in looks]
+            looks = spotter.look_at_pair(picture, looks)
             measures.append(Survey.of(looks).measures)
             contacts.append(tuple(Contact).index(lying.contact))
     return np.array(measures), np.array(contacts)

@@ -14,6 +14,7 @@ from vision.synth.studio import Rng
 from vision.training.finder_feed import FinderFeed
 from vision.training.nets import FinderNet, ReaderNet
 from vision.training.reader_feed import UNKNOWN, Crop, ReaderFeed
+from vision.training.winograd import quickened
 
 
 class Lesson(Protocol):
@@ -50,7 +51,9 @@ class ReaderLesson:
     def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
         crops = [self._feed.draw(rng) for _ in range(batch)]
         pictures = standardised(np.array([crop.pixels for crop in crops]))
-        whole, cells = self.net(_tensor(self.net, pictures))
+        known = _tensor(self.net, [[crop.known] for crop in crops])
+        with quickened(self.net):
+            whole, cells = self.net(_tensor(self.net, pictures), known)
         kinds = _tensor(self.net, [crop.kind for crop in crops]).long()
         cues = _tensor(self.net, [crop.cue for crop in crops]).long()
         wrong_kind = functional.cross_entropy(
@@ -60,7 +63,7 @@ class ReaderLesson:
         no_pig = whole[:, heads.KIND].softmax(1)[:, heads.NO_PIG]
         wrong_kind = wrong_kind - (kinds == UNKNOWN) * torch.log(1.001 - no_pig)
         wrong_cue = functional.cross_entropy(whole[:, heads.CUE], cues, reduction="none")
-        losses = {"kind": 1.5 * wrong_kind.mean(), "cue": wrong_cue.mean()}
+        losses = {"kind": 1.5 * wrong_kind.mean(), "cue": 2.5 * wrong_cue.mean()}
         if solid := [k for k, crop in enumerate(crops) if crop.solid]:
             losses |= self._shape_losses(whole[solid], cells[solid], [crops[k] for k in solid])
         return losses

@@ -43,12 +43,13 @@ class FinderNet(nn.Module):
 
 
 class ReaderNet(nn.Module):
-    """Takes standardised crops and gives `whole` and `cells`."""
+    """Takes standardised crops and the `known` pig of each, and gives `whole` and `cells`."""
 
     def __init__(self) -> None:
         super().__init__()
         self.yolo = _build(ClassificationModel, "reader.yaml")
         self.resnet[:_FROZEN_STAGES].requires_grad_(False)
+        self.known = nn.Conv2d(1, 128, 8, stride=4, padding=2)
 
     @property
     def resnet(self) -> Any:
@@ -67,9 +68,18 @@ class ReaderNet(nn.Module):
         self.resnet[:_FROZEN_STAGES].eval()
         return self
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        *layers, classify = self.yolo.model
-        seen: list[Any] = [crops]
+    def _stages(self, crops: Tensor, known: Tensor) -> list[Tensor]:
+        """As the YAML's first layer, with the known pig added just past what is frozen."""
+        stages = [crops]
+        for stage in self.resnet[:_FROZEN_STAGES]:
+            stages.append(stage(stages[-1]))
+        (first, second), last = self.resnet[_FROZEN_STAGES:]
+        stages.append(second(first(stages[-1]) + self.known(known)))
+        return [*stages, last(stages[-1])]
+
+    def forward(self, crops: Tensor, known: Tensor) -> tuple[Tensor, Tensor]:
+        _, *layers, classify = self.yolo.model
+        seen: list[Any] = [crops, self._stages(crops, known)]
         for layer in layers:
             sources = [layer.f] if isinstance(layer.f, int) else layer.f
             inputs = [seen[k if k < 0 else k + 1] for k in sources]

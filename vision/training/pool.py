@@ -1,22 +1,23 @@
-"""Rendering costs as much as learning, so each scene is used a few times, cut afresh."""
+"""Rendering and physics cost as much as learning, so what they make is used a few times."""
 
+from collections import deque
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from vision.synth.studio import Rng
-from vision.training.scenes import Scene
 
-_CAPACITY = 1200
+_CAPACITY = 4000
+Made = TypeVar("Made")
 
 
-class Pool:
-    def __init__(self, render: Callable[[Rng], Scene], uses: float) -> None:
-        self._render, self._uses = render, uses
-        self._scenes: list[Scene] = []
+class Pool(Generic[Made]):
+    def __init__(self, make: Callable[[Rng], Made], uses: float, least: int = 150) -> None:
+        """Until it holds `least`, reuse is rarer, or one batch would hold copies."""
+        self._make, self._uses, self._least = make, uses, least
+        self._made: deque[Made] = deque(maxlen=_CAPACITY)
 
-    def draw(self, rng: Rng) -> Scene:
-        # While the pool is small, reuse would put copies of a scene in one batch.
-        if rng.random() > max(1 / self._uses, 1 - len(self._scenes) / 150):
-            return self._scenes[rng.integers(len(self._scenes))]
-        scene = self._render(rng)
-        self._scenes = [*self._scenes[-_CAPACITY:], scene]
-        return scene
+    def draw(self, rng: Rng) -> Made:
+        if rng.random() > max(1 / self._uses, 1 - len(self._made) / self._least):
+            return self._made[rng.integers(len(self._made))]
+        self._made.append(self._make(rng))
+        return self._made[-1]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import cv2
@@ -17,10 +17,11 @@ from vision.synth.lettering import scribble
 from vision.synth.sensor import degrade
 from vision.synth.studio import Rng, Studio, log_uniform
 from vision.training.pool import Pool
-from vision.training.scenes import Scene, Subject, close_up, decoy
+from vision.training.scenes import ClosePairs, Scene, Subject, close_up, decoy, lone_pig
 
 UNKNOWN = -100
 """PyTorch's label for what the loss should pass over."""
+_STAY = np.zeros(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Crop:
     pixels: Pixels
     kind: int = NO_PIG
     cue: int = UNKNOWN
+    known: Floats = field(default_factory=lambda: np.zeros((MASK, MASK)))
+    """Where a pig that has been read already covers the crop. The answer is about another."""
     solid: bool = False
     up: Floats = field(default_factory=lambda: np.zeros(3))
     axes: Floats = field(default_factory=lambda: np.zeros((3, 3)))
@@ -39,9 +42,10 @@ class Crop:
 
 class ReaderFeed:
     def __init__(self, studio: Studio, photos: Sequence[Scene], real_share: float) -> None:
-        self._singles = Pool(partial(close_up, studio, pair=False), uses=2)
-        self._pairs = Pool(partial(close_up, studio, pair=True), uses=3.5)
-        self._decoys = Pool(partial(decoy, studio), uses=1.5)
+        pairs = ClosePairs(studio, uses=10)
+        self._singles = Pool(lambda rng: close_up(studio, rng, lone_pig(studio, rng)), uses=3)
+        self._pairs = Pool(lambda rng: close_up(studio, rng, pairs.draw(rng)), uses=6)
+        self._decoys = Pool(partial(decoy, studio), uses=2)
         self._photos, self._real_share = photos, real_share if photos else 0
         # Rare poses come up as often as common ones.
         kinds = [tuple(subject.kind for subject in scene.subjects) for scene in photos]
@@ -56,26 +60,68 @@ class ReaderFeed:
                 return _beside_the_pigs(rng, scene)
             return _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
         pick = rng.random()
-        if pick < 0.1:
-            return _decoy(rng, self._decoys.draw(rng))
-        scene = (self._pairs if rng.random() < 0.45 else self._singles).draw(rng)
-        subject = scene.subjects[rng.integers(len(scene.subjects))]
-        if subject.shown < 0.3:
-            subject = max(scene.subjects, key=lambda other: other.shown)
-        return _part(rng, scene, subject) if pick < 0.135 else _pig(rng, scene, subject)
+        if pick < 0.085:
+            return self._decoy(rng)
+        scene = (self._pairs if rng.random() < 0.55 else self._singles).draw(rng)
+        subject, *others = (scene.subjects[k] for k in rng.permutation(len(scene.subjects)))
+        if others and subject.shown < 0.1:
+            subject, others = others[0], [subject]
+        if pick < 0.105:
+            return _part(rng, scene, subject)
+        if others:
+            return _one_of_two(rng, scene, subject, others[0])
+        return _no_other(rng, scene, subject) if pick < 0.155 else _pig(rng, scene, subject)
+
+    def _decoy(self, rng: Rng) -> Crop:
+        """Taking a thing for one pig must not lead to finding a second under it."""
+        crop = _decoy(rng, self._decoys.draw(rng))
+        if rng.random() < 0.85:
+            return crop
+        [mistaken] = self._singles.draw(rng).subjects
+        return replace(crop, known=_roughly(rng, Square.round(mistaken.box), mistaken))
 
 
-def _pig(rng: Rng, scene: Scene, subject: Subject) -> Crop:
+def _one_of_two(rng: Rng, scene: Scene, subject: Subject, other: Subject) -> Crop:
+    """Where one square holds both, the pig in front is meant unless it is known already."""
+    shared, behind = subject.box.iou(other.box), subject.shown < other.shown
+    hidden = behind and (shared > 0.45 or subject.shown < 0.4)
+    told = rng.random() < (0.45 if behind else 0.3) or hidden
+    pull = rng.random() * (shared > 0.25 and rng.random() < 0.35)
+    pull *= 1 if told else 0 if behind else 0.5
+    drift = pull * np.subtract(other.box.centre, subject.box.centre)
+    return _pig(rng, scene, subject, other if told else None, drift)
+
+
+def _no_other(rng: Rng, scene: Scene, subject: Subject) -> Crop:
+    """A lone pig that is known already."""
+    x, y = subject.box.centre + rng.normal(0, 0.12, 2) * subject.box.side * rng.random()
+    square = Square.round(subject.box, rng.normal(0, 0.1))._replace(x=x, y=y)
+    return Crop(_photograph(rng, scene, square), known=_roughly(rng, square, subject))
+
+
+def _roughly(rng: Rng, square: Square, subject: Subject | None) -> Floats:
+    """A pig's shape as the reader would have drawn it."""
+    if not (subject and subject.solid):
+        return np.zeros((MASK, MASK))
+    off = rng.normal(0, 0.04 if rng.random() < 0.25 else 0.015, 4)
+    x, y, side, roll = square + off * (square.side, square.side, 2 * square.side, 4)
+    mask = Square(x, y, side, roll).cut(subject.solid.mask, MASK, (0,)) / 255
+    return np.asarray(cv2.GaussianBlur(mask, (0, 0), rng.uniform(0.5, 1.6)), float)
+
+
+def _pig(
+    rng: Rng, scene: Scene, subject: Subject, read: Subject | None = None, drift: Floats = _STAY
+) -> Crop:
     roll = rng.uniform(0, 2 * np.pi) if scene.steep else rng.normal(0, 0.25 if scene.real else 0.1)
     solid, square = subject.solid, Square.round(subject.box, roll)
     if solid:
         turned = square.from_picture(solid.outline)
         low, high = turned.min(axis=0), turned.max(axis=0)
         side = float((high - low).max()) * square.side * MARGIN
-        x, y = square.to_picture((low + high) / 2)
+        x, y = square.to_picture((low + high) / 2) + drift
         square = Square(x, y, side, roll)
     # As far off as the finder's boxes are; less where that would leave two pigs in doubt.
-    slip = 0.03 if subject.shown < 0.75 else 0.08 if rng.random() < 0.2 else 0.035
+    slip = 0.03 if subject.shown < 0.75 and not read else 0.08 if rng.random() < 0.2 else 0.035
     x, y, grow = rng.normal(0, slip, 3).clip(-0.15, 0.15) * (square.side, square.side, 1.8)
     square = Square(square.x + x, square.y + y, square.side * np.exp(grow), roll)
     pixels = _photograph(rng, scene, square)
@@ -89,7 +135,8 @@ def _pig(rng: Rng, scene: Scene, subject: Subject) -> Crop:
             masks[int(other is not subject)] = square.cut(other.solid.mask, MASK, (0,)) / 255
     back = turn_matrix((0, 0, -roll))
     landmarks = square.from_picture(solid.landmarks)
-    return Crop(pixels, kind, cue, True, back @ solid.up, back @ solid.axes, landmarks, masks)
+    shape = back @ solid.up, back @ solid.axes, landmarks, masks
+    return Crop(pixels, kind, cue, _roughly(rng, square, read), True, *shape)
 
 
 def _part(rng: Rng, scene: Scene, subject: Subject) -> Crop:
@@ -145,7 +192,10 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     pixels = degrade(pixels, rng, (0.5 if size < 60 else 0.9) * (0.8 if scene.real else 1))
     shrink = cv2.INTER_AREA if size > CROP else cv2.INTER_LINEAR
     pixels = np.asarray(cv2.resize(pixels, (CROP, CROP), interpolation=shrink), np.uint8)
-    if rng.random() < 0.14:
+    pick = rng.random()
+    if pick < 0.035:
+        np.rot90(pixels, int(rng.integers(4)))[: int(CROP * rng.uniform(0.28, 0.54))] = BEYOND
+    elif pick < 0.15:
         for edge in rng.choice(4, rng.integers(1, 4), replace=False):
             np.rot90(pixels, edge)[: int(CROP * rng.triangular(0, 0.05, 0.3))] = BEYOND
     return pixels

@@ -20,8 +20,9 @@ from vision.synth.mould import Detail
 from vision.synth.pig import ToyPig
 from vision.synth.settling import settled_pair
 from vision.synth.studio import Rng, Shot, Studio, any_view, log_uniform
+from vision.training.pool import Pool
 
-_HARD_POSES = np.array([0.18, 0.18, 0.13, 0.17, 0.17, 0.17])
+_HARD_POSES = np.array([0.13, 0.13, 0.09, 0.15, 0.25, 0.25])
 _REAL_PIG_SIDE = 150
 _REAL_LONGEST = 1280
 
@@ -56,10 +57,27 @@ class Scene:
     real: bool = False
 
 
-def close_up(studio: Studio, rng: Rng, pair: bool) -> Scene:
-    """One pig, or two close together, about 110 px long."""
+class ClosePairs:
+    """Physics interlocks pigs as no quick layout does. It is slow, so its pairs come up again."""
+
+    def __init__(self, studio: Studio, uses: float) -> None:
+        self._studio, self._settled = studio, Pool(self._settle, uses, least=10)
+
+    def _settle(self, rng: Rng) -> Layout:
+        contact = Contact.STACKED if rng.random() < 0.68 else Contact.TOUCHING
+        return settled_pair(self._studio, rng, contact)
+
+    def draw(self, rng: Rng) -> Layout:
+        return self._settled.draw(rng) if rng.random() < 0.4 else self._studio.close_pair(rng)
+
+
+def lone_pig(studio: Studio, rng: Rng) -> Layout:
     poses = [POSES[k] for k in rng.choice(len(POSES), 2, p=_HARD_POSES)]
-    lying = close_pair(studio, rng) if pair else Layout(studio.pair(rng, poses)[:1])
+    return Layout(studio.pair(rng, poses)[:1])
+
+
+def close_up(studio: Studio, rng: Rng, lying: Layout) -> Scene:
+    """One pig, or two close together, about 110 px long."""
     scale = 105.0
     camera = any_view(rng, np.mean([pig.centre for pig in lying.pigs], axis=0), scale, (200, 200))
     boxes = [camera.box(pig.surface(Detail.ROUGH)) for pig in lying.pigs]
@@ -71,15 +89,6 @@ def close_up(studio: Studio, rng: Rng, pair: bool) -> Scene:
     shot = studio.shoot(rng, lying, camera, studio.table(rng, scale), clutter)
     subjects = tuple(_subject(shot, number) for number in range(len(lying.pigs)))
     return Scene(shot.pixels, subjects, camera.angle_at(lying.pigs[0].centre) > 62)
-
-
-def close_pair(studio: Studio, rng: Rng) -> Layout:
-    """Physics is slow, but it interlocks pigs as no quick layout does."""
-    if rng.random() < 0.12:
-        return settled_pair(
-            studio, rng, Contact.STACKED if rng.random() < 0.6 else Contact.TOUCHING
-        )
-    return studio.close_pair(rng)
 
 
 def _subject(shot: Shot, number: int) -> Subject:
@@ -117,6 +126,9 @@ def decoy(studio: Studio, rng: Rng) -> Scene:
     camera = any_view(rng, np.array([0, 0, 0.3]), scale, size)
     pasted = pick > 0.62 and bool(studio.backdrops.cutouts)
     things = [] if pasted else [props.any_prop(rng, np.zeros(3))]
+    if rng.random() < 0.17:  # A fist is much like one pig on another.
+        pasted, things, scale = False, [props.whole_hand(rng)], log_uniform(rng, 13, 30)
+        camera = any_view(rng, np.array([0, 0, 1.0]), scale, size)
     things = [b for b in things if camera.project(b.vertices[::9])[:, 2].max() < 1]
     pixels = studio.shoot(rng, Layout(()), camera, studio.table(rng, scale), things).pixels
     if pasted:
@@ -161,7 +173,8 @@ def _photographed(example: Example) -> Scene:
     pixels = picture.fitted(int(min(max(wanted, 64), _REAL_LONGEST)))
     scale = max(pixels.shape[:2]) / longest
     cue = {Contact.APART: Cue.CLEAR, Contact.TOUCHING: Cue.TOUCHING, Contact.STACKED: None}
-    common = Subject(Box(0, 0, 0, 0), cue=cue[example.contact] if example.contact else None)
+    contact = Contact.APART if len(boxes) == 1 else example.contact
+    common = Subject(Box(0, 0, 0, 0), cue=cue[contact] if contact else None)
     subjects = tuple(
         replace(common, box=box.scaled(scale), kind=POSES.index(pig.pose) if pig.pose else None)
         for pig, box in zip(example.pigs, boxes, strict=True)

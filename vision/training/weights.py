@@ -11,6 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
 from vision.networks.crops import CROP
+from vision.networks.heads import MASK
 from vision.networks.manifest import Manifest, damaged
 from vision.training.nets import FinderNet, ReaderNet
 
@@ -21,19 +22,20 @@ def export(net: FinderNet | ReaderNet) -> bytes:
     if isinstance(net, FinderNet):
         head = net.yolo.model[-1]
         head.export, head.dynamic, head.format = True, True, "onnx"
-        size, outputs = 160, ["boxes"]
+        inputs, outputs = {"pixels": torch.zeros(1, 3, 160, 160)}, ["boxes"]
         free = {"pixels": {2: "height", 3: "width"}, "boxes": {2: "anchors"}}
     else:
-        size, outputs = CROP, ["whole", "cells"]
-        free = {name: {0: "crops"} for name in ("pixels", *outputs)}
+        inputs = {"pixels": torch.zeros(1, 3, CROP, CROP), "known": torch.zeros(1, 1, MASK, MASK)}
+        outputs = ["whole", "cells"]
+        free = {name: {0: "crops"} for name in (*inputs, *outputs)}
     stream: Any = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
             net,
-            (torch.zeros(1, 3, size, size),),
+            tuple(inputs.values()),
             stream,
-            input_names=["pixels"],
+            input_names=list(inputs),
             output_names=outputs,
             dynamic_axes=free,
             opset_version=17,
@@ -67,6 +69,13 @@ def load_into(net: nn.Module, manifest: Manifest, name: str) -> None:
     for node in graph.node:  # The exporter keeps one copy of tensors that are equal.
         if node.op_type == "Identity" and node.input[0] in tensors:
             tensors[node.output[0]] = tensors[node.input[0]]
+    if isinstance(net, ReaderNet) and "known.bias" not in tensors:
+        # Format 1 has no place for this layer, so it must add nothing when no pig is known.
+        net.known.requires_grad_(False)
+        tensors |= {
+            "known.weight": net.known.weight,
+            "known.bias": torch.zeros(len(net.known.weight)),
+        }
     try:
         net.load_state_dict({k: tensors[k] if t.ndim else t for k, t in net.state_dict().items()})
     except (KeyError, RuntimeError) as error:

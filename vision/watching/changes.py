@@ -77,7 +77,7 @@ class Change:
     def mask(self) -> Pixels:
         """Everything that changed, shadows included."""
         # The quieter half of the picture shows how large the sensor's noise is.
-        noise = min(float(np.median(self.steps[::6, ::6])), 3)
+        noise = min(float(middle(self.steps[::6, ::6].ravel())), 3)
         return cast(Pixels, cv2.threshold(self.steps, _LEAST_STEP + 4 * noise, 255, 0)[1])
 
     @cached_property
@@ -118,11 +118,17 @@ def grown(box: Box, lengths: float) -> Box:
 
 def _usual(ratios: Floats) -> Floats:
     """A hand may fill most of the picture, so a good part that is unchanged settles it."""
-    unchanged = ratios[np.abs(ratios).max(axis=1) < 0.06]
-    middle = np.median(ratios, axis=0)
-    if len(unchanged) > 0.25 * len(ratios) and np.abs(middle).max() > 0.12:
-        middle = np.median(unchanged, axis=0)
-    return np.asarray(middle)
+    usual = middle(ratios)
+    if np.abs(usual).max() > 0.12:
+        unchanged = ratios[np.abs(ratios).max(axis=1) < 0.06]
+        if len(unchanged) > 0.25 * len(ratios):
+            return middle(unchanged)
+    return usual
+
+
+def middle(values: Floats | Pixels) -> Floats:
+    """The median of each column, at a fifth of the cost of NumPy's."""
+    return np.asarray(np.sort(values.T)[..., len(values) // 2], np.float32)
 
 
 def _beyond(pixels: Pixels, others: Pixels) -> cv2.typing.MatLike:

@@ -21,7 +21,9 @@ _TRIALS = 20
 class Reader(Protocol):
     """What the watcher needs of `vision.reader.PigReader`."""
 
-    def find(self, picture: Pixels, pig_size: float | None = None, /) -> Sequence[Box]: ...
+    def find(
+        self, picture: Pixels, pig_size: float | None = None, trusted: Sequence[Box] = (), /
+    ) -> Sequence[Box]: ...
 
     def read_at(
         self, picture: Pixels, boxes: Sequence[Box], camera: FixedCamera | None = None, /
@@ -44,8 +46,8 @@ class Eyes:
             return self._evidence >= _CONVINCED
         return self.mirror is Mirror.YES
 
-    def find(self, rgb: Pixels, pig_size: float | None) -> Sequence[Box]:
-        return self._reader.find(rgb, pig_size)
+    def find(self, rgb: Pixels, pig_size: float | None, trusted: Sequence[Box]) -> Sequence[Box]:
+        return self._reader.find(rgb, pig_size, trusted)
 
     def read(self, rgb: Pixels, boxes: Sequence[Box]) -> Reading:
         return self._read(rgb, boxes, self.mirrored)

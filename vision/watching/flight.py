@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.reading import Box
-from vision.watching.changes import Blobs, Change, window
+from vision.watching.changes import Blobs, Change, grown, window
 from vision.watching.glimpse import Glimpse
 
 
@@ -41,6 +41,19 @@ class Likely(NamedTuple):
             found = [box for box in found if not hands.hand_on(box)]
         return found
 
+    def faint_blobs(self, change: Change) -> list[Box]:
+        """Whatever of about a pig's size has changed at all, and has more detail than before."""
+        blobs = Blobs.of(change.mask, round(self.length / 2))
+        found = [
+            grown(box, max(0.0, 0.9 * self.length / box.side - 1) / 2)
+            for box, area in zip(blobs.boxes, blobs.areas, strict=True)
+            if area > 0.03 * self.length**2
+            and box.side < 2.2 * self.length
+            and _contrast(change.own, box) > _contrast(change.theirs, box)
+        ]
+        frame = Box(0, 0, *change.mask.shape[::-1])
+        return [box.intersection(frame) for box in found]
+
     def flights(self, blobs: Sequence[Sequence[Box]]) -> int:
         """How many of the blobs of successive glimpses are elsewhere just before and after."""
         return sum(
@@ -48,3 +61,7 @@ class Likely(NamedTuple):
             for before, during, after in zip(blobs, blobs[1:], blobs[2:], strict=False)
             for blob in during
         )
+
+
+def _contrast(pixels: Pixels, box: Box) -> float:
+    return float(window(pixels, box).std(axis=(0, 1)).sum())

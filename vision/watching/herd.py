@@ -22,6 +22,8 @@ _RECOGNISED = 0.7
 _MISSES = 8
 _REFRESH_AFTER = 1.0
 _REMEMBER_FOR = 30.0
+_QUICKEST = 0.7
+"""Seconds. Nobody picks up two pigs and throws the same again sooner."""
 _MOST = 24
 
 
@@ -35,10 +37,14 @@ class Spot:
     since: float
     arrival: Arrival | None = None
     """None until it is at rest."""
+    placed: bool = False
+    """Ruled, together with its fellow, to be held or set down."""
     known: bool = False
     """Accounted for: it cannot be part of a new throw."""
     hidden: bool = False
     """Known, but covered, moved or gone since it was seen."""
+    touched: bool = False
+    """Whether a hand has been on it since it was hidden."""
     misses: int = 0
 
     def at(self, glimpse: Glimpse) -> Box:
@@ -51,6 +57,8 @@ class Spot:
 class Herd:
     def __init__(self) -> None:
         self._spots: list[Spot] = []
+        self._taken: dict[Spot, float] = {}
+        """When their places were seen bare, with no hand to have taken them."""
 
     @property
     def fresh(self) -> list[Spot]:
@@ -68,7 +76,7 @@ class Herd:
     def check(self, glimpse: Glimpse) -> None:
         """Notice, without the networks, which known pigs no longer look as they did."""
         for spot in self.lying:
-            spot.hidden = spot.likeness(glimpse) < ALIKE
+            spot.hidden, spot.touched = spot.likeness(glimpse) < ALIKE, False
 
     def update(self, boxes: Sequence[Box], frame: Frame, glimpse: Glimpse) -> None:
         """Take in what the finder found. A pig that it missed is kept if it looks the same."""
@@ -106,8 +114,9 @@ class Herd:
                 replaces = any(_apart(old, spot) < 1 for old in self.hidden)
                 spot.arrival = hindsight.arrival(spot.box, replaces_pig=replaces)
 
+        self._taken = {s: at for s, at in self._taken.items() if glimpse.time - at < _QUICKEST}
         for first, second in combinations(self.fresh, 2):
-            for one, other in permutations(self.hidden, 2):
+            for one, other in permutations([*self.hidden, *self._taken], 2):
                 if not (first.known or second.known) and _same_pair((one, other), (first, second)):
                     self._merge(one, first)
                     self._merge(other, second)
@@ -119,6 +128,12 @@ class Herd:
                 self._merge(old, spot)
             spot.known |= spot.arrival is Arrival.STAYED
 
+    def take(self, spot: Spot, glimpse: Glimpse) -> None:
+        """Its place is bare, unless the camera's movement was misjudged."""
+        self.forget([spot])
+        if not spot.touched:
+            self._taken[spot] = glimpse.time
+
     def forget(self, spots: Sequence[Spot]) -> None:
         self._spots = [spot for spot in self._spots if spot not in spots]
 
@@ -127,6 +142,8 @@ class Herd:
         old.box, old.seen, old.portrait, old.hidden = spot.box, spot.seen, spot.portrait, False
         spot.known = True
         self.forget([spot])
+        if self._taken.pop(old, None) is not None:
+            self._spots.append(old)
 
 
 def _apart(old: Spot, spot: Spot) -> float:

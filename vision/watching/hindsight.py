@@ -15,9 +15,10 @@ import numpy as np
 from vision.arrays import Ints, Pixels
 from vision.reading import Box
 from vision.watching.changes import Blobs, Change, grown, window
+from vision.watching.cover import Cover
 from vision.watching.flight import Likely
 from vision.watching.glimpse import Glimpse
-from vision.watching.likeness import ALIKE, likeness, presence, surround
+from vision.watching.likeness import ALIKE, likeness, presence, shift, surround
 
 _BARE = 0.4
 _TUMBLED = 0.65
@@ -118,7 +119,9 @@ class Hindsight:
         if np.abs(gain).max() > 0.9 or np.ptp(gain) > 0.3 or glaring:
             return False  # The lens is covered, or the light is too poor to tell.
         lit = (surround(there) + 10) / np.exp(gain) - 10
-        if np.abs(lit - surround(pig)).max() > 25:
+        # The pig may last have been seen in the shadow of the hand that took it.
+        usual = surround(self._now.patch(here, self._table))
+        if np.abs(lit - surround(pig)).max() > 25 and np.abs(surround(there) - usual).max() > 12:
             return False
         return not self.touched_since(here, seen)
 
@@ -137,10 +140,31 @@ class Hindsight:
     def is_held(self, box: Box) -> bool:
         """Whether the pig is surrounded by something that is not the table."""
         small = box.scaled(self._now.scale)
-        hands = self._hands(small.side)
-        outer, inner = window(hands, grown(small, 0.5)), window(hands, small)
-        around = int(np.count_nonzero(outer) - np.count_nonzero(inner))
-        return around > 0.55 * (outer.size - inner.size)
+        return _surrounds(self._hands(small.side), small)
+
+    def may_be_held(self, box: Box) -> bool:
+        """Whether it lies on a palm or in a shadow, where colour cannot tell which."""
+        small, change = box.scaled(self._now.scale), self._change(self._table)
+        if self.is_new_scene or not _surrounds(change.mask, small):
+            return False
+        around = grown(small, 0.7)
+        return not _grain_shows(window(change.own, around), window(change.theirs, around))
+
+    def moved_as_one(self, one: Box, other: Box) -> bool:
+        """Whether two pigs have shifted together without turning, as no thrown pigs do."""
+        edges = np.array([one, other]) * self._now.scale
+        both, length = Box(*edges[:, :2].min(0), *edges[:, 2:].max(0)), one.side * self._now.scale
+        return any(
+            shift(self._now.pixels, self._change(then).theirs, both, length) > 0.15 * length
+            for then in self._past[-2::-2]
+            if then.time > self._since
+        )
+
+    def cover(self, pair: Sequence[Box]) -> Cover:
+        ages = ((self._now.time - then.time, then) for then in self._past)
+        past = [(age, self._change(then)) for age, then in ages if age < 1.6]
+        small = [box.scaled(self._now.scale) for box in pair]
+        return Cover.of(small, past, self._change(self._table))
 
     def is_touched(self, box: Box) -> bool:
         """Whether a hand is on the pig or right beside it."""
@@ -164,6 +188,10 @@ class Hindsight:
         """What has come on to the table and may be a pig, in pixels of the glimpse."""
         change = self._change(self._table)
         return [] if self.is_new_scene else pig.blobs(change, change.own, change.theirs)
+
+    def anything_like(self, pig: Likely) -> list[Box]:
+        """Likewise, but for a pig that must be there: at the edge, or of the table's colour."""
+        return [] if self.is_new_scene else pig.faint_blobs(self._change(self._table))
 
     def touched_since(self, box: Box, earlier: Glimpse) -> bool:
         """Whether a hand has come to the box."""
@@ -282,6 +310,12 @@ class Hindsight:
                 if _edges(change.own, rim) > _edges(change.theirs, rim):
                     hands |= blob
         return hands
+
+
+def _surrounds(mask: Pixels, box: Box) -> bool:
+    outer, inner = window(mask, grown(box, 0.5)), window(mask, box)
+    around = int(np.count_nonzero(outer) - np.count_nonzero(inner))
+    return around > 0.55 * (outer.size - inner.size)
 
 
 def _edges(pixels: Pixels, where: Pixels) -> float:

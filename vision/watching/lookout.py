@@ -1,5 +1,6 @@
 """Keeps the table in view: the camera steadied, the last seconds remembered, the pigs followed."""
 
+import math
 from collections import deque
 from statistics import median
 
@@ -10,6 +11,7 @@ from vision.watching.eyes import Eyes
 from vision.watching.flight import Likely
 from vision.watching.herd import Herd, Spot
 from vision.watching.hindsight import Arrival, Hindsight
+from vision.watching.likeness import ALIKE
 from vision.watching.pace import Pace
 from vision.watching.settings import Settings
 from vision.watching.steadying import Steadier
@@ -17,6 +19,7 @@ from vision.watching.steadying import Steadier
 _MEMORY = 2.5
 """Seconds."""
 _THOROUGH_EVERY = 1.0
+_GROWTH = 2.8
 _FURNITURE_AFTER = 4.0
 """Seconds after which a thing that lies still is part of the table."""
 
@@ -141,27 +144,33 @@ class Lookout:
             return
         hindsight = self.hindsight
         for old in self.herd.hidden:
+            old.touched = old.touched or hindsight.is_touched(old.at(self.now))
             if hindsight.is_bare(old.box, old.seen) and hindsight.shows_same_table(
                 old.seen, old.box.side
             ):
-                sure = self.now.firm or (looked and self.calm_for > 0.1)
+                sure = self.now.firm or old.touched or (looked and self.calm_for > 0.1)
                 if sure or not hindsight.is_clear(old.box.side):
-                    self.herd.forget([old])
+                    self.herd.take(old, self.now)
 
     def _find(self, thorough: bool) -> list[Box]:
         if thorough:
             self._thorough_at = self.now.time
-        boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size)
-        return [box for box in boxes if self._matters(box)]
+        unmoved = self.herd.lying + [s for s in self.herd.fresh if s.likeness(self.now) > ALIKE]
+        trusted = self.boxes(self.herd.lying if thorough else unmoved)
+        boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size, trusted)
+        # While the table is the same, the pigs cannot have grown to the size of a fist.
+        same_view = not self.hindsight.is_new_scene and self.calm_for < 1
+        largest = _GROWTH * self._pig_size if self._pig_size and same_view else math.inf
+        return [box for box in boxes if self._matters(box) and box.side < largest]
 
     def _overlooked(self, found: list[Box]) -> list[Box]:
         """Pigs that the finder missed, among the things of their size and colour that lie new."""
         if self._likely is None:
             return []
         taken = found + self.boxes(self.herd.lying)
-        blobs = (
-            blob.scaled(1 / self.now.scale) for blob in self.hindsight.blobs_like(self._likely)
-        )
+        one_short = len(self.herd.fresh) == 1 and bool(self.herd.fresh[0].arrival)
+        search = self.hindsight.anything_like if one_short else self.hindsight.blobs_like
+        blobs = (blob.scaled(1 / self.now.scale) for blob in search(self._likely))
         suspects = [
             blob
             for blob in blobs
@@ -169,7 +178,7 @@ class Lookout:
             and self._matters(blob)
             and self.hindsight.still_for(blob)
         ]
-        if not 0 < len(suspects) <= 2:
+        if not 0 < len(suspects) <= 2 + one_short:
             return []
         pigs = self._eyes.read(self.rgb, suspects).pigs
         return [pig.box for pig in pigs if all(pig.box.iou(box) < 0.3 for box in taken)]

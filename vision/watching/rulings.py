@@ -7,8 +7,16 @@ from vision.watching.hindsight import Arrival
 from vision.watching.lookout import Lookout
 from vision.watching.throw import UnderWay
 
+MAY_BE_SET_DOWN = "a hand hid the pigs as they landed, and may have set them down"
+
 _HANDS_REACH = 2.0
 """Pig lengths."""
+
+# In seconds.
+_TOGETHER = 0.5
+_PASSING = 0.1
+_SETTING_DOWN, _SHADED = 0.56, 0.63
+_STEADIEST_HAND = 0.8
 
 
 def free_pigs(lookout: Lookout) -> list[Spot]:
@@ -19,22 +27,67 @@ def free_pigs(lookout: Lookout) -> list[Spot]:
 
 def landed_pair(lookout: Lookout, throw: UnderWay | None) -> list[Spot]:
     """The two pigs of a throw, or none."""
-    fresh = [spot for spot in lookout.herd.fresh if lookout.in_area(spot)]
     free = free_pigs(lookout)
-    if len(free) == 2:
-        return free
-    if len(fresh) != 2 or not all(spot.arrival for spot in fresh):
+    pair = free if len(free) == 2 else [s for s in lookout.herd.fresh if lookout.in_area(s)]
+    if len(pair) != 2 or not all(spot.arrival for spot in pair):
         return []
-    if free:  # The throwing hand may have hidden the other as it landed.
-        return fresh
-    if any(spot.arrival is not Arrival.HANDLED for spot in fresh):
+    if throw and set(pair) == set(throw.pair):
+        return pair
+    one, other = sorted(pair, key=lambda spot: spot.since)
+    # A palm that jerks is like a cut, but one of its pigs was there before.
+    jerked = one.arrival is Arrival.HANDLED and other.since - one.since > _TOGETHER
+    if Arrival.CUT in (one.arrival, other.arrival) and not jerked:
+        return pair
+    if not free and any(spot.arrival is not Arrival.HANDLED for spot in pair):
         return []
-    one, other = fresh
-    flew = throw is not None and throw.loose > 1 and min(one.since, other.since) - throw.began < 1
-    apart = one.box.distance(other.box) / max(one.box.side, other.box.side)
-    scattered = abs(one.since - other.since) < 0.5 and apart > _HANDS_REACH
-    thrown = (flew or scattered) and not any(lookout.hindsight.is_held(s.box) for s in fresh)
-    return fresh if thrown else []
+    if not free and any(lookout.hindsight.is_held(spot.box) for spot in pair):
+        return []
+    if throw and one.since - throw.began > 1:
+        throw = None  # What flew then was not these.
+    if _within_a_hand(pair):
+        return pair if _fell_together(lookout, one, other, throw) else []
+    # With one pig free, the throwing hand may have hidden the other as it landed.
+    flew = throw is not None and throw.loose > 1
+    return pair if free or flew or other.since - one.since < _TOGETHER else []
+
+
+def landing_doubts(pair: list[Spot]) -> tuple[str, ...]:
+    hidden = _within_a_hand(pair) and any(spot.arrival is Arrival.HANDLED for spot in pair)
+    return (MAY_BE_SET_DOWN,) if hidden else ()
+
+
+def _within_a_hand(pair: list[Spot]) -> bool:
+    one, other = (spot.box for spot in pair)
+    return one.distance(other) < _HANDS_REACH * max(one.side, other.side)
+
+
+def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | None) -> bool:
+    """Two pigs this close may as well be in a palm, or have been set down."""
+    hindsight, boxes = lookout.hindsight, [one.box, other.box]
+    if one.placed and other.placed:
+        return False
+    if any(map(hindsight.may_be_held, boxes)):
+        # A palm of the table's colour is known by carrying the pigs, or by not keeping still.
+        if one.placed or other.placed or hindsight.moved_as_one(*boxes):
+            return _placed(one, other)
+        if lookout.now.time - other.since < _STEADIEST_HAND:
+            return False
+    if throw is None or throw.recognised < 2:
+        handled = [spot.arrival is Arrival.HANDLED for spot in (one, other)]
+        cover = hindsight.cover(boxes)
+        lingered = cover.partly > _SETTING_DOWN or (any(handled) and cover.shaded > _SHADED)
+        if lingered or (handled[0] and other.since - one.since > _TOGETHER):
+            return _placed(one, other)
+        if cover.mostly > _PASSING:
+            return True
+    one.arrival = other.arrival = Arrival.THROWN
+    return True
+
+
+def _placed(*pair: Spot) -> bool:
+    for spot in pair:
+        spot.arrival, spot.placed = Arrival.HANDLED, True
+    return False
 
 
 def only_shifted(lookout: Lookout, moved: list[Spot], *, untouched: bool) -> bool:
@@ -55,8 +108,7 @@ def trouble_with(throw: UnderWay, left: Reading) -> Trouble | None:
     """Why a throw that never showed two pigs must be asked about; None if it was no throw."""
     if len(left.pigs) > 2:
         return Trouble.CROWDED
-    lay_alone = throw.alone_since is not None and throw.active - throw.alone_since > 0.6
-    if left.pigs or lay_alone:
+    if left.pigs or throw.alone_for > 0.7:
         return Trouble.ONE_PIG
     return Trouble.SNATCHED if throw.loose > 1 else None
 

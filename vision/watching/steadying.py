@@ -110,17 +110,23 @@ class Steadier:
 
         move, agree = self._fit(found, good, unmoved)
         if move is not None and not self._proven:
-            spread = cv2.contourArea(cv2.convexHull(self._points[agree]))
-            self._proven = agree.sum() >= 10 and spread > _SPREAD * self._relief.size
+            self._proven = agree.sum() >= 10 and self._spread(agree) > _SPREAD
         if not self._proven:
             move, agree = self._fit(found, good & self._on_pigs, unmoved)
             return move, agree.sum() / max(1, self._on_pigs.sum())
         return move, float(agree.mean())
 
+    def _spread(self, corners: Mask) -> float:
+        """The share of the picture that they span."""
+        return cv2.contourArea(cv2.convexHull(self._points[corners])) / self._relief.size
+
     def _fit(self, found: Floats, good: Mask, unmoved: Mask) -> tuple[Floats | None, Mask]:
         # When the corners disagree, a hand or a pig is likelier to have moved than the camera.
-        if (good & unmoved).sum() >= max(_FEWEST, 0.4 * good.sum()):
-            good = good & unmoved
+        still = good & unmoved
+        if still.sum() >= _FEWEST and (
+            still.sum() >= 0.4 * good.sum() or self._spread(still) > self._spread(good & ~still)
+        ):
+            good = still
         if good.sum() < _FEWEST:
             return None, good
         move, inliers = cv2.estimateAffinePartial2D(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from vision.arrays import Pixels
 from vision.combining import combine
@@ -16,7 +17,9 @@ class Tally:
     pixels: Pixels
     """The last frame that showed both pigs."""
 
-    def __init__(self) -> None:
+    def __init__(self, doubts: tuple[str, ...] = ()) -> None:
+        """`doubts` are those that no frame can show."""
+        self._doubts = doubts
         self._readings: list[tuple[Result, Reading]] = []
         self.attempts = 0
 
@@ -46,7 +49,8 @@ class Tally:
         """One odd frame among three that agree is left out. More leave a doubt."""
         result, count = self._commonest()
         lone_dissent = count >= 3 and len(self._readings) == count + 1
-        return combine([r for own, r in self._readings if own == result or not lone_dissent])
+        reading = combine([r for own, r in self._readings if own == result or not lone_dissent])
+        return replace(reading, doubts=reading.doubts + self._doubts)
 
     def _commonest(self) -> tuple[Result | None, int]:
         counts = Counter(result for result, _ in self._readings).most_common(1)

@@ -23,8 +23,10 @@ class UnderWay:
     """When a pig of it was last in view."""
     loose: int = 0
     """How often a pig was seen on the move with no hand on it."""
-    alone_since: float | None = None
-    """When one pig came to rest without the other."""
+    recognised: int = 0
+    """How many of those times the networks knew it for a pig, where a blob may be a fingertip."""
+    alone_for: float = 0.0
+    """The longest that one pig has lain without the other."""
     pair: list[Spot] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 

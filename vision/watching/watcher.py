@@ -21,7 +21,14 @@ from vision.watching.herd import Spot
 from vision.watching.hindsight import Arrival
 from vision.watching.lookout import Lookout
 from vision.watching.replay import Recorder
-from vision.watching.rulings import free_pigs, landed_pair, not_pigs, only_shifted, trouble_with
+from vision.watching.rulings import (
+    free_pigs,
+    landed_pair,
+    landing_doubts,
+    not_pigs,
+    only_shifted,
+    trouble_with,
+)
 from vision.watching.settings import Settings
 from vision.watching.tally import Tally
 from vision.watching.throw import OnShow, UnderWay
@@ -182,10 +189,13 @@ class Watcher:
         moving = [spot for spot in lookout.herd.fresh if spot.arrival is None]
         if isinstance(self._throw, OnShow) or (self._pair and len(self._moved()) == 1):
             return
-        if isinstance(self._throw, UnderWay) and self._throw.loose > 1:
+        if isinstance(self._throw, UnderWay) and self._throw.recognised > 1:
             return
         if loose := sum(lookout.hindsight.is_loose(spot.box) for spot in moving):
-            self._begin(lookout).loose += loose
+            throw = self._begin(lookout)
+            throw.loose, throw.recognised = throw.loose + loose, throw.recognised + loose
+            if loose > 1:  # Both are in the air, so where a hand was on them they lie no more.
+                lookout.herd.forget([spot for spot in self._moved() if spot.touched])
 
     def _begin(self, lookout: Lookout) -> UnderWay:
         if not isinstance(self._throw, UnderWay):
@@ -199,7 +209,7 @@ class Watcher:
         throw, now = self._begin(lookout), lookout.now
         throw.active = now.time
         if set(pair) != set(throw.pair):
-            throw.pair, throw.tally = pair, Tally()
+            throw.pair, throw.tally = pair, Tally(landing_doubts(pair))
         reading = lookout.read(throw.pair)
         throw.tally.add(reading, lookout.boxes(throw.pair), lookout.rgb)
         # A sure reading is shown at once. More frames follow, and may amend it.
@@ -221,11 +231,14 @@ class Watcher:
         time = lookout.now.time
         if self._pair and not self._moved() and not fresh:
             throw.loose = 0  # The same pigs are lying there still.
-        if any(spot.arrival is not Arrival.HANDLED for spot in fresh):
+        if sum(spot.arrival is Arrival.HANDLED for spot in fresh) == 2:
+            # What moved was a hand with the pigs in it.
+            throw.loose, throw.recognised, throw.alone_for = 0, 0, 0.0
+        landed = [spot for spot in fresh if spot.arrival] if throw.loose > 1 else free
+        if landed or any(spot.arrival is not Arrival.HANDLED for spot in fresh):
             throw.active = time
-        if free and throw.alone_since is None:
-            throw.alone_since = time
-        waited = 0.0 if throw.alone_since is None else time - throw.alone_since
+        waited = max((time - spot.since for spot in landed), default=0.0)
+        throw.alone_for = max(throw.alone_for, waited * bool(free))
         overdue = waited > 2 * _WAIT_FOR_THE_OTHER or (
             waited > _WAIT_FOR_THE_OTHER
             and all(spot.arrival and lookout.hindsight.is_quiet(spot.box.side) for spot in fresh)

@@ -142,6 +142,7 @@ class Director:
             x, y = rng.uniform((_LANDING.left, _LANDING.top), (_LANDING.right, _LANDING.bottom))
             if at_edge:
                 x = 1 - 0.45 * self._camera.pixels_per_length(np.zeros(3)) / width
+                x -= self._now.jolt[0]  # The edge is where the last bump left it.
             shift = self._place(x, y) - end[0].centre * (1, 1, 0)
             other = end[1].shifted(shift)
             clear = all(np.linalg.norm(other.centre - s.centre) > 2 for s in self._scenery.spares)

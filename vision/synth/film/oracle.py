@@ -17,7 +17,9 @@ class Oracle:
         self._film, self._faults, self._rng = film, faults, np.random.default_rng(seed)
         self.looks = 0
 
-    def find(self, picture: Pixels, pig_size: float | None = None) -> list[Box]:
+    def find(
+        self, picture: Pixels, pig_size: float | None = None, trusted: Sequence[Box] = ()
+    ) -> list[Box]:
         self.looks += 1
         return [
             Box(*(box + self._rng.normal(0, 0.025 * box.side, 4)).tolist())

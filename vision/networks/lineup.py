@@ -1,0 +1,102 @@
+"""The boxes of one picture that the reader has been shown, and the pigs among them."""
+
+from collections.abc import Sequence
+
+from vision.networks.belief import SURE, Candidate, Spotted, believed, part_of
+from vision.networks.crops import Square
+from vision.networks.finder import Proposal
+from vision.networks.glance import Glance, glance
+from vision.networks.heads import Cue
+from vision.networks.session import Session
+from vision.pictures import Picture
+from vision.reading import Box
+
+MOST_PROPOSALS = 12
+_SMALLEST = 14
+"""Pixels. Below this nothing can be told from a crumb."""
+_OUTLINED = 0.35
+"""The finder's score that a box from the reader counts as."""
+_THIRD_PIG = 0.4
+_LIKELY = 0.4
+
+
+class Lineup:
+    def __init__(self, reader: Session, picture: Picture, pig_size: float | None = None) -> None:
+        self._reader, self._picture, self._pig_size = reader, picture, pig_size
+        self._candidates: list[Candidate] = []
+        self._looked_under: list[Glance] = []
+        self.pigs: list[Spotted] = []
+
+    def consider(self, proposals: Sequence[Proposal]) -> None:
+        """Best first. Those that could change nothing are not read."""
+        left = list(proposals[:MOST_PROPOSALS])
+        while left := [proposal for proposal in left if self._worth_a_look(proposal)]:
+            # Two crops at once keep two cores busier than one after the other.
+            both = len(left) > 1 and left[1].score > _LIKELY and not self.pigs
+            count = 2 if both and not left[0].box.intersection(left[1].box).area else 1
+            self.add(left[:count])
+            left = left[count:]
+        self.look_under()
+
+    def add(self, proposals: Sequence[Proposal]) -> None:
+        looks = glance(self._reader, self._picture, [self._round(box) for _, box in proposals])
+        for (score, box), look in zip(proposals, looks, strict=True):
+            self._candidates.append(Candidate(self._centred(look, box), score))
+        self.pigs = believed(self._candidates, self._pig_size)
+
+    def look_under(self) -> None:
+        """The finder takes two heaped pigs for one. Told of one, the reader reads the other."""
+        for look in [pig.look for pig in self.pigs]:
+            if look in self._looked_under or not self._hides_another(look):
+                continue
+            self._looked_under.append(look)
+            box = look.neighbour if look.neighbour and _is_fellow(look.neighbour, look) else None
+            box = box or look.box
+            known = look if "known" in self._reader.inputs else None
+            [other] = glance(self._reader, self._picture, [Square.round(box)], known)
+            self._candidates.append(Candidate(self._centred(other, box, known), _OUTLINED, known))
+            self.pigs = believed(self._candidates, self._pig_size)
+
+    def _round(self, box: Box) -> Square:
+        """A thin box at the picture's edge is part of a pig that goes on outside."""
+        width, height = self._picture.size
+        across, down = (max(0.0, 0.9 * box.side - length) for length in (box.width, box.height))
+        return Square.round(
+            Box(
+                box.left - across * (box.left < 2),
+                box.top - down * (box.top < 2),
+                box.right + across * (box.right > width - 2),
+                box.bottom + down * (box.bottom > height - 2),
+            )
+        )
+
+    def _hides_another(self, look: Glance) -> bool:
+        others = (pig.look.box for pig in self.pigs if pig.look is not look)
+        if any(box.distance(look.box) < 1.3 * look.box.side for box in others):
+            return False
+        if len(self.pigs) > 1:
+            return bool(look.cues[Cue.CLEAR] < 0.2)
+        outlined = look.neighbour is not None and _is_fellow(look.neighbour, look)
+        return outlined or bool(look.cues[Cue.CLEAR] < 0.93)
+
+    def _centred(self, look: Glance, box: Box, known: Glance | None = None) -> Glance:
+        """If the outline shows that the box was well off, look once more."""
+        inside = look.box.intersection(Box(0, 0, *self._picture.size))
+        if look.is_pig > 0.3 and inside.iou(box) < 0.72:
+            [look] = glance(self._reader, self._picture, [Square.round(look.box)], known)
+        return look
+
+    def _worth_a_look(self, proposal: Proposal) -> bool:
+        score, box = proposal
+        if box.side < _SMALLEST or (two_sure(self.pigs) and score < _THIRD_PIG):
+            return False
+        sure = [pig.look.box for pig in self.pigs if pig.belief > SURE]
+        return not any(part_of(box, pig) or box.iou(pig) > 0.75 for pig in sure)
+
+
+def two_sure(pigs: Sequence[Spotted]) -> bool:
+    return sum(pig.belief > SURE for pig in pigs) > 1
+
+
+def _is_fellow(box: Box, look: Glance) -> bool:
+    return box.side > 0.4 * look.box.side
