@@ -12,7 +12,7 @@ from vision.networks.heads import Cue
 from vision.reading import Box
 
 SURE = 0.8
-_UNEXPECTED = 2.0
+_EXPECTED, _UNEXPECTED = 1.0, 2.0
 
 # Log odds for each item of `evidence`, near a logistic fit to rendered pairs and real clutter.
 _WEIGHTS = np.array([-4.2, 0.9, 1.1, -2.5, -2.6, 5.5, -3.5])
@@ -63,11 +63,15 @@ def believed(candidates: Sequence[Candidate], pig_size: float | None = None) -> 
             heaped = _heaped_odds(look, candidate.known)
             odds = heaped if same_pig(look, candidate.known) else max(odds, heaped)
         # A pig is expected to have one fellow of its size. Any other must make a stronger case.
-        size = pig_size or (counted[0].box.side if len(counted) == 1 else math.inf)
-        fellow = 0.5 < look.box.side / size < 2
-        if odds > (0 if fellow else _UNEXPECTED):
+        fellow = len(counted) == 1 and _of_a_size(look.box, counted[0].box.side)
+        expected = pig_size is not None and _of_a_size(look.box, pig_size)
+        if odds > (0 if fellow else _EXPECTED if expected else _UNEXPECTED):
             pigs.append(Spotted(look, 1 / (1 + math.exp(-odds))))
     return pigs
+
+
+def _of_a_size(box: Box, side: float) -> bool:
+    return 0.5 < box.side / side < 2
 
 
 def _rank(candidate: Candidate) -> tuple[bool, float]:

@@ -36,7 +36,6 @@ class Lineup:
             count = 2 if both and not left[0].box.intersection(left[1].box).area else 1
             self.add(left[:count])
             left = left[count:]
-        self.look_under()
 
     def add(self, proposals: Sequence[Proposal]) -> None:
         looks = glance(self._reader, self._picture, [self._round(box) for _, box in proposals])

@@ -32,6 +32,7 @@ class Spotter:
         lineup = Lineup(self._reader, picture)
         for proposals in self._finder.search(picture):
             lineup.consider(proposals)
+            lineup.look_under()
             if two_sure(lineup.pigs):
                 break
         return lineup.pigs
@@ -39,12 +40,15 @@ class Spotter:
     def spot_at(self, picture: Picture, boxes: Sequence[Box]) -> list[Spotted]:
         lineup = Lineup(self._reader, picture)
         lineup.add([Proposal(_GIVEN, box) for box in boxes])
-        if len(lineup.pigs) < len(boxes):
+        if len(lineup.pigs) < 2:
             lineup.look_under()
         return lineup.pigs
 
     def boxes(self, picture: Picture, pig_size: float | None, trusted: Sequence[Box]) -> list[Box]:
-        """The reader is spared the pigs that the finder sees where they are `trusted` to be."""
+        """The reader is spared the pigs that the finder sees where they are `trusted` to be.
+
+        It looks under none: over the many frames of a video, it would imagine a heap in some.
+        """
         finder, lineup = self._finder, Lineup(self._reader, picture, pig_size)
         searches = [finder.search_for(picture, pig_size)] if pig_size else finder.search(picture)
         again: dict[Box, Box] = {}

@@ -11,7 +11,7 @@ from vision.cameras.frame import Frame
 from vision.reading import Box
 from vision.watching.glimpse import Glimpse
 from vision.watching.hindsight import Arrival, Hindsight
-from vision.watching.likeness import ALIKE, likeness, portrait, resemblance
+from vision.watching.likeness import ALIKE, likeness, portrait, resemblance, shift
 
 _SAME_PLACE = 0.25
 """Pig lengths."""
@@ -24,6 +24,8 @@ _REFRESH_AFTER = 1.0
 _REMEMBER_FOR = 30.0
 _QUICKEST = 0.7
 """Seconds. Nobody picks up two pigs and throws the same again sooner."""
+_LOOKS_AWAY = 10.0
+_BLURRED = 0.6
 _MOST = 24
 
 
@@ -45,6 +47,8 @@ class Spot:
     """Known, but covered, moved or gone since it was seen."""
     touched: bool = False
     """Whether a hand has been on it since it was hidden."""
+    slid: bool = False
+    """Whether it moved off across the picture as it lay, as it does when the camera turns."""
     misses: int = 0
 
     def at(self, glimpse: Glimpse) -> Box:
@@ -53,12 +57,17 @@ class Spot:
     def likeness(self, glimpse: Glimpse) -> float:
         return likeness(self.seen.patch(self.box), self.seen.patch(self.box, glimpse))
 
+    def has_slid(self, glimpse: Glimpse) -> bool:
+        small = self.box.scaled(glimpse.scale)
+        found = shift(self.seen.pixels, glimpse.pixels, small, 2.5 * small.side, _BLURRED)
+        return max(found / small.side, self.at(glimpse).distance(self.box) / self.box.side) > 0.2
+
 
 class Herd:
     def __init__(self) -> None:
         self._spots: list[Spot] = []
         self._taken: dict[Spot, float] = {}
-        """When their places were seen bare, with no hand to have taken them."""
+        """Pigs whose places were seen bare, and until when they may yet prove never to have left."""
 
     @property
     def fresh(self) -> list[Spot]:
@@ -77,6 +86,7 @@ class Herd:
         """Notice, without the networks, which known pigs no longer look as they did."""
         for spot in self.lying:
             spot.hidden, spot.touched = spot.likeness(glimpse) < ALIKE, False
+            spot.slid = spot.hidden and spot.has_slid(glimpse)
 
     def update(self, boxes: Sequence[Box], frame: Frame, glimpse: Glimpse) -> None:
         """Take in what the finder found. A pig that it missed is kept if it looks the same."""
@@ -114,7 +124,7 @@ class Herd:
                 replaces = any(_apart(old, spot) < 1 for old in self.hidden)
                 spot.arrival = hindsight.arrival(spot.box, replaces_pig=replaces)
 
-        self._taken = {s: at for s, at in self._taken.items() if glimpse.time - at < _QUICKEST}
+        self._taken = {spot: until for spot, until in self._taken.items() if glimpse.time < until}
         for first, second in combinations(self.fresh, 2):
             for one, other in permutations([*self.hidden, *self._taken], 2):
                 if not (first.known or second.known) and _same_pair((one, other), (first, second)):
@@ -131,8 +141,8 @@ class Herd:
     def take(self, spot: Spot, glimpse: Glimpse) -> None:
         """Its place is bare, unless the camera's movement was misjudged."""
         self.forget([spot])
-        if not spot.touched:
-            self._taken[spot] = glimpse.time
+        if spot.slid or not spot.touched:
+            self._taken[spot] = glimpse.time + (_LOOKS_AWAY if spot.slid else _QUICKEST)
 
     def forget(self, spots: Sequence[Spot]) -> None:
         self._spots = [spot for spot in self._spots if spot not in spots]

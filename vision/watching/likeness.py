@@ -57,7 +57,7 @@ def resemblance(first: Floats, second: Floats, turned: float = 0.0) -> float:
     return max(fits)
 
 
-def shift(pixels: Pixels, others: Pixels, box: Box, reach: float) -> float:
+def shift(pixels: Pixels, others: Pixels, box: Box, reach: float, least: float = ALIKE) -> float:
     """How far away the other picture shows what this one has in the box; 0 if it does not."""
     box = Box(*(max(0, round(edge)) for edge in box))
     around = Box(*(max(0, round(edge)) for edge in np.add(box, (-reach, -reach, reach, reach))))
@@ -66,7 +66,7 @@ def shift(pixels: Pixels, others: Pixels, box: Box, reach: float) -> float:
         return 0.0
     scene, sought = (_detail(each.astype(np.float32), 3) for each in (within, template))
     _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(scene, sought, cv2.TM_CCOEFF_NORMED))
-    return math.hypot(around.left + x - box.left, around.top + y - box.top) * (best > ALIKE)
+    return math.hypot(around.left + x - box.left, around.top + y - box.top) * (best > least)
 
 
 def _detail(patch: Floats, coarsest: float) -> Floats:

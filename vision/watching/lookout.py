@@ -1,6 +1,5 @@
 """Keeps the table in view: the camera steadied, the last seconds remembered, the pigs followed."""
 
-import math
 from collections import deque
 from statistics import median
 
@@ -11,7 +10,7 @@ from vision.watching.eyes import Eyes
 from vision.watching.flight import Likely
 from vision.watching.herd import Herd, Spot
 from vision.watching.hindsight import Arrival, Hindsight
-from vision.watching.likeness import ALIKE
+from vision.watching.likeness import ALIKE, likeness
 from vision.watching.pace import Pace
 from vision.watching.settings import Settings
 from vision.watching.steadying import Steadier
@@ -19,7 +18,6 @@ from vision.watching.steadying import Steadier
 _MEMORY = 2.5
 """Seconds."""
 _THOROUGH_EVERY = 1.0
-_GROWTH = 2.8
 _FURNITURE_AFTER = 4.0
 """Seconds after which a thing that lies still is part of the table."""
 
@@ -43,6 +41,7 @@ class Lookout:
         self.hindsight = Hindsight(self._past, self._table, self._counted_at)
         self.herd.update(self._find(thorough=True), frame, self.now)
         self.account_for(self.herd.fresh)
+        self._keep_table()
         self._anchor()
 
     @property
@@ -82,6 +81,7 @@ class Lookout:
         )
         boxes = self._find(thorough)
         herd.update(boxes + self._overlooked(boxes), self.frame, now)
+        self._pass_over_patterns()
         herd.judge(self.hindsight, now)
         self._anchor()
         if not herd.fresh:
@@ -114,6 +114,11 @@ class Lookout:
     def read(self, spots: list[Spot]) -> Reading:
         return self._eyes.read(self.rgb, self.boxes(spots))
 
+    def split(self, reading: Reading) -> None:
+        """What was taken for one pig has been read as a heap of two."""
+        boxes = [pig.box for pig in reading.pigs]
+        self.herd.update(boxes + self.boxes(self.herd.lying), self.frame, self.now)
+
     def account_for(self, spots: list[Spot]) -> None:
         for spot in spots:
             spot.known = True
@@ -124,11 +129,26 @@ class Lookout:
     def counted(self, pair: list[Spot]) -> None:
         """These pigs were a throw, so what led up to it is no evidence for another."""
         self.account_for(pair)
-        self._counted_at, self._table = self.now.time, self.now
+        self._counted_at = self.now.time
+        self._keep_table()
         self._blobs.clear()
         if any(spot.arrival is Arrival.CUT for spot in pair):
             self.herd.forget(self.herd.hidden)
             self._eyes.camera.reset()
+
+    def _pass_over_patterns(self) -> None:
+        """What was on the table when no pig was there is its pattern, however like a pig."""
+        table, pigs = self._table, self._table_pigs
+        for spot in self.herd.fresh:
+            then = table.carry(spot.box, self.now)
+            if spot.arrival or any(then.distance(box) < box.side for box in pigs):
+                continue
+            if likeness(self.now.patch(spot.box), self.now.patch(spot.box, table)) > ALIKE:
+                spot.arrival = Arrival.STAYED
+
+    def _keep_table(self) -> None:
+        self._table = self.now
+        self._table_pigs = self.boxes(self.herd.lying + self.herd.hidden + self.herd.fresh)
 
     def _renew_table(self) -> None:
         """Keep a picture of the table without hands. A hand-held one is never quite calm."""
@@ -136,7 +156,7 @@ class Lookout:
         if self.calm_for < 0.5 and not self.hindsight.is_quiet(pig):
             self._busy_at = now.time
         elif now.time - self._busy_at > _FURNITURE_AFTER or self.hindsight.is_as_before(pig):
-            self._table = now
+            self._keep_table()
 
     def _forget_taken_pigs(self, looked: bool) -> None:
         """On a plain table, a place may also be bare because the camera has been knocked."""
@@ -158,16 +178,14 @@ class Lookout:
         unmoved = self.herd.lying + [s for s in self.herd.fresh if s.likeness(self.now) > ALIKE]
         trusted = self.boxes(self.herd.lying if thorough else unmoved)
         boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size, trusted)
-        # While the table is the same, the pigs cannot have grown to the size of a fist.
-        same_view = not self.hindsight.is_new_scene and self.calm_for < 1
-        largest = _GROWTH * self._pig_size if self._pig_size and same_view else math.inf
-        return [box for box in boxes if self._matters(box) and box.side < largest]
+        return [box for box in boxes if self._matters(box)]
 
     def _overlooked(self, found: list[Box]) -> list[Box]:
         """Pigs that the finder missed, among the things of their size and colour that lie new."""
         if self._likely is None:
             return []
         taken = found + self.boxes(self.herd.lying)
+        before = len(taken)
         one_short = len(self.herd.fresh) == 1 and bool(self.herd.fresh[0].arrival)
         search = self.hindsight.anything_like if one_short else self.hindsight.blobs_like
         blobs = (blob.scaled(1 / self.now.scale) for blob in search(self._likely))
@@ -180,8 +198,10 @@ class Lookout:
         ]
         if not 0 < len(suspects) <= 2 + one_short:
             return []
-        pigs = self._eyes.read(self.rgb, suspects).pigs
-        return [pig.box for pig in pigs if all(pig.box.iou(box) < 0.3 for box in taken)]
+        for pig in self._eyes.read(self.rgb, suspects).pigs:
+            if all(pig.box.iou(box) < 0.3 for box in taken):
+                taken.append(pig.box)
+        return taken[before:]
 
     def _matters(self, box: Box) -> bool:
         area, pen, size = self.settings.area, self.settings.pen, self.frame.size

@@ -75,8 +75,12 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
     if throw is None or throw.recognised < 2:
         handled = [spot.arrival is Arrival.HANDLED for spot in (one, other)]
         cover = hindsight.cover(boxes)
-        lingered = cover.partly > _SETTING_DOWN or (any(handled) and cover.shaded > _SHADED)
-        if lingered or (handled[0] and other.since - one.since > _TOGETHER):
+        hand = any(handled) or cover.mostly > _PASSING
+        lingered = (hand and cover.partly > _SETTING_DOWN) or (
+            any(handled) and cover.shaded > _SHADED
+        )
+        one_by_one = handled[0] and other.since - one.since > _TOGETHER and cover.partly > 0.3
+        if lingered or one_by_one:
             return _placed(one, other)
         if cover.mostly > _PASSING:
             return True

@@ -27,6 +27,8 @@ class UnderWay:
     """How many of those times the networks knew it for a pig, where a blob may be a fingertip."""
     alone_for: float = 0.0
     """The longest that one pig has lain without the other."""
+    heaped: bool = False
+    """Whether a second pig has been read under a lone one."""
     pair: list[Spot] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 

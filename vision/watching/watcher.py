@@ -239,6 +239,7 @@ class Watcher:
             throw.active = time
         waited = max((time - spot.since for spot in landed), default=0.0)
         throw.alone_for = max(throw.alone_for, waited * bool(free))
+        waited -= _PATIENCE * throw.heaped
         overdue = waited > 2 * _WAIT_FOR_THE_OTHER or (
             waited > _WAIT_FOR_THE_OTHER
             and all(spot.arrival and lookout.hindsight.is_quiet(spot.box.side) for spot in fresh)
@@ -247,6 +248,10 @@ class Watcher:
             return
 
         reading = lookout.read(free) if free else Reading(())
+        if len(fresh) == len(free) == 1 and reading.is_throw and not throw.heaped:
+            throw.heaped = True
+            lookout.split(reading)
+            return
         if len(free) > 2 and reading.is_throw:
             lookout.account_for(not_pigs(free, reading))
             if len(free_pigs(lookout)) == 2:
