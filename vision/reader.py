@@ -24,11 +24,8 @@ from vision.reading import Box, Contact, Pig, Reading
 __all__ = ["PigReader", "combine"]
 
 _ONE_LOOK_IS_ENOUGH = 0.92
-_STEEP_FROM = 42
 _SMALL = 26
 _POOR_FIT = 0.8
-_APART = 0.72
-"""Below this chance the best guess is contact: such a throw is a question either way."""
 
 
 class PigReader:
@@ -73,8 +70,8 @@ class PigReader:
         if close:
             looks = self._spotter.look_at_pair(picture, looks)
         elif len(looks) < 3:
-            looks = [self._made_sure(picture, look, known_angle) for look in looks]
-        chances = pose_chances(looks, known_angle)
+            looks = [self._made_sure(picture, look) for look in looks]
+        chances = pose_chances(looks, known_angle, self._judge.sharpness)
         pigs = tuple(_pig(*both, frame) for both in zip(looks, chances, strict=True))
         up = table_normal(looks, chances)
         reading = Reading(pigs, camera_angle=elevation(up))
@@ -95,19 +92,14 @@ class PigReader:
         found += [*reading.doubts, *(doubt for doubt, holds in worries.items() if holds)]
         return replace(reading, doubts=tuple(found))
 
-    def _made_sure(self, picture: Picture, look: Glance, known_angle: float | None) -> Glance:
-        if look.kinds.max() >= _ONE_LOOK_IS_ENOUGH:
-            return look
-        look = self._spotter.look_again(picture, look)
-        steepness = min((elevation(look.up) - _STEEP_FROM) / 20, 1)
-        if known_angle is not None or steepness <= 0 or look.kinds.max() >= _ONE_LOOK_IS_ENOUGH:
-            return look
-        return self._spotter.look_turned(picture, look, steepness)
+    def _made_sure(self, picture: Picture, look: Glance) -> Glance:
+        sure = look.kinds.max() >= _ONE_LOOK_IS_ENOUGH
+        return look if sure else self._spotter.look_again(picture, look)
 
     def _close(self, reading: Reading, looks: Sequence[Glance], angle: float | None) -> Reading:
         survey = Survey.of(looks, angle)
         chances = self._judge.chances(survey.measures)
-        contact = Contact.APART if chances[0] > _APART else tuple(Contact)[1 + chances[1:].argmax()]
+        contact = self._judge.best_guess(survey.measures)
         pigs = reading.pigs
         if contact is not Contact.APART:
             pigs = tuple(_maybe_leaning(*both) for both in zip(pigs, looks, strict=True))

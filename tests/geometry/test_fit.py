@@ -81,3 +81,10 @@ def test_the_table_settles_a_pose_that_the_network_cannot():
     assert pose_chances([torn], None)[0][snouter] == pytest.approx(0.4, abs=0.01)
     assert pose_chances([sure, torn], None)[1][snouter] > 0.8
     assert pose_chances([torn], 45)[0][snouter] > 0.8
+
+
+def test_a_doubtful_pig_seen_steeply_takes_the_pose_that_puts_the_camera_overhead():
+    [look] = looks_at([pig(Pose.SNOUTER)], 88)
+    torn = replace(look, kinds=np.array([0, 0, 0, 0, 0.4, 0.6, 0, 0]))
+    [unknown], [known] = pose_chances([torn], None), pose_chances([torn], 52)
+    assert (POSES[unknown.argmax()], POSES[known.argmax()]) == (Pose.SNOUTER, Pose.LEANING_JOWLER)

@@ -8,8 +8,9 @@ from PIL import Image
 
 from tests.watching.toy import FPS, NEW, OLD, Table, Toy
 from vision.cameras.frame import Frame
-from vision.reading import Pose
+from vision.reading import Contact, Pose
 from vision.watching.events import Final, Penned, Phase, Shown, Trouble, Unread
+from vision.watching.rulings import MAY_BE_SET_DOWN
 from vision.watching.settings import Region, Settings
 
 LANDED = [Pose.RAZORBACK, Pose.TROTTER]
@@ -290,4 +291,42 @@ def test_a_change_of_size_closes_the_throw_and_starts_afresh(shape):
         pixels = table.rng.integers(255, size=shape, dtype=np.uint8)
         table.events += table.watcher.see(Frame((table.frames + step) / FPS, pixels))
     assert table.watcher.view.size == shape[1::-1]
+    assert throws(table) == [LANDED]
+
+
+def test_a_pig_under_a_lone_one_makes_a_piggyback_and_no_question():
+    table = Table()
+    table.pick_up()
+    table.heaped = True
+    table.roll((NEW[0], replace(NEW[1], x=NEW[0].x + 3, y=NEW[0].y + 4)))
+    table.wait(3.5)
+    assert [final.reading.contact for final in table.of(Final)] == [Contact.STACKED]
+    assert table.of(Unread) == []
+
+
+@pytest.mark.parametrize(("stay", "doubts"), [(0.27, [(MAY_BE_SET_DOWN,)]), (0.9, [])])
+def test_pigs_left_by_a_hand_that_hardly_stayed_are_asked_about(stay, doubts):
+    table = Table()
+    table.pick_up()
+    table.wait(1)
+    table.reach(185, 68, 0.2)
+    table.pigs = NEW
+    table.wait(stay)
+    table.withdraw()
+    table.wait(1.5)
+    assert [final.reading.doubts for final in table.of(Final)] == doubts
+
+
+@tables
+def test_a_camera_that_turns_away_and_back_counts_nothing_again(plain):
+    table = Table(plain=plain)
+    table.throw()
+    for share in table.steps(0.5):
+        table.shift = round(200 * share**2), 0
+    lying, table.pigs = table.pigs, ()  # The toy's table is mirrored beyond its edge.
+    table.wait(1.5)
+    table.pigs = lying
+    for share in table.steps(0.5):
+        table.shift = round(200 * (1 - share) ** 2), 0
+    table.wait(1.5)
     assert throws(table) == [LANDED]

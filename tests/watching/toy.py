@@ -42,6 +42,8 @@ class Table:
         self.top = np.clip((70, 120, 60) + nap * (not plain), 0, 255).astype(np.uint8)
         self.pigs, self.spares = pigs, spares
         self.hand, self.palm_up, self.light, self.shift = None, False, 1.0, (0, 0)
+        self.heaped = False
+        """Whether the second pig lies under the first, where only the reader makes it out."""
         self.misses, self.misreads, self.looks = 0, [], 0
         self.frames, self.events = 0, []
         self.watcher = Watcher(self, settings)
@@ -129,6 +131,8 @@ class Table:
     def find(self, picture, pig_size=None, trusted=()):
         self.looks += 1
         boxes = [box for box, _ in self.seen()]
+        if self.heaped:
+            return boxes[:1] if len(trusted) < 2 else boxes
         if self.misses and len(boxes) == 2 and self.pigs == NEW:
             self.misses -= 1
             return boxes[:1]
@@ -139,7 +143,8 @@ class Table:
         if found and self.misreads and (wrong := self.misreads.pop(0)):
             found[0] = found[0][0], wrong
         pigs = tuple(Pig(pose, 0.99, box, {pose: 0.99}) for box, pose in sorted(found))
-        return Reading(pigs, Contact.APART if len(pigs) == 2 else None)
+        contact = Contact.STACKED if self.heaped else Contact.APART
+        return Reading(pigs, contact if len(pigs) == 2 else None)
 
     def story(self):
         """The names of the events so far, to the end of the video."""

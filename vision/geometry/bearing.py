@@ -46,24 +46,40 @@ def table_normal(looks: Sequence[Glance], chances: Sequence[Floats]) -> Floats:
     return unit(np.sum(implied, axis=0) + 0.5 * np.sum([look.up for look in looks], axis=0))
 
 
-def pose_chances(looks: Sequence[Glance], known_angle: float | None) -> list[Floats]:
+def pose_chances(
+    looks: Sequence[Glance], known_angle: float | None, sharpness: float = 1.0
+) -> list[Floats]:
     """The network's chances, weighed by whether the poses put all pigs on one table.
 
     A snouter from above looks like a trotter from behind, but the two imply different tables.
+    The chances are calibrated by raising them to the power `sharpness`.
     """
     chances = [look.kinds[:LEANING] + 1e-6 for look in looks]
     bearings = [bearing(look) for look in looks]
     ups = [-_DOWNS @ rotation.T for rotation, _, _ in bearings]
-    if known_angle is not None:
-        for chance, up in zip(chances, ups, strict=True):
-            chance *= _agreement(np.degrees(np.arcsin(-up[:, 2].clip(-1, 1))) - known_angle, 15)
+    for look, chance, up in zip(looks, chances, ups, strict=True):
+        angles = np.degrees(np.arcsin(-up[:, 2].clip(-1, 1)))
+        if known_angle is None:
+            chance *= _from_above(angles, elevation(look.up)) ** (1 / len(looks))
+        else:
+            chance *= _agreement(angles - known_angle, 15)
     if len(looks) == 2:
         (_, here, scale), (_, there, _) = bearings
         # The further apart the pigs, the more the rays to them differ.
         slack = 14 + min(3 * math.dist(here, there) / scale, 22)
         agree = _agreement(np.degrees(np.arccos((ups[0] @ ups[1].T).clip(-1, 1))), slack)
         chances = [chances[0] * (agree @ chances[1]), chances[1] * (chances[0] @ agree)]
-    return [chance / chance.sum() for chance in chances]
+    sharpened = [chance**sharpness for chance in chances]
+    return [chance / chance.sum() for chance in sharpened]
+
+
+def _from_above(angles: Floats, seeming: float) -> Floats:
+    """Whoever holds a camera high over the pigs mostly points it straight down at them.
+
+    The reader learnt on all angles alike, so it does not know that.
+    """
+    steepness = np.clip((seeming - 42) / 20, 0, 1)
+    return np.asarray((1 + 7 * np.exp(-0.5 * ((90 - angles) / 13) ** 2)) ** steepness)
 
 
 def _agreement(degrees_off: Floats, slack: float) -> Floats:

@@ -8,16 +8,22 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
+from vision.doubts import SURE_OF_CONTACT
 from vision.geometry.bearing import elevation
 from vision.geometry.fit import Fit, fit_pair
 from vision.geometry.gap import Gap, gap_between, nearest, perch
 from vision.networks.glance import Glance, softmax
 from vision.networks.heads import LEANING
 from vision.networks.manifest import JUDGE, Manifest, damaged
-from vision.reading import Point
+from vision.reading import Contact, Point
 
 PLAINLY_APART = 0.22
 """Pig lengths between the outlines. Bodies are never closer than their outlines."""
+NEAR_MISS, HAIR = len(Contact), 0.07
+"""The judge's fourth class is of pigs apart by less than a HAIR, in pig lengths."""
+SURE_APART = SURE_OF_CONTACT[Contact.APART]
+_BENEFIT = 4.5
+_STACKS_ARE_RARER = 1.5
 
 
 def outline_gap(looks: Sequence[Glance]) -> tuple[float, Point]:
@@ -83,20 +89,38 @@ class Judge:
     hidden: Floats
     output: Floats
     """The last row of each is its bias."""
+    sharpness: float = 1.0
+    """The poses' calibration, which is fitted along with it."""
 
     @classmethod
     def load(cls, manifest: Manifest) -> "Judge":
         try:
             fields = json.loads(manifest.read(JUDGE))
-            return cls(np.array(fields["hidden"], float), np.array(fields["output"], float))
+            hidden, output = (np.array(fields[name], float) for name in ("hidden", "output"))
+            return cls(hidden, output, float(fields.get("sharpness", 1)))
         except (ValueError, KeyError, TypeError) as error:
             raise damaged(manifest.folder, f"{JUDGE} holds no weights") from error
 
     def as_json(self) -> bytes:
         layers = {"hidden": self.hidden.round(4).tolist(), "output": self.output.round(4).tolist()}
-        return json.dumps(layers).encode()
+        return json.dumps(layers | {"sharpness": round(self.sharpness, 3)}).encode()
 
     def chances(self, measures: Floats) -> Floats:
         """In the order of `Contact`."""
+        shares = self._shares(measures)
+        shares[..., 0] += shares[..., NEAR_MISS:].sum(axis=-1)
+        return shares[..., :NEAR_MISS]
+
+    def best_guess(self, measures: Floats) -> Contact:
+        """A near miss is a question either way, so it speaks for neither side.
+
+        An Oinker that is offered and turned down costs a tap; one that is overlooked, the game.
+        """
+        clear, touching, stacked = self._shares(measures)[:NEAR_MISS]
+        if clear > _BENEFIT * (touching + stacked) or self.chances(measures)[0] > SURE_APART:
+            return Contact.APART
+        return Contact.STACKED if stacked > _STACKS_ARE_RARER * touching else Contact.TOUCHING
+
+    def _shares(self, measures: Floats) -> Floats:
         inner = np.tanh(measures @ self.hidden[:-1] + self.hidden[-1])
         return softmax(inner.mean(axis=-2) @ self.output[:-1] + self.output[-1])

@@ -12,7 +12,8 @@ from vision.networks.heads import Cue
 from vision.reading import Box
 
 SURE = 0.8
-_EXPECTED, _UNEXPECTED = 1.0, 2.0
+FAINT, _EXPECTED, _UNEXPECTED = -1.5, 1.0, 2.0
+"""Log odds."""
 
 # Log odds for each item of `evidence`, near a logistic fit to rendered pairs and real clutter.
 _WEIGHTS = np.array([-4.2, 0.9, 1.1, -2.5, -2.6, 5.5, -3.5])
@@ -47,26 +48,41 @@ def evidence(candidate: Candidate, pigs: Sequence[Glance]) -> Floats:
     return np.array([1, *own, covered, expected, covered * (len(pigs) > 1)])
 
 
+def odds(candidate: Candidate, pigs: Sequence[Glance] = ()) -> float:
+    """The log odds that it is a pig, and none of those counted."""
+    return float(evidence(candidate, pigs) @ _WEIGHTS)
+
+
 def believed(candidates: Sequence[Candidate], pig_size: float | None = None) -> list[Spotted]:
     """Clearest first, so that a poor second view of a pig never displaces a good one."""
+    ranked = sorted(candidates, key=lambda one: (one.known is not None, -odds(one)))
+    if pigs := _counted(ranked, pig_size, _UNEXPECTED):
+        return pigs
+    # Each pig of a heap makes the other vague, so two may pass where one alone would not.
+    pigs = _counted(ranked, pig_size, FAINT)
+    heap = len(pigs) == 2 and pigs[0].look.box.intersection(pigs[1].look.box).area
+    return pigs if heap and all(pig.look.cues[Cue.CLEAR] < 0.3 for pig in pigs) else []
+
+
+def _counted(ranked: Sequence[Candidate], pig_size: float | None, first: float) -> list[Spotted]:
     pigs: list[Spotted] = []
-    for candidate in sorted(candidates, key=_rank):
-        look, counted = candidate.look, [pig.look for pig in pigs]
-        # One pig may lie snout over snout on another.
-        others = [pig for pig in counted if pig is not candidate.known]
+    for candidate in ranked:
+        look, known, counted = candidate.look, candidate.known, [pig.look for pig in pigs]
+        # One pig may lie snout over snout on the one that is known.
+        others = [pig for pig in counted if pig is not known]
         if any(same_pig(look, pig) or part_of(look.box, pig.box) for pig in others):
             continue
-        odds = float(evidence(candidate, counted) @ _WEIGHTS)
-        if candidate.known:
-            if candidate.known not in counted:
-                continue
-            heaped = _heaped_odds(look, candidate.known)
-            odds = heaped if same_pig(look, candidate.known) else max(odds, heaped)
         # A pig is expected to have one fellow of its size. Any other must make a stronger case.
-        fellow = len(counted) == 1 and _of_a_size(look.box, counted[0].box.side)
-        expected = pig_size is not None and _of_a_size(look.box, pig_size)
-        if odds > (0 if fellow else _EXPECTED if expected else _UNEXPECTED):
-            pigs.append(Spotted(look, 1 / (1 + math.exp(-odds))))
+        case, needed = odds(candidate, counted), _UNEXPECTED if counted else first
+        if len(counted) == 1 and (known or _of_a_size(look.box, counted[0].box.side)):
+            needed = 0
+        elif pig_size and _of_a_size(look.box, pig_size):
+            needed = min(needed, _EXPECTED)
+        if known:
+            heaped = _heaped_odds(look, known) if known in counted else -math.inf
+            case = heaped if same_pig(look, known) else max(case, heaped)
+        if case > needed:
+            pigs.append(Spotted(look, 1 / (1 + math.exp(-case))))
     return pigs
 
 
@@ -74,14 +90,10 @@ def _of_a_size(box: Box, side: float) -> bool:
     return 0.5 < box.side / side < 2
 
 
-def _rank(candidate: Candidate) -> tuple[bool, float]:
-    return candidate.known is not None, -float(evidence(candidate, []) @ _WEIGHTS)
-
-
 def _heaped_odds(look: Glance, known: Glance) -> float:
     """A pig under another is vague and covered by nature, so each must vouch for the other."""
     heaped = 1 - float(known.cues[Cue.CLEAR])
-    return 0.6 * (_log_odds(look.is_pig) + _log_odds(heaped))
+    return 0.6 * (_log_odds(look.is_pig) + _log_odds(heaped) + 0.6)
 
 
 def part_of(box: Box, whole: Box) -> bool:

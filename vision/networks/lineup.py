@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vision.networks.belief import SURE, Candidate, Spotted, believed, part_of
+from vision.networks.belief import FAINT, SURE, Candidate, Spotted, believed, odds, part_of
 from vision.networks.crops import Square
 from vision.networks.finder import Proposal
 from vision.networks.glance import Glance, glance
@@ -45,16 +45,23 @@ class Lineup:
 
     def look_under(self) -> None:
         """The finder takes two heaped pigs for one. Told of one, the reader reads the other."""
-        for look in [pig.look for pig in self.pigs]:
+        for look in [pig.look for pig in self.pigs] or self._vague_heap():
             if look in self._looked_under or not self._hides_another(look):
                 continue
             self._looked_under.append(look)
-            box = look.neighbour if look.neighbour and _is_fellow(look.neighbour, look) else None
-            box = box or look.box
             known = look if "known" in self._reader.inputs else None
-            [other] = glance(self._reader, self._picture, [Square.round(box)], known)
-            self._candidates.append(Candidate(self._centred(other, box, known), _OUTLINED, known))
+            boxes = [box for box in (look.neighbour, look.box) if box and _is_fellow(box, look)]
+            others = glance(self._reader, self._picture, [*map(Square.round, boxes)], known)
+            other, box = max(zip(others, boxes, strict=True), key=lambda both: both[0].is_pig)
+            centred = self._centred(other, box, known)
+            other = centred if centred.is_pig > 0.5 else other
+            self._candidates.append(Candidate(other, _OUTLINED, known))
             self.pigs = believed(self._candidates, self._pig_size)
+
+    def _vague_heap(self) -> list[Glance]:
+        best = max((one for one in self._candidates if not one.known), key=odds, default=None)
+        heaped = best and odds(best) > FAINT and best.look.cues[Cue.CLEAR] < 0.3
+        return [best.look] if best and heaped else []
 
     def _round(self, box: Box) -> Square:
         """A thin box at the picture's edge is part of a pig that goes on outside."""

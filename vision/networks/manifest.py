@@ -10,7 +10,7 @@ from vision.atomic import write_atomically
 from vision.errors import SwineherdError
 
 FORMAT = 2
-"""In format 1 the reader cannot be told of a known pig, and the judge has no temperature."""
+"""In format 1 the reader cannot be told of a known pig, and the judge has no sharpness."""
 MANIFEST = "manifest.json"
 FINDER, READER, JUDGE = "finder.onnx", "reader.onnx", "judge.json"
 MAX_FILE_BYTES = 200_000_000

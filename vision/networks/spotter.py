@@ -1,9 +1,7 @@
 """Puts the two networks together: the finder proposes, the reader accepts or turns down."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
+from itertools import product
 
 from vision.networks.belief import SURE, Spotted, part_of, same_pig
 from vision.networks.crops import Square
@@ -19,7 +17,7 @@ _GIVEN = 0.8
 """The finder's score that a box from the caller counts as."""
 _SAME_BOX = 0.3
 _SECOND_LOOKS = ((1.08, 0.14), (0.95, -0.14))
-_PAIR_LOOKS = ((1.0, 0.0), *_SECOND_LOOKS)
+_PAIR_ROUNDS = (((1.05, 0.1), (0.97, -0.1)), ((1.15, 0.0), (0.97, 0.25), (1.03, -0.25)))
 """Scales and rolls."""
 
 
@@ -72,25 +70,14 @@ class Spotter:
     def look_at_pair(self, picture: Picture, looks: Sequence[Glance]) -> list[Glance]:
         """Each of two close pigs again, now that the reader can be told which is the other."""
         pair = list(looks)
-        for pig in sorted((0, 1), key=lambda k: looks[k].vagueness):
+        for ways, pig in product(_PAIR_ROUNDS, sorted((0, 1), key=lambda k: looks[k].vagueness)):
             look, other = pair[pig], pair[1 - pig]
-            more = glance(self._reader, picture, _squares(look, picture, _PAIR_LOOKS), other)
+            more = glance(self._reader, picture, _squares(look, picture, ways), other)
             more = [one for one in more if one.is_pig > 0.5 and not same_pig(one, other)]
             best = min([look, *more], key=lambda one: one.vagueness)
             rest = (one for one in (look, *more) if one is not best)
             pair[pig] = pooled([best, *(one for one in rest if same_pig(best, one, 0.3))])
         return pair
-
-    def look_turned(self, picture: Picture, look: Glance, weight: float) -> Glance:
-        """The reader expects an upright camera, which a hand-held one above the table is not.
-
-        Crops turned by quarters speak only as far as they agree with each other.
-        """
-        square = Square.round(_within(look.box, picture))
-        turned = [square._replace(roll=quarters * np.pi / 2) for quarters in (1, 2, 3)]
-        agreed = np.cbrt(np.prod([one.kinds for one in glance(self._reader, picture, turned)], 0))
-        kinds = look.kinds + weight * agreed
-        return replace(look, kinds=kinds / kinds.sum())
 
 
 def _within(box: Box, picture: Picture) -> Box:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -13,10 +14,13 @@ from safetensors.torch import load_file
 from vision.datasets import Example
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.networks.spotter import Spotter
+from vision.reader import PigReader
 from vision.synth.backdrops import Backdrops
+from vision.synth.sets import shot_of
 from vision.synth.studio import Studio
+from vision.training.calibrating import answers, fit_sharpness
 from vision.training.finder_feed import FinderFeed
-from vision.training.judging import fit_judge, surveys
+from vision.training.judging import close_shots, fit_judge, surveys
 from vision.training.lessons import FinderLesson, ReaderLesson
 from vision.training.loop import Report, Schedule, best_device, train
 from vision.training.nets import FinderNet, ReaderNet
@@ -26,6 +30,7 @@ from vision.training.weights import export
 
 Network = Literal["finder", "reader"]
 ABOUT = "The bundled model: rendered pigs and sikatrain's training frames."
+_OWN_SEED = 77
 
 
 class Course(BaseModel):
@@ -43,6 +48,7 @@ class Recipe(BaseModel):
     finder: Course
     reader: Course
     judge_pairs: int
+    calibration_throws: int
 
     @classmethod
     def load(cls, file: Path) -> "Recipe":
@@ -64,8 +70,13 @@ class Recipe(BaseModel):
         say("Fitting the contact judge")
         spotter = Spotter(Manifest.write(work / "networks", files, ABOUT), None)
         studio = Studio(Backdrops.load(self.backdrops))
-        files[JUDGE] = fit_judge(*surveys(spotter, studio, self.judge_pairs, seed=0)).as_json()
-        Manifest.write(out, files, ABOUT)
+        shots = islice(close_shots(studio, seed=0), self.judge_pairs)
+        judge = fit_judge(*surveys(spotter, shots))
+        say("Calibrating the poses' chances")
+        Manifest.write(work / "networks", files | {JUDGE: judge.as_json()}, ABOUT)
+        throws = (shot_of("general", _OWN_SEED, k) for k in range(self.calibration_throws))
+        sharpness = fit_sharpness(*answers(PigReader(work / "networks"), throws))
+        Manifest.write(out, files | {JUDGE: replace(judge, sharpness=sharpness).as_json()}, ABOUT)
 
     def follow(
         self,

@@ -43,6 +43,8 @@ class Spot:
     """Ruled, together with its fellow, to be held or set down."""
     known: bool = False
     """Accounted for: it cannot be part of a new throw."""
+    first: tuple[Box, Glimpse] | None = None
+    """Where and when it was accounted for."""
     hidden: bool = False
     """Known, but covered, moved or gone since it was seen."""
     touched: bool = False
@@ -67,7 +69,7 @@ class Herd:
     def __init__(self) -> None:
         self._spots: list[Spot] = []
         self._taken: dict[Spot, float] = {}
-        """Pigs whose places were seen bare, and until when they may yet prove never to have left."""
+        """Pigs whose places were seen bare, and until when they may prove never to have left."""
 
     @property
     def fresh(self) -> list[Spot]:

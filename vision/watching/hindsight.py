@@ -9,15 +9,15 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
-from vision.arrays import Ints, Pixels
+from vision.arrays import Pixels
 from vision.reading import Box
 from vision.watching.changes import Blobs, Change, grown, window
 from vision.watching.cover import Cover
 from vision.watching.flight import Likely
 from vision.watching.glimpse import Glimpse
+from vision.watching.hands import FOUR_PIGS, grain_shows, hands, surrounds, was_touched
 from vision.watching.likeness import ALIKE, likeness, presence, shift, surround
 
 _BARE = 0.4
@@ -25,9 +25,6 @@ _TUMBLED = 0.65
 """A pig that is this unlike its resting self, with no hand on it, was not simply set down."""
 _BRUSH = 0.41
 """Seconds. A hand that is over a place no longer than this cannot have set a pig down there."""
-_FOUR_PIGS = 2.8
-"""The area, in square pig lengths, of two pigs where they were and two where they are."""
-_CLOSE_UP = 0.14
 _FLIGHT = 1.0
 """Seconds for which a throwing hand may hide where the pigs land."""
 
@@ -123,7 +120,8 @@ class Hindsight:
         usual = surround(self._now.patch(here, self._table))
         if np.abs(lit - surround(pig)).max() > 25 and np.abs(surround(there) - usual).max() > 12:
             return False
-        return not self.touched_since(here, seen)
+        covered = surrounds(self._change(seen).mask, here.scaled(self._now.scale))
+        return not ((covered and self.may_be_held(here)) or self.touched_since(here, seen))
 
     def shows_same_table(self, seen: Glimpse, pig: float) -> bool:
         """Whether what was `seen` is still in view, but for pigs of this length or a hand."""
@@ -135,20 +133,18 @@ class Hindsight:
         if np.abs(seen.towards(self._now)[:2, 2]).max() > 0.1 * max(change.mask.shape):
             return False  # The camera was lost while turning away.
         blank = self._now.pixels.std(axis=(0, 1)).max() < 4
-        return bool(blank) or change.share * change.mask.size < _FOUR_PIGS * length**2
+        return bool(blank) or change.share * change.mask.size < FOUR_PIGS * length**2
 
     def is_held(self, box: Box) -> bool:
         """Whether the pig is surrounded by something that is not the table."""
         small = box.scaled(self._now.scale)
-        return _surrounds(self._hands(small.side), small)
+        return surrounds(self._hands(small.side), small)
 
     def may_be_held(self, box: Box) -> bool:
         """Whether it lies on a palm or in a shadow, where colour cannot tell which."""
         small, change = box.scaled(self._now.scale), self._change(self._table)
-        if self.is_new_scene or not _surrounds(change.mask, small):
-            return False
-        around = grown(small, 0.7)
-        return not _grain_shows(window(change.own, around), window(change.theirs, around))
+        covered = not self.is_new_scene and surrounds(change.mask, small)
+        return covered and not grain_shows(change, small)
 
     def moved_as_one(self, one: Box, other: Box) -> bool:
         """Whether two pigs have shifted together without turning, as no thrown pigs do."""
@@ -211,7 +207,7 @@ class Hindsight:
         return self._changes[then]
 
     def _is_hand_sized(self, then: Glimpse, pig: float) -> bool:
-        return bool(Blobs.of(self._change(then).mask).hand_area(pig * self._now.scale, _FOUR_PIGS))
+        return bool(Blobs.of(self._change(then).mask).hand_area(pig * self._now.scale, FOUR_PIGS))
 
     def _trace(self, box: Box, replaces_pig: bool, seconds: float = 9) -> tuple[Arrival, int]:
         """Go back until the place is bare. Also gives the last glimpse before the pig was there."""
@@ -236,15 +232,13 @@ class Hindsight:
             if arrival is Arrival.HANDLED and released - then.time > _BRUSH:
                 if bare and np.abs(surround(there) - surround(patch)).max() < 12:
                     break
-            elif self._was_touched(small, then):
+            elif was_touched(self._change(then), small):
                 if arrival is Arrival.STIRRED:
                     arrival, released = Arrival.HANDLED, then.time
             elif bare:
                 # One glimpse may only have lost a hand of the table's colour.
-                lapse = arrival is Arrival.HANDLED and self._was_touched(
-                    small, self._past[max(0, index - 1)]
-                )
-                if lapse:
+                earlier = self._past[max(0, index - 1)]
+                if arrival is Arrival.HANDLED and was_touched(self._change(earlier), small):
                     continue
                 return Arrival.THROWN, before
             elif arrival is Arrival.STIRRED:
@@ -252,22 +246,6 @@ class Hindsight:
         if arrival is Arrival.HANDLED and tumbled > 1:
             return Arrival.THROWN, before
         return arrival, before
-
-    def _was_touched(self, small: Box, then: Glimpse) -> bool:
-        """A shadow does not count, unless the hand is too like the table to be told from it."""
-        change, bridge = self._change(then), round(small.side / 4)
-        if not Blobs.of(change.mask, bridge).hand_on(small, _FOUR_PIGS):
-            return False
-        solid = Blobs.of(change.solid, bridge)
-        if solid.hand_on(small, _FOUR_PIGS):
-            return True
-        if small.side > _CLOSE_UP * max(change.mask.shape):
-            return False  # This close, a hand would be unmistakable.
-        if change.hand_stands_out(small.side):
-            return False
-        return not _grain_shows(
-            *(window(each, grown(small, 0.7)) for each in (change.own, change.theirs))
-        )
 
     def _is_cut(self, box: Box, index: int) -> bool:
         """A cut or a fade changes everything in step, where a hand uncovers one thing at a time."""
@@ -299,32 +277,4 @@ class Hindsight:
         return pig.flights([pig.blobs(c, c.theirs, c.own) for c in changes]) >= 2
 
     def _hands(self, pig: float) -> Pixels:
-        change = self._change(self._table)
-        blobs = Blobs.of(change.solid, round(pig / 3))
-        hands = np.zeros_like(change.solid)
-        for number in range(len(blobs.boxes)):
-            if blobs.is_hand(number, pig, _FOUR_PIGS):
-                blob = (blobs.labels == number).astype(np.uint8)
-                # A hand that was in the earlier glimpse leaves a blob too, outlined there.
-                rim = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, None)  # type: ignore[call-overload]
-                if _edges(change.own, rim) > _edges(change.theirs, rim):
-                    hands |= blob
-        return hands
-
-
-def _surrounds(mask: Pixels, box: Box) -> bool:
-    outer, inner = window(mask, grown(box, 0.5)), window(mask, box)
-    around = int(np.count_nonzero(outer) - np.count_nonzero(inner))
-    return around > 0.55 * (outer.size - inner.size)
-
-
-def _edges(pixels: Pixels, where: Pixels) -> float:
-    slopes = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return float(sum(cv2.mean(slopes, where)))
-
-
-def _grain_shows(pixels: Ints, other: Ints) -> bool:
-    """Whether the table's fine pattern is in both, as it is under a shadow and not under a hand."""
-    greens = (each[..., 1].astype(np.float32) for each in (pixels, other))
-    one, two = (np.sign(green - cv2.blur(green, (5, 5))) for green in greens)
-    return bool((one * two).mean() > 0.4)
+        return hands(self._change(self._table), pig)

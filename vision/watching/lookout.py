@@ -121,7 +121,7 @@ class Lookout:
 
     def account_for(self, spots: list[Spot]) -> None:
         for spot in spots:
-            spot.known = True
+            spot.known, spot.first = True, (spot.box, spot.seen)
         if len(spots) == 2:
             self._pig_size = median(spot.box.side for spot in spots)
             self._likely = Likely.of(spots[0].box, spots[0].seen)
@@ -139,6 +139,8 @@ class Lookout:
     def _pass_over_patterns(self) -> None:
         """What was on the table when no pig was there is its pattern, however like a pig."""
         table, pigs = self._table, self._table_pigs
+        if self.now.time - table.time < _THOROUGH_EVERY:
+            return  # It may show a pig that had not been found yet.
         for spot in self.herd.fresh:
             then = table.carry(spot.box, self.now)
             if spot.arrival or any(then.distance(box) < box.side for box in pigs):
@@ -165,12 +167,26 @@ class Lookout:
         hindsight = self.hindsight
         for old in self.herd.hidden:
             old.touched = old.touched or hindsight.is_touched(old.at(self.now))
-            if hindsight.is_bare(old.box, old.seen) and hindsight.shows_same_table(
-                old.seen, old.box.side
+            if looked and old.touched and self._is_vacant(old):
+                self.herd.take(old, self.now)
+                continue
+            # When it was last seen, the hand that took it may have been half over it.
+            views = [(old.box, old.seen), *([old.first] if old.touched and old.first else [])]
+            if any(
+                hindsight.is_bare(box, seen) and hindsight.shows_same_table(seen, box.side)
+                for box, seen in views
             ):
                 sure = self.now.firm or old.touched or (looked and self.calm_for > 0.1)
                 if sure or not hindsight.is_clear(old.box.side):
                     self.herd.take(old, self.now)
+
+    def _is_vacant(self, old: Spot) -> bool:
+        """Ask when the finder has seen no pig there. A bold pattern can pass for one otherwise."""
+        here, hindsight = old.at(self.now), self.hindsight
+        if not self.now.firm or hindsight.is_new_scene or old.likeness(self.now) > ALIKE:
+            return False
+        in_view = here.intersection(Box(0, 0, *self.frame.size)).area > 0.9 * here.area
+        return in_view and not (hindsight.is_touched(here) or hindsight.may_be_held(here))
 
     def _find(self, thorough: bool) -> list[Box]:
         if thorough:

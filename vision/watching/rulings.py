@@ -9,7 +9,7 @@ from vision.watching.throw import UnderWay
 
 MAY_BE_SET_DOWN = "a hand hid the pigs as they landed, and may have set them down"
 
-_HANDS_REACH = 2.0
+_HANDS_REACH = 2.5
 """Pig lengths."""
 
 # In seconds.

@@ -1,8 +1,9 @@
 """The state machine that counts each throw once: ready, under way, on show, and ready again."""
 
 from vision.cameras.frame import Frame
-from vision.reading import Pig, Reading
+from vision.reading import Reading
 from vision.watching.advice import Adviser
+from vision.watching.describing import view_of
 from vision.watching.events import (
     Amended,
     Began,
@@ -271,6 +272,7 @@ class Watcher:
         lookout.account_for(spots)
         if len(spots) == 2:
             self._close(lookout)
+            lookout.herd.forget(self._moved())
             self._pair = spots
 
     # From a throw on show to a final one.
@@ -336,21 +338,5 @@ class Watcher:
         self._adviser.consider(frame.time, frame.bgr, lookout.boxes(pigs), angle)
 
     def _describe(self, lookout: Lookout) -> None:
-        throw, herd = self._throw, lookout.herd
-        in_play = herd.fresh + [spot for spot in self._pair if spot in herd.lying]
-        pigs = [Pig(None, 0.0, box) for box in lookout.boxes(in_play)]
-        if isinstance(throw, OnShow):
-            phase = Phase.SHOWN
-            pigs = [_as_read(pig, throw.reading) for pig in pigs]
-        elif isinstance(throw, UnderWay):
-            phase = Phase.SETTLING if any(s.arrival for s in herd.fresh) else Phase.MOVING
-        else:
-            phase = Phase.READY
-        ignored = lookout.boxes([spot for spot in herd.lying if spot not in in_play])
-        size, mirrored, advice = lookout.frame.size, self._eyes.mirrored, self._adviser.advice
-        self.view = View(phase, tuple(pigs), tuple(ignored), size, mirrored, advice)
-
-
-def _as_read(pig: Pig, reading: Reading) -> Pig:
-    read = min(reading.pigs, key=lambda other: other.box.distance(pig.box))
-    return Pig(read.pose, read.confidence, pig.box, read.chances)
+        mirrored, advice = self._eyes.mirrored, self._adviser.advice
+        self.view = view_of(lookout, self._throw, self._pair, mirrored, advice)
