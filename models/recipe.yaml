@@ -5,5 +5,6 @@ backdrops: # Debian: tuxpaint-stamps-default, mate-backgrounds, lomiri-wallpaper
   - /usr/share/tuxpaint/stamps
   - /usr/share/backgrounds
 finder: {steps: 5500, batch: 24, pace: 0.008, decay: 0.7, real_share: 0.06}
-reader: {steps: 3800, batch: 40, pace: 0.009, decay: 0.7, real_share: 0.1}
-judge_pairs: 1800
+reader: {steps: 7100, batch: 64, pace: 0.009, decay: 0.75, real_share: 0.06}
+judge_pairs: 7000
+calibration_throws: 600

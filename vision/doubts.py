@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from vision.reading import Contact, Pig
 
-SURE_OF_POSE = 0.85
-SURE_OF_CONTACT = {Contact.APART: 0.93, Contact.TOUCHING: 0.93, Contact.STACKED: 0.85}
+SURE_OF_POSE = 0.92
+SURE_OF_CONTACT = {Contact.APART: 0.965, Contact.TOUCHING: 0.93, Contact.STACKED: 0.85}
 
 TOO_SMALL = "the pigs are too small in the picture to be sure"
 CUT_OFF = "a pig is partly outside the picture"

@@ -1,13 +1,19 @@
+import json
+
 import numpy as np
+import onnx
 import pytest
 import torch
 from safetensors.torch import load
 
 from vision.bundled import bundled
 from vision.networks.heads import NO_PIG
-from vision.networks.manifest import FINDER, READER, Manifest
+from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
 from vision.networks.session import Session
+from vision.pictures import Picture
+from vision.reader import PigReader
 from vision.synth.studio import Studio
+from vision.training.calibrating import fit_sharpness
 from vision.training.finder_feed import FinderFeed
 from vision.training.judging import fit_judge
 from vision.training.loop import Schedule, train
@@ -24,7 +30,6 @@ def test_shipped_weights_load_back_into_ultralytics_with_the_same_outputs(tmp_pa
     load_into(net, manifest, name)
     shapes = [(1, 3, 96, 96), (1, 1, 48, 48)][: 2 if kind is ReaderNet else 1]
     batch = [np.random.default_rng(0).random(shape, np.float32) for shape in shapes]
-    batch[1:] = [known * 0 for known in batch[1:]]
     with torch.no_grad():
         wanted = net.eval()(*map(torch.from_numpy, batch))[0].numpy()
     assert replace_in(manifest, name, net) == manifest.read(name)
@@ -81,3 +86,41 @@ def test_the_judge_learns_and_ignores_the_order_of_the_pigs():
     judge = fit_judge(measures, contacts)
     assert (judge.chances(measures).argmax(axis=1) == contacts).mean() > 0.9
     np.testing.assert_allclose(judge.chances(measures), judge.chances(measures[:, ::-1]))
+
+
+@pytest.mark.parametrize("power", [0.6, 1.5])
+def test_calibration_undoes_too_much_or_too_little_confidence(power):
+    rng = np.random.default_rng(0)
+    true = rng.dirichlet([0.4] * 6, 4000)
+    poses = (true.cumsum(axis=1) < rng.random((4000, 1))).sum(axis=1)
+    assert fit_sharpness(true ** (1 / power), poses) == pytest.approx(power, abs=0.11)
+
+
+def as_format_1(folder):
+    """The shipped model without the known pig, the judge's near misses or its sharpness."""
+    shipped = Manifest.load(bundled("models"))
+    reader, judge = onnx.load_from_string(shipped.read(READER)), json.loads(shipped.read(JUDGE))
+    graph = reader.graph
+    [layer] = (node for node in graph.node if "known" in node.input)
+    [add] = (node for node in graph.node if layer.output[0] in node.input)
+    add.CopyFrom(onnx.helper.make_node("Identity", add.input[:1], add.output))
+    for parts in (graph.node, graph.initializer, graph.input):
+        for part in list(parts):
+            if "known" in part.name or "known.weight" in getattr(part, "input", ()):
+                parts.remove(part)
+    old_judge = {"hidden": judge["hidden"], "output": [row[:3] for row in judge["output"]]}
+    files = {FINDER: shipped.read(FINDER), READER: reader.SerializeToString()}
+    Manifest.write(folder, files | {JUDGE: json.dumps(old_judge).encode()}, "")
+    fields = json.loads((folder / MANIFEST).read_text()) | {"format": 1}
+    (folder / MANIFEST).write_text(json.dumps(fields))
+    return Manifest.load(folder)
+
+
+def test_a_model_of_format_1_still_reads_and_loads_for_training(tmp_path):
+    manifest, net = as_format_1(tmp_path), ReaderNet()
+    throw = Picture.open(bundled("samples") / "throw_1.jpg")
+    old, new = (PigReader(model).read(throw) for model in (tmp_path, None))
+    assert [pig.pose for pig in old.pigs] == [pig.pose for pig in new.pigs]
+    load_into(net, manifest, READER)
+    assert replace_in(manifest, READER, net) == manifest.read(READER)
+    assert not net.known(torch.zeros(1, 1, 48, 48)).any()

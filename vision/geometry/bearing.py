@@ -78,8 +78,8 @@ def _from_above(angles: Floats, seeming: float) -> Floats:
 
     The reader learnt on all angles alike, so it does not know that.
     """
-    steepness = np.clip((seeming - 42) / 20, 0, 1)
-    return np.asarray((1 + 7 * np.exp(-0.5 * ((90 - angles) / 13) ** 2)) ** steepness)
+    steepness = np.clip((seeming - 25) / 20, 0, 1)
+    return np.asarray((1 + 12 * np.exp(-0.5 * ((90 - angles) / 13) ** 2)) ** steepness)
 
 
 def _agreement(degrees_off: Floats, slack: float) -> Floats:

@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.doubts import SURE_OF_CONTACT
 from vision.geometry.bearing import elevation
 from vision.geometry.fit import Fit, fit_pair
 from vision.geometry.gap import Gap, gap_between, nearest, perch
@@ -21,9 +20,8 @@ PLAINLY_APART = 0.22
 """Pig lengths between the outlines. Bodies are never closer than their outlines."""
 NEAR_MISS, HAIR = len(Contact), 0.07
 """The judge's fourth class is of pigs apart by less than a HAIR, in pig lengths."""
-SURE_APART = SURE_OF_CONTACT[Contact.APART]
-_BENEFIT = 4.5
-_STACKS_ARE_RARER = 1.5
+_LIKELY_APART, _BENEFIT = 0.93, 3.5
+_STACKS_ARE_RARER = 1.8
 
 
 def outline_gap(looks: Sequence[Glance]) -> tuple[float, Point]:
@@ -117,7 +115,7 @@ class Judge:
         An Oinker that is offered and turned down costs a tap; one that is overlooked, the game.
         """
         clear, touching, stacked = self._shares(measures)[:NEAR_MISS]
-        if clear > _BENEFIT * (touching + stacked) or self.chances(measures)[0] > SURE_APART:
+        if clear > _BENEFIT * (touching + stacked) or self.chances(measures)[0] > _LIKELY_APART:
             return Contact.APART
         return Contact.STACKED if stacked > _STACKS_ARE_RARER * touching else Contact.TOUCHING
 

@@ -92,8 +92,10 @@ def _of_a_size(box: Box, side: float) -> bool:
 
 def _heaped_odds(look: Glance, known: Glance) -> float:
     """A pig under another is vague and covered by nature, so each must vouch for the other."""
-    heaped = 1 - float(known.cues[Cue.CLEAR])
-    return 0.6 * (_log_odds(look.is_pig) + _log_odds(heaped) + 0.6)
+    mirrored = look.cues[[Cue.TOUCHING, Cue.ON_TOP, Cue.UNDER]]
+    heaped = float(known.cues[Cue.TOUCHING :] @ mirrored**0.7)
+    # A dark shadow can pass for such a pig, so it is never certain.
+    return min(0.6 * (_log_odds(look.is_pig) + _log_odds(heaped)), _log_odds(heaped) + 1.5)
 
 
 def part_of(box: Box, whole: Box) -> bool:

@@ -13,18 +13,21 @@ from vision.pictures import Picture
 from vision.reading import Contact
 from vision.synth import layout
 from vision.synth.sets import framed, photograph
+from vision.synth.settling import settled_pair
 from vision.synth.studio import Shot, Studio, log_uniform
 from vision.training.scenes import ClosePairs
 
-_HIDDEN = 16
+_HIDDEN = 24
 
 
 def close_shots(studio: Studio, seed: int) -> Iterator[Shot]:
     """With more near misses than the reader is shown, since throws have them."""
     rng, pairs = np.random.default_rng([seed, 6]), ClosePairs(studio, uses=3)
     while True:
-        if rng.random() < 0.35:
+        if (pick := rng.random()) < 0.3:
             lying = layout.side_by_side(rng, *studio.pair(rng), log_uniform(rng, 0.03, 0.5))
+        elif pick < 0.45:
+            lying = settled_pair(studio, rng, Contact.APART)
         else:
             lying = pairs.draw(rng)
         lowest = 8 if rng.random() < 0.3 else 25
@@ -45,7 +48,7 @@ def surveys(spotter: Spotter, shots: Iterable[Shot]) -> tuple[Floats, Ints]:
     return np.array(measures), np.array(classes)
 
 
-def fit_judge(measures: Floats, contacts: Ints, decay: float = 1e-3) -> Judge:
+def fit_judge(measures: Floats, contacts: Ints, decay: float = 5e-4) -> Judge:
     """Strong weight decay keeps the chances honest on pairs that it has not seen."""
     torch.manual_seed(0)
     hidden, output = nn.Linear(measures.shape[-1], _HIDDEN), nn.Linear(_HIDDEN, NEAR_MISS + 1)
