@@ -85,7 +85,7 @@ class PigReader:
         worries = {
             doubts.TOO_SMALL: min(look.box.side for look in looks) < _SMALL,
             doubts.CUT_OFF: any(_share_inside(look.box, frame) < 0.7 for look in looks),
-            doubts.NO_PIG: min(pig.belief for pig in spotted) < SURE,
+            doubts.NO_PIG: any(pig.belief < SURE or pig.hidden for pig in spotted),
         }
         contact = reading.contact or Contact.APART
         found = doubts.about_the_throw(reading.pigs, contact, reading.contact_confidence)

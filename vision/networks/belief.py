@@ -30,6 +30,8 @@ class Candidate(NamedTuple):
 class Spotted(NamedTuple):
     look: Glance
     belief: float
+    hidden: bool = False
+    """Whether it showed only to a look under the other pig, as a dark shadow may too."""
 
 
 def _log_odds(chance: float) -> float:
@@ -78,11 +80,12 @@ def _counted(ranked: Sequence[Candidate], pig_size: float | None, first: float) 
             needed = 0
         elif pig_size and _of_a_size(look.box, pig_size):
             needed = min(needed, _EXPECTED)
+        hidden = known is not None and case <= needed
         if known:
             heaped = _heaped_odds(look, known) if known in counted else -math.inf
             case = heaped if same_pig(look, known) else max(case, heaped)
         if case > needed:
-            pigs.append(Spotted(look, 1 / (1 + math.exp(-case))))
+            pigs.append(Spotted(look, 1 / (1 + math.exp(-case)), hidden))
     return pigs
 
 
@@ -94,7 +97,6 @@ def _heaped_odds(look: Glance, known: Glance) -> float:
     """A pig under another is vague and covered by nature, so each must vouch for the other."""
     mirrored = look.cues[[Cue.TOUCHING, Cue.ON_TOP, Cue.UNDER]]
     heaped = float(known.cues[Cue.TOUCHING :] @ mirrored**0.7)
-    # A dark shadow can pass for such a pig, so it is never certain.
     return min(0.6 * (_log_odds(look.is_pig) + _log_odds(heaped)), _log_odds(heaped) + 1.5)
 
 
