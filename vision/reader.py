@@ -23,7 +23,7 @@ from vision.reading import Box, Contact, Pig, Reading
 
 __all__ = ["PigReader", "combine"]
 
-_ONE_LOOK_IS_ENOUGH = 0.92
+_ONE_LOOK_IS_ENOUGH = 0.87
 _SMALL = 26
 _POOR_FIT = 0.8
 

@@ -15,6 +15,7 @@ from scorer.live.memory import Notebook
 from scorer.live.table import Table
 from scorer.rules import InvalidMoveError, Setup
 from scorer.storage import GameStore
+from vision.cores import threads_for_video
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 from vision.reader import PigReader
@@ -36,7 +37,7 @@ class Eyes:
     @classmethod
     def load(cls, model: Path | None) -> "Eyes":
         """Raises `ModelError`."""
-        reader = PigReader(model)
+        reader = PigReader(model, threads_for_video())
         return cls(reader, Watcher(reader, Settings()))
 
 

@@ -13,6 +13,8 @@ from vision.networks.heads import LEANING, POSES
 
 _DOWNS = np.array([np.mean(RESTS[pose], axis=0) for pose in POSES])
 _DOWNS /= np.linalg.norm(_DOWNS, axis=1, keepdims=True)
+_BODY = np.c_[LANDMARK_POINTS - CENTRE, np.ones(len(LANDMARK_POINTS))]
+_NEXT, _LAST = [1, 2, 0], [2, 0, 1]
 _OUTLIERS = 0.02
 """A picture may be a collage, or a landmark wrong, so no pose is ever ruled out by geometry."""
 
@@ -25,12 +27,13 @@ def unit(vector: Floats) -> Floats:
 def bearing(look: Glance) -> tuple[Floats, Floats, float]:
     """The pig's rotation, the pixel of its centre, and pixels per pig length, seen from afar."""
     weights = 1 / (look.spreads[:, None] + 0.01 * look.square.side)
-    body = np.c_[LANDMARK_POINTS - CENTRE, np.ones(len(LANDMARK_POINTS))]
-    solved = np.linalg.lstsq(body * weights, look.landmarks * weights, rcond=None)[0]
+    weighted = (_BODY * weights**2).T
+    solved = np.linalg.solve(weighted @ _BODY, weighted @ look.landmarks)
     across, scales, rows = np.linalg.svd(solved[:3].T, full_matrices=False)
     right, down = across @ rows
+    away = right[_NEXT] * down[_LAST] - right[_LAST] * down[_NEXT]  # np.cross is slow.
     # The network's own guess at the axes steadies the landmarks'.
-    left, _, back = np.linalg.svd(np.array([right, down, np.cross(right, down)]) + 0.4 * look.axes)
+    left, _, back = np.linalg.svd(np.array([right, down, away]) + 0.4 * look.axes)
     left[:, 2] *= np.sign(np.linalg.det(left @ back))
     return left @ back, solved[3], max(float(scales.mean()), 0.3 * look.square.side)
 

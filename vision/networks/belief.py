@@ -76,9 +76,9 @@ def _counted(ranked: Sequence[Candidate], pig_size: float | None, first: float) 
             continue
         # A pig is expected to have one fellow of its size. Any other must make a stronger case.
         case, needed = odds(candidate, counted), _UNEXPECTED if counted else first
-        if len(counted) == 1 and (known or _of_a_size(look.box, counted[0].box.side)):
+        if len(counted) == 1 and (known or of_a_size(look.box, counted[0].box.side)):
             needed = 0
-        elif pig_size and _of_a_size(look.box, pig_size):
+        elif pig_size and of_a_size(look.box, pig_size):
             needed = min(needed, _EXPECTED)
         hidden = known is not None and case <= needed
         if known:
@@ -89,7 +89,7 @@ def _counted(ranked: Sequence[Candidate], pig_size: float | None, first: float) 
     return pigs
 
 
-def _of_a_size(box: Box, side: float) -> bool:
+def of_a_size(box: Box, side: float) -> bool:
     return 0.5 < box.side / side < 2
 
 

@@ -49,7 +49,7 @@ class Square(NamedTuple):
         corner = self.to_picture(np.full(2, 0.5 / fine)) - 0.5
         square = cv2.warpAffine(
             pixels,
-            np.c_[step, corner],
+            np.column_stack([step, corner]),
             (fine, fine),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderValue=beyond,

@@ -77,13 +77,15 @@ class Finder:
             level, 0, -rows % 32, 0, -columns % 32, cv2.BORDER_CONSTANT, value=BEYOND
         )
         batch = np.multiply(cv2.split(padded), np.float32(1 / 255), dtype=np.float32)[None]
-        found = self._session.run(batch)[0][0].T
-        found = found[found[:, 4] > _LEAST_SCORE]
+        found = self._session.run(batch)[0][0]
+        found = found[:, found[4] > _LEAST_SCORE].T
         found = found[np.argsort(-found[:, 4])[:200]]
-        corners = np.c_[found[:, :2] - found[:, 2:4] / 2, found[:, :2] + found[:, 2:4] / 2]
-        corners = (corners / np.tile((columns, rows), 2)).clip(0, 1) * np.tile(size, 2)
-        scored = zip(found[:, 4].tolist(), corners.tolist(), strict=True)
-        return distinct(Proposal(score, Box(*edges)) for score, edges in scored)
+        scale, middles, halves = np.divide(size, (columns, rows)), found[:, :2], found[:, 2:4] / 2
+        low, high = (((middles + way * halves) * scale).clip(0, size) for way in (-1, 1))
+        scores, rectangles = found[:, 4].tolist(), np.hstack([low, high - low]).tolist()
+        kept = cv2.dnn.NMSBoxes(rectangles, scores, 0, _SAME_BOX)
+        boxes = ((scores[k], Box(*low[k].tolist(), *high[k].tolist())) for k in kept)
+        return [Proposal(score, box) for score, box in boxes if box.area]
 
 
 def _tile_spans(length: int) -> list[tuple[int, int]]:

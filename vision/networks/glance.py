@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 import cv2
 import numpy as np
@@ -44,7 +45,7 @@ class Glance:
     @cached_property
     def vagueness(self) -> float:
         """The landmarks' spread in pig lengths: about 0.025 on a pig, 0.1 on anything else."""
-        return float(np.median(self.spreads)) / max(self.box.side, 1)
+        return median(self.spreads.tolist()) / max(self.box.side, 1)
 
     @cached_property
     def outline(self) -> Floats:

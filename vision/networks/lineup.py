@@ -2,7 +2,16 @@
 
 from collections.abc import Sequence
 
-from vision.networks.belief import FAINT, SURE, Candidate, Spotted, believed, odds, part_of
+from vision.networks.belief import (
+    FAINT,
+    SURE,
+    Candidate,
+    Spotted,
+    believed,
+    odds,
+    of_a_size,
+    part_of,
+)
 from vision.networks.crops import Square
 from vision.networks.finder import Proposal
 from vision.networks.glance import Glance, glance
@@ -16,7 +25,8 @@ _SMALLEST = 14
 """Pixels. Below this nothing can be told from a crumb."""
 _OUTLINED = 0.35
 """The finder's score that a box from the reader counts as."""
-_THIRD_PIG = 0.4
+_LEAST_SCORE = 0.0, 0.45, 0.7
+"""For a box; one that would be a third pig or is of another size than the pigs; and both."""
 _LIKELY = 0.4
 
 
@@ -34,8 +44,11 @@ class Lineup:
             # Two crops at once keep two cores busier than one after the other.
             both = len(left) > 1 and left[1].score > _LIKELY and not self.pigs
             count = 2 if both and not left[0].box.intersection(left[1].box).area else 1
+            before = len(self.pigs)
             self.add(left[:count])
             left = left[count:]
+            if len(self.pigs) == before and two_sure(self.pigs):
+                return  # The likeliest third pig was none, so the rest are the table's pattern.
 
     def add(self, proposals: Sequence[Proposal]) -> None:
         looks = glance(self._reader, self._picture, [self._round(box) for _, box in proposals])
@@ -94,9 +107,10 @@ class Lineup:
 
     def _worth_a_look(self, proposal: Proposal) -> bool:
         score, box = proposal
-        if box.side < _SMALLEST or (two_sure(self.pigs) and score < _THIRD_PIG):
-            return False
         sure = [pig.look.box for pig in self.pigs if pig.belief > SURE]
+        odd_size = bool(sure) and not any(of_a_size(box, pig.side) for pig in sure)
+        if box.side < _SMALLEST or score < _LEAST_SCORE[(len(sure) > 1) + odd_size]:
+            return False
         return not any(part_of(box, pig) or box.iou(pig) > 0.75 for pig in sure)
 
 

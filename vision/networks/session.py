@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.cores import cores
-from vision.networks.manifest import Manifest, damaged
+from vision.networks.manifest import FINDER, Manifest, damaged
 
 # Some builds of ONNX Runtime report usage over the network unless this is set before the import.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -30,9 +30,8 @@ class Session:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or min(4, cores())
         options.log_severity_level = 3
-        # Pictures come in many sizes, and the arena would keep the largest for ever.
-        options.enable_cpu_mem_arena = False
-        options.enable_mem_pattern = False
+        # The finder's pictures come in many sizes, and the arena would keep the largest for ever.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = name != FINDER
         # Idle threads must not spin: a still table should cost nothing.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:

@@ -26,6 +26,7 @@ BACKDROP = (255, 255, 255)
 
 _LARGE = 6_000_000
 _STRIP_PIXELS = 1_000_000
+_JPEG_BLOCK = 1 << 20
 # Decoding briefly takes several times the memory of the result, however many threads there are.
 _one_giant_at_a_time = threading.Semaphore(1)
 _two_large_at_a_time = threading.Semaphore(2)
@@ -124,7 +125,8 @@ class Picture:
             if self.format == "JPEG":
                 width, height = stored.size
                 stored.draft("RGB", (max(1, width // shrink), max(1, height // shrink)))
-                shrink = 1
+                # In Pillow's small blocks, libjpeg keeps falling back on its slow path.
+                stored.decodermaxblock, shrink = _JPEG_BLOCK, 1
             stored.load()
             image = _to_rgb(stored, shrink)
             if self.exif.turn is not None:

@@ -44,13 +44,14 @@ def watch(
     from scorer.models import chosen_model
     from vision.cameras.opening import open_source
     from vision.cameras.video_file import VideoFile
+    from vision.cores import threads_for_video
     from vision.reader import PigReader
     from vision.watching.following import follow
     from vision.watching.watcher import Watcher
 
     folder = chosen_model(model)
     with open_source(source) as frames:
-        watcher = Watcher(PigReader(folder), settings)
+        watcher = Watcher(PigReader(folder, threads_for_video()), settings)
         live = not isinstance(frames, VideoFile)
         commentary = Commentary(frames.name, as_json=form == "jsonl", live=live)
         try:
