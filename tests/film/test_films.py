@@ -29,8 +29,7 @@ def test_real_photos_with_drift_noise_and_flicker_count_once_each(real_data):
     marks = mark(film.acts, watch(Watcher(PigReader(threads=1)), film))
     assert marks.throws == 5
     assert marks.phantoms == []
-    # A known limit: a dissolve to two pigs close together can look like a hand setting them down.
-    assert [act for act in marks.missed if act.case is not Case.DISSOLVE] == []
+    assert marks.missed == []
 
 
 def test_marking_tells_missed_from_phantom_and_misread():

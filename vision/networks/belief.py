@@ -80,7 +80,7 @@ def _counted(ranked: Sequence[Candidate], pig_size: float | None, first: float) 
             needed = 0
         elif pig_size and of_a_size(look.box, pig_size):
             needed = min(needed, _EXPECTED)
-        hidden = known is not None and case <= needed
+        hidden = known is not None and (case <= needed or same_pig(look, known))
         if known:
             heaped = _heaped_odds(look, known) if known in counted else -math.inf
             case = heaped if same_pig(look, known) else max(case, heaped)

@@ -1,6 +1,7 @@
 """What the pigs that have come to rest amount to, given how each arrived."""
 
 from vision.reading import Reading
+from vision.watching.cover import Cover
 from vision.watching.events import Trouble
 from vision.watching.herd import Spot
 from vision.watching.hindsight import Arrival
@@ -15,7 +16,7 @@ _HANDS_REACH = 2.5
 # In seconds.
 _TOGETHER = 0.5
 _PASSING = 0.1
-_SETTING_DOWN, _SHADED = 0.56, 0.63
+_PUTTING_ONE, _SETTING_DOWN, _SHADED = 0.3, 0.56, 0.63
 _STEADIEST_HAND = 0.8
 
 
@@ -73,19 +74,20 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
         if lookout.now.time - other.since < _STEADIEST_HAND:
             return False
     if throw is None or throw.recognised < 2:
-        handled = [spot.arrival is Arrival.HANDLED for spot in (one, other)]
         cover = hindsight.cover(boxes)
-        hand = any(handled) or cover.mostly > _PASSING
-        lingered = (hand and cover.partly > _SETTING_DOWN) or (
-            any(handled) and cover.shaded > _SHADED
-        )
-        one_by_one = handled[0] and other.since - one.since > _TOGETHER and cover.partly > 0.3
-        if lingered or one_by_one:
+        if _was_set_down(one, other, cover):
             return _placed(one, other)
         if cover.mostly > _PASSING:
             return True
     one.arrival = other.arrival = Arrival.THROWN
     return True
+
+
+def _was_set_down(one: Spot, other: Spot, cover: Cover) -> bool:
+    if Arrival.HANDLED not in (one.arrival, other.arrival):
+        return cover.mostly > _PASSING and cover.partly > _SETTING_DOWN
+    one_by_one = one.arrival is Arrival.HANDLED and other.since - one.since > _TOGETHER
+    return cover.partly > (_PUTTING_ONE if one_by_one else _SETTING_DOWN) or cover.shaded > _SHADED
 
 
 def _placed(*pair: Spot) -> bool:
