@@ -12,7 +12,7 @@ from vision.networks.heads import Cue
 from vision.reading import Box
 
 SURE = 0.8
-FAINT, _EXPECTED, _UNEXPECTED = -1.5, 1.0, 2.0
+FAINT, _EXPECTED, _UNEXPECTED = -0.2, 1.0, 2.0
 """Log odds."""
 
 # Log odds for each item of `evidence`, near a logistic fit to rendered pairs and real clutter.

@@ -45,7 +45,7 @@ class Glance:
     @cached_property
     def vagueness(self) -> float:
         """The landmarks' spread in pig lengths: about 0.025 on a pig, 0.1 on anything else."""
-        return median(self.spreads.tolist()) / max(self.box.side, 1)
+        return float(median(self.spreads.tolist())) / max(self.box.side, 1)
 
     @cached_property
     def outline(self) -> Floats:
