@@ -105,7 +105,8 @@ class Steadier:
         # A corner that was only noise is matched no better than a blank would be.
         columns, rows = self._points.astype(int).T
         depth = cv2.blur(cv2.absdiff(self._key_relief, np.full_like(self._relief, 128)), _WINDOW)
-        good = (tracked.ravel() == 1) & (error.ravel() < 0.75 * depth[rows, columns])
+        errors = np.where(tracked.ravel() == 1, error.ravel(), np.float32("inf"))  # Else unset.
+        good = errors < 0.75 * depth[rows, columns]
         unmoved = np.linalg.norm(found - expected, axis=1) < 0.8
 
         move, agree = self._fit(found, good, unmoved)
