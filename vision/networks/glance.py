@@ -67,14 +67,14 @@ class Glance:
         cells = np.floor(self.square.from_picture(points) * heads.MASK).astype(int)
         columns, rows = cells.clip(0, heads.MASK - 1).T
         inside = (cells >= 0).all(axis=1) & (cells < heads.MASK).all(axis=1)
-        return np.asarray(inside * (0.5 + 0.5 * np.tanh(self.masks[which, rows, columns] / 2)))
+        return np.asarray(inside * _chance(self.masks[which, rows, columns]))
 
     def shape_in(self, square: Square) -> Floats:
         """The chance that this pig covers each point of another square."""
         points = square.to_picture(_MASK_POINTS)
         places = (self.square.from_picture(points) * heads.MASK - 0.5).astype(np.float32)
         logits = cv2.remap(self.masks[0], places, None, cv2.INTER_LINEAR, borderValue=(-9,))
-        return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+        return _chance(np.asarray(logits, np.float32))
 
     @cached_property
     def filling(self) -> Floats:
@@ -90,6 +90,10 @@ class Glance:
         if not contours:
             return np.zeros((0, 2))
         return self.square.to_picture((max(contours, key=len)[::2, 0] + 0.5) / (2 * CROP))
+
+
+def _chance(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 def _box(points: Floats) -> Box:

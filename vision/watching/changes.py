@@ -127,7 +127,7 @@ def _usual(ratios: Floats) -> Floats:
 
 
 def middle(values: Floats | Pixels) -> Floats:
-    """The median of each column, at a fifth of the cost of NumPy's."""
+    """The median of each column, without the overhead of NumPy's."""
     return np.asarray(np.sort(values.T)[..., len(values) // 2], np.float32)
 
 

@@ -5,6 +5,7 @@ Setting pigs down takes a hand half a second or more at the place. A throwing ha
 
 from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import cv2
@@ -63,9 +64,5 @@ def _hand(change: Change, around: Box, length: float) -> Mask:
 
 def _spell(ages: Sequence[float], held: Mask) -> float:
     step = (ages[0] - ages[-1]) / max(len(ages) - 1, 1)
-    runs = (list(run) for yes, run in groupby(zip(held, ages, strict=True), _first) if yes)
+    runs = (list(run) for yes, run in groupby(zip(held, ages, strict=True), itemgetter(0)) if yes)
     return max((run[0][1] - run[-1][1] + step for run in runs if run[-1][1] < _LATELY), default=0)
-
-
-def _first(pair: tuple[bool, float]) -> bool:
-    return pair[0]

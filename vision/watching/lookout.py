@@ -191,8 +191,8 @@ class Lookout:
     def _find(self, thorough: bool) -> list[Box]:
         if thorough:
             self._thorough_at = self.now.time
-        unmoved = self.herd.lying + [s for s in self.herd.fresh if s.likeness(self.now) > ALIKE]
-        trusted = self.boxes(self.herd.lying if thorough else unmoved)
+        unmoved = [] if thorough else [s for s in self.herd.fresh if s.likeness(self.now) > ALIKE]
+        trusted = self.boxes(self.herd.lying + unmoved)
         boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size, trusted)
         return [box for box in boxes if self._matters(box)]
 
