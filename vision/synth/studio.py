@@ -55,9 +55,11 @@ def log_uniform(rng: Rng, low: float, high: float) -> float:
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
-def any_view(rng: Rng, target: Floats, pixels_per_length: float, size: tuple[int, int]) -> Camera:
+def any_view(
+    rng: Rng, target: Floats, pixels_per_length: float, size: tuple[int, int], steep: float = 0.25
+) -> Camera:
     """From table height to overhead. The steeper the view, the more the camera may be rolled."""
-    angle = rng.uniform(55, 90) if rng.random() < 0.25 else rng.uniform(6, 90)
+    angle = rng.uniform(55, 90) if rng.random() < steep else rng.uniform(6, 90)
     anyhow = rng.random() < np.interp(angle, (42, 62), (0.03, 0.85))
     return Camera.over(
         target,

@@ -50,10 +50,15 @@ class ReaderLesson:
 
     def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
         crops = [self._feed.draw(rng) for _ in range(batch)]
-        pictures = standardised(np.array([crop.pixels for crop in crops]))
+        pictures = _tensor(self.net, standardised(np.array([crop.pixels for crop in crops])))
         known = _tensor(self.net, [[crop.known] for crop in crops])
+        if echoes := [k for k, crop in enumerate(crops) if crop.echo]:
+            with torch.no_grad():
+                drawn = _masks(self.net.eval()(pictures[echoes], known[echoes])[1])
+            known[echoes] = drawn[:, :1].sigmoid()
+            self.net.train()
         with quickened(self.net):
-            whole, cells = self.net(_tensor(self.net, pictures), known)
+            whole, cells = self.net(pictures, known)
         kinds = _tensor(self.net, [crop.kind for crop in crops]).long()
         cues = _tensor(self.net, [crop.cue for crop in crops]).long()
         wrong_kind = functional.cross_entropy(
@@ -75,7 +80,7 @@ class ReaderLesson:
             _tensor(self.net, [getattr(crop, name) for crop in crops])
             for name in ("up", "axes", "landmarks", "masks")
         )
-        drawn = functional.pixel_shuffle(cells[:, heads.MASKS], heads.MASK // heads.GRID)
+        drawn = _masks(cells)
         wrong_mask = functional.binary_cross_entropy_with_logits(drawn, masks, reduction="none")
         return {
             "up": (whole[:, heads.UP] - up).norm(dim=1).mean(),
@@ -83,6 +88,10 @@ class ReaderLesson:
             "mask": 4 * wrong_mask[:, 0].mean() + 2 * wrong_mask[:, 1].mean(),
             **_landmark_losses(cells, landmarks * heads.GRID),
         }
+
+
+def _masks(cells: Tensor) -> Tensor:
+    return functional.pixel_shuffle(cells[:, heads.MASKS], heads.MASK // heads.GRID)
 
 
 def _landmark_losses(cells: Tensor, landmarks: Tensor) -> dict[str, Tensor]:

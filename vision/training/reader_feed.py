@@ -26,7 +26,7 @@ _STAY = np.zeros(2)
 
 @dataclass(frozen=True, eq=False)
 class Crop:
-    """The fields from `solid` on are known for rendered pigs only."""
+    """The fields from `solid` to `masks` are known for rendered pigs only."""
 
     pixels: Pixels
     kind: int = NO_PIG
@@ -38,6 +38,8 @@ class Crop:
     axes: Floats = field(default_factory=lambda: np.zeros((3, 3)))
     landmarks: Floats = field(default_factory=lambda: np.zeros((len(LANDMARKS), 2)))
     masks: Floats = field(default_factory=lambda: np.zeros((2, MASK, MASK)))
+    echo: bool = False
+    """Whether `known` is to be whatever the reader itself draws, as real pigs have no masks."""
 
 
 class ReaderFeed:
@@ -58,19 +60,21 @@ class ReaderFeed:
             scene = self._photos[rng.choice(len(self._photos), p=self._odds)]
             if not scene.subjects or rng.random() < 0.1:
                 return _beside_the_pigs(rng, scene)
-            return _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
+            crop = _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
+            alone = len(scene.subjects) == 1
+            return Crop(crop.pixels, echo=True) if alone and rng.random() < 0.2 else crop
         pick = rng.random()
         if pick < 0.085:
             return self._decoy(rng)
-        scene = (self._pairs if rng.random() < 0.55 else self._singles).draw(rng)
+        scene = (self._pairs if rng.random() < 0.58 else self._singles).draw(rng)
         subject, *others = (scene.subjects[k] for k in rng.permutation(len(scene.subjects)))
-        if others and subject.shown < 0.1:
+        if others and subject.shown < 0.07:
             subject, others = others[0], [subject]
         if pick < 0.105:
             return _part(rng, scene, subject)
         if others:
             return _one_of_two(rng, scene, subject, others[0])
-        return _no_other(rng, scene, subject) if pick < 0.155 else _pig(rng, scene, subject)
+        return _no_other(rng, scene, subject) if pick < 0.22 else _pig(rng, scene, subject)
 
     def _decoy(self, rng: Rng) -> Crop:
         """Taking a thing for one pig must not lead to finding a second under it."""

@@ -12,7 +12,7 @@ from vision.datasets.example import Example
 from vision.geometry.bearing import unit
 from vision.networks.heads import LEANING, POSES, Cue
 from vision.pictures import Picture
-from vision.reading import Box, Contact
+from vision.reading import Box, Contact, Pose
 from vision.synth import props
 from vision.synth.camera import Camera
 from vision.synth.layout import Layout
@@ -22,7 +22,7 @@ from vision.synth.settling import settled_pair
 from vision.synth.studio import Rng, Shot, Studio, any_view, log_uniform
 from vision.training.pool import Pool
 
-_HARD_POSES = np.array([0.13, 0.13, 0.09, 0.15, 0.25, 0.25])
+_HARD_POSES = np.array([0.12, 0.12, 0.08, 0.2, 0.24, 0.24])
 _REAL_PIG_SIDE = 150
 _REAL_LONGEST = 1280
 
@@ -64,11 +64,11 @@ class ClosePairs:
         self._studio, self._settled = studio, Pool(self._settle, uses, least=10)
 
     def _settle(self, rng: Rng) -> Layout:
-        contact = Contact.STACKED if rng.random() < 0.68 else Contact.TOUCHING
+        contact = Contact.STACKED if rng.random() < 0.58 else Contact.TOUCHING
         return settled_pair(self._studio, rng, contact)
 
     def draw(self, rng: Rng) -> Layout:
-        return self._settled.draw(rng) if rng.random() < 0.4 else self._studio.close_pair(rng)
+        return self._settled.draw(rng) if rng.random() < 0.5 else self._studio.close_pair(rng)
 
 
 def lone_pig(studio: Studio, rng: Rng) -> Layout:
@@ -79,7 +79,10 @@ def lone_pig(studio: Studio, rng: Rng) -> Layout:
 def close_up(studio: Studio, rng: Rng, lying: Layout) -> Scene:
     """One pig, or two close together, about 110 px long."""
     scale = 105.0
-    camera = any_view(rng, np.mean([pig.centre for pig in lying.pigs], axis=0), scale, (200, 200))
+    # From above, a stack is hard to tell from a lone trotter.
+    alike = lying.contact is Contact.STACKED or [pig.pose for pig in lying.pigs] == [Pose.TROTTER]
+    middle = np.mean([pig.centre for pig in lying.pigs], axis=0)
+    camera = any_view(rng, middle, scale, (200, 200), steep=0.5 if alike else 0.25)
     boxes = [camera.box(pig.surface(Detail.ROUGH)) for pig in lying.pigs]
     low = np.min([np.array(box.centre) - 0.8 * box.side for box in boxes], axis=0)
     high = np.max([np.array(box.centre) + 0.8 * box.side for box in boxes], axis=0)
