@@ -74,6 +74,9 @@ LANDMARKS: dict[str, Triple] = {
 }
 LANDMARK_POINTS = np.array(list(LANDMARKS.values()))
 
+LOOSENESS = np.array([0.024 if name.endswith(("ear", "tail")) else 0.011 for name in LANDMARKS])
+"""About how far each is out of place on another pig. Ears and tails bend in the box."""
+
 CENTRE = np.array([-0.07, 0.0, 0.383])
 """About the centre of mass."""
 
@@ -120,6 +123,12 @@ class Build(NamedTuple):
             axis=1,
         )
         return np.asarray(moved)
+
+
+def sway(points: Floats) -> Floats:
+    """How far each point follows each landmark that is bent out of place, from 0 to 1."""
+    squares = (points**2).sum(1)[:, None] - 2 * points @ LANDMARK_POINTS.T
+    return np.asarray(np.exp(-(squares + (LANDMARK_POINTS**2).sum(1)) / 0.04))
 
 
 def turn_matrix(turn: Triple | Floats) -> Floats:

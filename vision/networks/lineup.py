@@ -28,6 +28,7 @@ _OUTLINED = 0.35
 _LEAST_SCORE = 0.0, 0.45, 0.7
 """For a box; one that would be a third pig or is of another size than the pigs; and both."""
 _LIKELY = 0.4
+_HALF_A_PIG = 0.25
 
 
 class Lineup:
@@ -70,6 +71,16 @@ class Lineup:
             other = centred if centred.is_pig > 0.5 else other
             self._candidates.append(Candidate(other, _OUTLINED, known))
             self.pigs = believed(self._candidates, self._pig_size)
+
+    def admit_cut_off(self) -> None:
+        """Half a pig says little for itself, so the caller's word that it is one counts more."""
+        frame = Box(0, 0, *self._picture.size)
+        for look in (candidate.look for candidate in self._candidates):
+            x, y = look.square[:2]
+            at_edge = min(x, y, frame.right - x, frame.bottom - y) < 0.36 * look.square.side
+            alone = not any(pig.look.box.intersection(look.box).area for pig in self.pigs)
+            if at_edge and alone and look.is_pig > _HALF_A_PIG:
+                self.pigs.append(Spotted(look, look.is_pig / 2))
 
     def _vague_heap(self) -> list[Glance]:
         best = max((one for one in self._candidates if not one.known), key=odds, default=None)

@@ -40,6 +40,7 @@ class Spotter:
         lineup.add([Proposal(_GIVEN, box) for box in boxes])
         if len(lineup.pigs) < 2:
             lineup.look_under()
+            lineup.admit_cut_off()
         return lineup.pigs
 
     def boxes(self, picture: Picture, pig_size: float | None, trusted: Sequence[Box]) -> list[Box]:

@@ -86,21 +86,14 @@ class Mould:
             build = Build(rng.uniform(0.1, 0.35), rng.uniform(0.1, 0.35), rng.normal(0.02, 0.03))
         else:
             build = Build(*rng.normal(0, (0.06, 0.06, 0.03)))
-        # Ears and tails are the parts that bend in the box.
-        loose = [0.024 if n.endswith(("ear", "tail")) else 0.011 for n in anatomy.LANDMARKS]
-        bends = rng.normal(0, 1, LANDMARK_POINTS.shape) * np.array(loose)[:, None]
+        bends = rng.normal(0, 1, LANDMARK_POINTS.shape) * anatomy.LOOSENESS[:, None]
         bends[3:7, 2] *= 0.3
         return build, bends, rng.normal(0.006 if self.foam else -0.001, 0.003)
 
     def shape(self, points: Floats) -> Floats:
         """Where points of the pocket pig lie on this mould."""
         build, bends, _ = self._departure
-        apart = (
-            (points**2).sum(1)[:, None]
-            - 2 * points @ LANDMARK_POINTS.T
-            + (LANDMARK_POINTS**2).sum(1)
-        )
-        return np.asarray(build.shape(points) + np.exp(-apart / 0.04) @ bends)
+        return np.asarray(build.shape(points) + anatomy.sway(points) @ bends)
 
     def mesh(self, detail: Detail) -> Mesh:
         return _mesh(self, detail)

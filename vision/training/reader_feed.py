@@ -197,9 +197,9 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     shrink = cv2.INTER_AREA if size > CROP else cv2.INTER_LINEAR
     pixels = np.asarray(cv2.resize(pixels, (CROP, CROP), interpolation=shrink), np.uint8)
     pick = rng.random()
-    if pick < 0.035:
+    if pick < 0.06:
         np.rot90(pixels, int(rng.integers(4)))[: int(CROP * rng.uniform(0.28, 0.54))] = BEYOND
-    elif pick < 0.15:
+    elif pick < 0.17:
         for edge in rng.choice(4, rng.integers(1, 4), replace=False):
             np.rot90(pixels, edge)[: int(CROP * rng.triangular(0, 0.05, 0.3))] = BEYOND
     return pixels

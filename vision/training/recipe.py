@@ -13,6 +13,7 @@ from safetensors.torch import load_file
 
 from vision.datasets import Example
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
+from vision.networks.sentry import SENTRY
 from vision.networks.spotter import Spotter
 from vision.reader import PigReader
 from vision.synth.backdrops import Backdrops
@@ -26,9 +27,11 @@ from vision.training.loop import Report, Schedule, best_device, train
 from vision.training.nets import FinderNet, ReaderNet
 from vision.training.reader_feed import ReaderFeed
 from vision.training.scenes import photographed
+from vision.training.sentry_feed import SentryFeed
+from vision.training.sentry_lesson import SentryLesson, SentryNet
 from vision.training.weights import export
 
-Network = Literal["finder", "reader"]
+Network = Literal["finder", "reader", "sentry"]
 ABOUT = "The bundled model: rendered pigs and sikatrain's training frames."
 _OWN_SEED = 77
 
@@ -38,7 +41,7 @@ class Course(BaseModel):
     batch: int
     pace: float
     decay: float
-    real_share: float
+    real_share: float = 0.0
 
 
 class Recipe(BaseModel):
@@ -47,6 +50,7 @@ class Recipe(BaseModel):
     backdrops: list[Path]
     finder: Course
     reader: Course
+    sentry: Course
     judge_pairs: int
     calibration_throws: int
 
@@ -76,6 +80,8 @@ class Recipe(BaseModel):
         Manifest.write(work / "networks", files | {JUDGE: judge.as_json()}, ABOUT)
         throws = (shot_of("general", _OWN_SEED, k) for k in range(self.calibration_throws))
         sharpness = fit_sharpness(*answers(PigReader(work / "networks"), throws))
+        say("Training the sentry")
+        files[SENTRY] = export(self.follow("sentry", (), work / "sentry.safetensors", report))
         Manifest.write(out, files | {JUDGE: replace(judge, sharpness=sharpness).as_json()}, ABOUT)
 
     def follow(
@@ -84,17 +90,21 @@ class Recipe(BaseModel):
         photos: Sequence[Example],
         checkpoint: Path,
         report: Callable[[Report], None],
-    ) -> FinderNet | ReaderNet:
+    ) -> FinderNet | ReaderNet | SentryNet:
         """The reader's ImageNet weights are downloaded the first time."""
         torch.manual_seed(0)
         studio, scenes = Studio(Backdrops.load(self.backdrops)), photographed(photos)
-        course = self.finder if network == "finder" else self.reader
+        course = {"finder": self.finder, "reader": self.reader, "sentry": self.sentry}[network]
         schedule = Schedule(course.batch, course.pace, course.steps, decay=course.decay)
         if network == "finder":
             finder = FinderNet().to(best_device())
             tiles = FinderFeed(studio, scenes, course.real_share)
             train(FinderLesson(finder, tiles), schedule, checkpoint, report)
             return finder
+        if network == "sentry":
+            sentry = SentryNet().to(best_device())
+            train(SentryLesson(sentry, SentryFeed(studio)), schedule, checkpoint, report)
+            return sentry
         from huggingface_hub import hf_hub_download
 
         net = ReaderNet().to(best_device())

@@ -13,10 +13,12 @@ from torch import nn
 from vision.networks.crops import CROP
 from vision.networks.heads import MASK
 from vision.networks.manifest import Manifest, damaged
+from vision.networks.sentry import SIDE
 from vision.training.nets import FinderNet, ReaderNet
+from vision.training.sentry_lesson import SentryNet
 
 
-def export(net: FinderNet | ReaderNet) -> bytes:
+def export(net: FinderNet | ReaderNet | SentryNet) -> bytes:
     """Batch norm stays unfolded, so that the file can be trained again. ONNX Runtime folds it."""
     net.cpu().eval()
     if isinstance(net, FinderNet):
@@ -24,6 +26,9 @@ def export(net: FinderNet | ReaderNet) -> bytes:
         head.export, head.dynamic, head.format = True, True, "onnx"
         inputs, outputs = {"pixels": torch.zeros(1, 3, 160, 160)}, ["boxes"]
         free = {"pixels": {2: "height", 3: "width"}, "boxes": {2: "anchors"}}
+    elif isinstance(net, SentryNet):
+        inputs, outputs = {"views": torch.zeros(1, 6, SIDE, SIDE)}, ["answers"]
+        free = {name: {0: "pairs"} for name in (*inputs, *outputs)}
     else:
         inputs = {"pixels": torch.zeros(1, 3, CROP, CROP), "known": torch.zeros(1, 1, MASK, MASK)}
         outputs = ["whole", "cells"]

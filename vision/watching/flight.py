@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.reading import Box
-from vision.watching.changes import Blobs, Change, grown, window
+from vision.watching.changes import Blobs, Change, grown, middle, window
 from vision.watching.glimpse import Glimpse
+
+_SMUDGES = 4
 
 
 class Likely(NamedTuple):
@@ -52,7 +55,21 @@ class Likely(NamedTuple):
             and _contrast(change.own, box) > _contrast(change.theirs, box)
         ]
         frame = Box(0, 0, *change.mask.shape[::-1])
-        return [box.intersection(frame) for box in found]
+        return [box.intersection(frame) for box in found + self._smudges(change, found)]
+
+    def _smudges(self, change: Change, found: Sequence[Box]) -> list[Box]:
+        """A pig of the table's colour changes no pixel much, but many together a little."""
+        side = round(self.length) | 1
+        steps = np.asarray(cv2.blur(change.steps.astype(np.float32), (side, side)))
+        least, smudges = 0.5 + 2 * float(middle(steps[::6, ::6].ravel())), list(found)
+        for number in range(len(found) + _SMUDGES):
+            if number == len(smudges):
+                _, most, _, (x, y) = cv2.minMaxLoc(steps)
+                if most < least:
+                    break
+                smudges.append(Box(x - side / 2, y - side / 2, x + side / 2, y + side / 2))
+            window(steps, grown(smudges[number], 0.7))[:] = 0
+        return smudges[len(found) :]
 
     def flights(self, blobs: Sequence[Sequence[Box]]) -> int:
         """How many of the blobs of successive glimpses are elsewhere just before and after."""

@@ -67,12 +67,14 @@ class Glimpse:
         move, size = other.towards(self)[:2], self.pixels.shape[1::-1]
         return cast(Pixels, cv2.warpAffine(blank, move, size, None, cv2.INTER_NEAREST, 0, (255,)))
 
-    def patch(self, box: Box, other: "Glimpse | None" = None, margin: int = 4) -> Floats:
+    def patch(
+        self, box: Box, other: "Glimpse | None" = None, margin: int = 4, length: int = PATCH
+    ) -> Floats:
         """The square of table about the box: in this glimpse, or as it was in another."""
         small = box.scaled(self.scale)
         # Large pigs are sampled finely and then shrunk, so that grain does not alias.
-        fine = max(1, round(small.side / PATCH))
-        side, zoom = (PATCH + 2 * margin) * fine, PATCH * fine / max(small.side, 1)
+        fine = max(1, round(small.side / length))
+        side, zoom = (length + 2 * margin) * fine, length * fine / max(small.side, 1)
         x, y = (side / 2 - 0.5 - zoom * (middle - 0.5) for middle in small.centre)
         move = np.array([[zoom, 0, x], [0, zoom, y], [0, 0, 1]])
         other = other or self

@@ -4,14 +4,17 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations, permutations
 
 from vision.arrays import Floats
 from vision.cameras.frame import Frame
+from vision.networks.sentry import Place, Sighting
 from vision.reading import Box
 from vision.watching.glimpse import Glimpse
 from vision.watching.hindsight import Arrival, Hindsight
-from vision.watching.likeness import ALIKE, likeness, portrait, resemblance, shift
+from vision.watching.likeness import likeness, portrait, resemblance, shift
+from vision.watching.sighting import sight
 
 _SAME_PLACE = 0.25
 """Pig lengths."""
@@ -43,12 +46,12 @@ class Spot:
     """Ruled, together with its fellow, to be held or set down."""
     known: bool = False
     """Accounted for: it cannot be part of a new throw."""
-    first: tuple[Box, Glimpse] | None = None
-    """Where and when it was accounted for."""
     hidden: bool = False
     """Known, but covered, moved or gone since it was seen."""
     touched: bool = False
     """Whether a hand has been on it since it was hidden."""
+    bare: float = 0.0
+    """The chances that its place is bare, summed over the latest glimpses in which it seemed so."""
     slid: bool = False
     """Whether it moved off across the picture as it lay, as it does when the camera turns."""
     misses: int = 0
@@ -59,10 +62,21 @@ class Spot:
     def likeness(self, glimpse: Glimpse) -> float:
         return likeness(self.seen.patch(self.box), self.seen.patch(self.box, glimpse))
 
+    def sighting(self, glimpse: Glimpse) -> Sighting:
+        return _sighting(self.seen, self.box, glimpse)
+
+    def is_in(self, glimpse: Glimpse) -> bool:
+        return self.sighting(glimpse).place is Place.SAME
+
     def has_slid(self, glimpse: Glimpse) -> bool:
         small = self.box.scaled(glimpse.scale)
         found = shift(self.seen.pixels, glimpse.pixels, small, 2.5 * small.side, _BLURRED)
         return max(found / small.side, self.at(glimpse).distance(self.box) / self.box.side) > 0.2
+
+
+@lru_cache(maxsize=8)
+def _sighting(seen: Glimpse, box: Box, glimpse: Glimpse) -> Sighting:
+    return sight(seen, box, [glimpse])[0]
 
 
 class Herd:
@@ -85,10 +99,14 @@ class Herd:
         return [spot for spot in self._spots if spot.hidden]
 
     def check(self, glimpse: Glimpse) -> None:
-        """Notice, without the networks, which known pigs no longer look as they did."""
+        """Notice, without the finder, which known pigs are gone, and what is at their places."""
         for spot in self.lying:
-            spot.hidden, spot.touched = spot.likeness(glimpse) < ALIKE, False
-            spot.slid = spot.hidden and spot.has_slid(glimpse)
+            spot.hidden, spot.touched = not spot.is_in(glimpse), False
+            spot.slid, spot.bare = spot.hidden and spot.has_slid(glimpse), 0.0
+        for spot in self.hidden:
+            there = spot.sighting(glimpse)
+            spot.touched |= there.is_handled
+            spot.bare = (spot.bare + there.chances[Place.BARE]) * (there.place is Place.BARE)
 
     def update(self, boxes: Sequence[Box], frame: Frame, glimpse: Glimpse) -> None:
         """Take in what the finder found. A pig that it missed is kept if it looks the same."""
@@ -102,7 +120,7 @@ class Herd:
             if box is not None and box.distance(expected) < reach:
                 left.remove(box)
                 spot.misses = 0
-            elif spot.misses < _MISSES and spot.likeness(glimpse) > ALIKE:
+            elif spot.misses < _MISSES and spot.is_in(glimpse):
                 box = expected
                 spot.misses += 1
             else:
@@ -143,15 +161,16 @@ class Herd:
     def take(self, spot: Spot, glimpse: Glimpse) -> None:
         """Its place is bare, unless the camera's movement was misjudged."""
         self.forget([spot])
-        if spot.slid or not spot.touched:
-            self._taken[spot] = glimpse.time + (_LOOKS_AWAY if spot.slid else _QUICKEST)
+        self._taken[spot] = glimpse.time + (_LOOKS_AWAY if spot.slid else _QUICKEST)
 
     def forget(self, spots: Sequence[Spot]) -> None:
         self._spots = [spot for spot in self._spots if spot not in spots]
 
     def _merge(self, old: Spot, spot: Spot) -> None:
         """The old spot lives on, since others may refer to it."""
-        old.box, old.seen, old.portrait, old.hidden = spot.box, spot.seen, spot.portrait, False
+        old.box, old.seen, old.hidden = spot.box, spot.seen, False
+        if spot.arrival:  # On the move it may be blurred.
+            old.portrait = spot.portrait
         spot.known = True
         self.forget([spot])
         if self._taken.pop(old, None) is not None:

@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.cameras.frame import shrink
 from vision.reading import Box
-from vision.watching.changes import middle, window
+from vision.watching.changes import window
 from vision.watching.glimpse import PATCH
 
 ALIKE = 0.78
@@ -19,21 +19,6 @@ _PORTRAIT = 32
 def likeness(patch: Floats, other: Floats) -> float:
     """The correlation of two patches' detail, where they fit best: 1 for the same picture."""
     return _best_fit(_middle(_detail(patch, 5), PATCH), _detail(other, 5))
-
-
-def presence(patch: Floats, other: Floats) -> float:
-    """How much of the way that the patch's pig stands out is in `other`: 1 all, 0 bare table."""
-    axis = (np.arange(len(patch)) - (len(patch) - 1) / 2) / PATCH
-    weights = np.exp(-(axis[:, None] ** 2 + axis**2) / 0.12)[..., None]
-    pig, there = (each / (surround(each).mean() + 20) for each in (patch, other))
-    pig, there = pig - surround(pig), there - surround(there)
-    return float((weights * pig * there).sum() / ((weights * pig * pig).sum() + 1e-6))
-
-
-def surround(patch: Floats) -> Floats:
-    """The colour of the table round the pig."""
-    rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-    return middle(rim)
 
 
 def portrait(bgr: Pixels, box: Box) -> Floats:

@@ -5,12 +5,12 @@ from statistics import median
 
 from vision.arrays import Pixels
 from vision.cameras.frame import Frame
+from vision.networks.sentry import Place
 from vision.reading import Box, Reading
 from vision.watching.eyes import Eyes
 from vision.watching.flight import Likely
 from vision.watching.herd import Herd, Spot
 from vision.watching.hindsight import Arrival, Hindsight
-from vision.watching.likeness import ALIKE, likeness
 from vision.watching.pace import Pace
 from vision.watching.settings import Settings
 from vision.watching.steadying import Steadier
@@ -18,6 +18,7 @@ from vision.watching.steadying import Steadier
 _MEMORY = 2.5
 """Seconds."""
 _THOROUGH_EVERY = 1.0
+_PLAINLY_BARE = 0.97
 _FURNITURE_AFTER = 4.0
 """Seconds after which a thing that lies still is part of the table."""
 
@@ -121,7 +122,7 @@ class Lookout:
 
     def account_for(self, spots: list[Spot]) -> None:
         for spot in spots:
-            spot.known, spot.first = True, (spot.box, spot.seen)
+            spot.known = True
         if len(spots) == 2:
             self._pig_size = median(spot.box.side for spot in spots)
             self._likely = Likely.of(spots[0].box, spots[0].seen)
@@ -145,7 +146,7 @@ class Lookout:
             then = table.carry(spot.box, self.now)
             if spot.arrival or any(then.distance(box) < box.side for box in pigs):
                 continue
-            if likeness(self.now.patch(spot.box), self.now.patch(spot.box, table)) > ALIKE:
+            if self.hindsight.on_table(spot.box).place is Place.SAME:
                 spot.arrival = Arrival.STAYED
 
     def _keep_table(self) -> None:
@@ -166,32 +167,16 @@ class Lookout:
             return
         hindsight = self.hindsight
         for old in self.herd.hidden:
-            old.touched = old.touched or hindsight.is_touched(old.at(self.now))
-            if looked and old.touched and self._is_vacant(old):
-                self.herd.take(old, self.now)
-                continue
-            # When it was last seen, the hand that took it may have been half over it.
-            views = [(old.box, old.seen), *([old.first] if old.touched and old.first else [])]
-            if any(
-                hindsight.is_bare(box, seen) and hindsight.shows_same_table(seen, box.side)
-                for box, seen in views
-            ):
+            bare = old.bare > _PLAINLY_BARE or (looked and old.bare)
+            if bare and hindsight.shows_same_table(old.seen, old.box.side):
                 sure = self.now.firm or old.touched or (looked and self.calm_for > 0.1)
                 if sure or not hindsight.is_clear(old.box.side):
                     self.herd.take(old, self.now)
 
-    def _is_vacant(self, old: Spot) -> bool:
-        """Ask when the finder has seen no pig there. A bold pattern can pass for one otherwise."""
-        here, hindsight = old.at(self.now), self.hindsight
-        if not self.now.firm or hindsight.is_new_scene or old.likeness(self.now) > ALIKE:
-            return False
-        in_view = here.intersection(Box(0, 0, *self.frame.size)).area > 0.9 * here.area
-        return in_view and not (hindsight.is_touched(here) or hindsight.may_be_held(here))
-
     def _find(self, thorough: bool) -> list[Box]:
         if thorough:
             self._thorough_at = self.now.time
-        unmoved = [] if thorough else [s for s in self.herd.fresh if s.likeness(self.now) > ALIKE]
+        unmoved = [] if thorough else [s for s in self.herd.fresh if s.is_in(self.now)]
         trusted = self.boxes(self.herd.lying + unmoved)
         boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size, trusted)
         return [box for box in boxes if self._matters(box)]
@@ -212,6 +197,11 @@ class Lookout:
             and self._matters(blob)
             and self.hindsight.still_for(blob)
         ]
+        if one_short:
+            # Where the last pigs lay has changed too, so those places come last.
+            old = [self.now.carry(box, self._table) for box in self._table_pigs]
+            suspects.sort(key=lambda blob: any(blob.distance(box) < box.side for box in old))
+            suspects = suspects[:3]
         if not 0 < len(suspects) <= 2 + one_short:
             return []
         for pig in self._eyes.read(self.rgb, suspects).pigs:

@@ -16,7 +16,7 @@ _HANDS_REACH = 2.5
 # In seconds.
 _TOGETHER = 0.5
 _PASSING = 0.1
-_PUTTING_ONE, _SETTING_DOWN, _SHADED = 0.3, 0.56, 0.63
+_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.56
 _STEADIEST_HAND = 0.8
 
 
@@ -74,10 +74,10 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
         if lookout.now.time - other.since < _STEADIEST_HAND:
             return False
     if throw is None or throw.recognised < 2:
-        cover = hindsight.cover(boxes)
+        cover = hindsight.cover(boxes, other.since)
         if _was_set_down(one, other, cover):
             return _placed(one, other)
-        if cover.mostly > _PASSING:
+        if cover.hiding > _PASSING:
             return True
     one.arrival = other.arrival = Arrival.THROWN
     return True
@@ -85,9 +85,9 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
 
 def _was_set_down(one: Spot, other: Spot, cover: Cover) -> bool:
     if Arrival.HANDLED not in (one.arrival, other.arrival):
-        return cover.mostly > _PASSING and cover.partly > _SETTING_DOWN
+        return cover.hiding > _PASSING and cover.touching > _SETTING_DOWN
     one_by_one = one.arrival is Arrival.HANDLED and other.since - one.since > _TOGETHER
-    return cover.partly > (_PUTTING_ONE if one_by_one else _SETTING_DOWN) or cover.shaded > _SHADED
+    return cover.touching > (_PUTTING_ONE if one_by_one else _SETTING_DOWN)
 
 
 def _placed(*pair: Spot) -> bool:

@@ -171,6 +171,7 @@ class Watcher:
     def _notice_cut(self, lookout: Lookout) -> None:
         """After a cut to another throw, one pig may happen to look as the last one there did."""
         fresh, mates = lookout.herd.fresh, [spot for spot in self._pair if not spot.hidden]
+        mates = mates or [s for s in lookout.herd.lying if lookout.now.time - s.since < _PATIENCE]
         if len(fresh) == len(mates) == 1 and fresh[0].arrival is Arrival.CUT:
             mate = mates[0]
             if lookout.hindsight.was_redrawn(mate.at(lookout.now), fresh[0].box):
@@ -238,7 +239,7 @@ class Watcher:
         landed = [spot for spot in fresh if spot.arrival] if throw.loose > 1 else free
         if landed or any(spot.arrival is not Arrival.HANDLED for spot in fresh):
             throw.active = time
-        waited = max((time - spot.since for spot in landed), default=0.0)
+        waited = min((time - spot.since for spot in landed), default=0.0)
         throw.alone_for = max(throw.alone_for, waited * bool(free))
         waited -= _PATIENCE * throw.heaped
         overdue = waited > 2 * _WAIT_FOR_THE_OTHER or (
@@ -279,8 +280,8 @@ class Watcher:
 
     def _follow(self, lookout: Lookout, throw: OnShow) -> None:
         now, moved = lookout.now, self._moved()
-        touched = any(lookout.hindsight.touched_since(s.at(now), throw.tally_from) for s in moved)
-        gone = len(moved) == 2 and all(lookout.hindsight.is_bare(s.box, s.seen) for s in moved)
+        touched = any(spot.touched for spot in moved)
+        gone = len(moved) == 2 and all(spot.bare for spot in moved)
         if touched or gone or now.time - throw.time > _MAY_TOPPLE_FOR:
             self._close(lookout)
             return

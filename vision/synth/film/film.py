@@ -10,7 +10,7 @@ from vision.cameras.frame import Frame
 from vision.synth.film.director import Director
 from vision.synth.film.lens import Flaws, Lens
 from vision.synth.film.moments import DISTRACTIONS, MISTHROWS, THROWS, Act, Case, Moment
-from vision.synth.film.stage import Scenery, Seen, Stage
+from vision.synth.film.stage import OVERSCAN, Scenery, Seen, Stage
 
 Shot = tuple[Pixels, Sequence[Seen], Moment]
 
@@ -42,7 +42,8 @@ def rendered_game(
     """The cases in order, on a table, in a light and from an angle that the seed chooses."""
     rng = np.random.default_rng([seed, 5])
     scenery = Scenery.random(rng, size)
-    stage, director = Stage(scenery, rng, fps), Director(scenery, rng, fps)
+    stage = Stage(scenery, rng, fps, margin=round(OVERSCAN * size[0]))
+    director = Director(scenery, rng, fps)
     flaws = Flaws(0.015 * hand_held, rng.uniform(2, 7), rng.uniform(0, 0.02))
 
     def moments() -> Iterator[Moment]:

@@ -36,15 +36,17 @@ class Lens:
     def shoot(
         self, time: float, picture: Pixels, seen: Sequence[Seen], moment: Moment
     ) -> tuple[Pixels, list[Seen]]:
-        """The frame, and the pigs' boxes in it."""
+        """The frame, and the pigs' boxes in it. A picture larger than the frame is cropped."""
         (width, height), flaws = self._size, self._flaws
         wander = np.sin(2 * np.pi * self._hertz * time + self._phases) @ [0.7, 0.4, 0.12, 0.03]
         x, y, roll = wander * flaws.drift * (1, 0.6, 60) + moment.jolt
         move = np.asarray(cv2.getRotationMatrix2D((width / 2, height / 2), roll, 1))
         move[:, 2] += x * width, y * width
-        shot: cv2.typing.MatLike = picture
+        margin = (picture.shape[1] - width) // 2
+        move[:, 2] -= move[:, :2] @ (margin, margin)
+        shot: cv2.typing.MatLike = picture[margin : margin + height, margin : margin + width]
         if x or y or roll:
-            shot = cv2.warpAffine(shot, move, self._size, borderMode=cv2.BORDER_REFLECT)
+            shot = cv2.warpAffine(picture, move, self._size, borderMode=cv2.BORDER_REFLECT)
         if moment.light != (1, 1, 1):
             shot = cv2.transform(shot, np.diag(moment.light))
         top, left = self._rng.integers(_GRAINS, size=2)

@@ -26,6 +26,8 @@ Rng = np.random.Generator
 PEN = Region(0.72, 0.08, 0.96, 0.42)
 SEATS = (np.radians(65), np.radians(205))
 """The way in which each player's arm points."""
+OVERSCAN = 0.055
+"""Widths of the picture that lie beyond each edge, for a camera that is bumped or drifts."""
 _UNSEEN = 10_000
 """Seeds from here on give moulds and tables that no training uses."""
 _GRIP = np.array([1.6, 0, -1.0])
@@ -77,8 +79,13 @@ class Scenery:
 class Stage:
     """Pictures are in OpenCV's colour order. `fine` renders at twice the size, for smooth edges."""
 
-    def __init__(self, scenery: Scenery, rng: Rng, fps: float, *, fine: bool = False) -> None:
-        self._scenery, self._camera, self._fps = scenery, scenery.camera, fps
+    def __init__(
+        self, scenery: Scenery, rng: Rng, fps: float, *, fine: bool = False, margin: int = 0
+    ) -> None:
+        width, height = scenery.camera.size
+        wider = width + 2 * margin, height + 2 * margin
+        self._camera = scenery.camera.window(-margin, -margin, wider)
+        self._scenery, self._fps, self._margin = scenery, fps, margin
         self._zoom = 2 if fine else 1
         self._detail = Detail.PLAIN if fine else Detail.ROUGH
         colour = scenery.table.texture.mean(axis=(0, 1), keepdims=True).clip(60, 200)
@@ -92,9 +99,10 @@ class Stage:
         self._last_picture: tuple[Pixels, list[Seen]] | None = None
         self._passer_by = self._figure(rng)
         if scenery.printed and scenery.spares:
-            width, height = self._camera.size
             ink = (np.sqrt(any_colour(rng)) * 255).tolist()
-            cv2.rectangle(self.backdrop, (0, 0), (width // 5, round(height * 0.29)), ink, -1)
+            cv2.rectangle(
+                self.backdrop, (0, 0), (margin + width // 5, margin + round(height * 0.29)), ink, -1
+            )
         for spare in scenery.spares:
             for layer in self._cut_out(spare.body(self._detail), spare.centre):
                 layer.draw(self.backdrop, self._point(spare.centre))
@@ -129,7 +137,9 @@ class Stage:
             self._draw_hand(picture, hand)
         if moment.passer_by is not None:
             across = (1.6 * moment.passer_by - 0.3) * self._camera.size[0]
-            self._passer_by.draw(picture, (across, 0), zoom=4, turn=6 * np.sin(across / 40))
+            self._passer_by.draw(
+                picture, (across, self._margin), zoom=4, turn=6 * np.sin(across / 40)
+            )
 
         sharp = [pig for pig, _, speed in lying if speed < _BLURRED] + list(self._scenery.spares)
         boxes = [(pig, self._camera.box(pig.surface(Detail.ROUGH)[::5])) for pig in sharp]

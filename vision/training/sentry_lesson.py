@@ -1,0 +1,56 @@
+"""The sentry's network, and what it is asked."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.networks.sentry import HANDS, PLACE
+from vision.synth.studio import Rng
+from vision.training.sentry_feed import COARSE, SentryFeed
+
+_LAYERS = ((24, 4, 2, 1), (40, 3, 2, 1), (40, 3, 1, 1), (64, 3, 2, 1), (64, 3, 1, 1), (96, 3, 2, 1))
+"""Channels, kernel, stride and padding."""
+_WIDTH = 160
+
+
+class SentryNet(nn.Module):
+    """Takes two views in six channels, from 0 to 255."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        layers, inputs = nn.Sequential(), 9
+        for outputs, *shape in (*_LAYERS, (_WIDTH, 3, 1, 0)):
+            kernel, stride, padding = shape
+            layers.append(nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False))
+            layers.extend([nn.BatchNorm2d(outputs), nn.ReLU()])
+            inputs = outputs
+        self.layers, self.answers = layers, nn.Linear(_WIDTH, HANDS.stop + 2 * COARSE**2)
+
+    def forward(self, views: Tensor) -> Tensor:
+        logs = torch.log(views + 12)
+        own, other = (logs - logs.mean(dim=(2, 3), keepdim=True)).chunk(2, dim=1)
+        # Faint changes are raised, for a pig or a hand of the table's own colour.
+        faint = torch.tanh(6 * (own - other))
+        inputs = torch.cat([2 * (logs - logs[:, :3].mean(dim=(1, 2, 3), keepdim=True)), faint], 1)
+        answers: Tensor = self.answers(self.layers(inputs).flatten(1))
+        return answers
+
+
+class SentryLesson:
+    def __init__(self, net: SentryNet, feed: SentryFeed) -> None:
+        self.net, self._feed = net, feed
+
+    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
+        device = next(self.net.parameters()).device
+        views, place, hands, masks = (
+            torch.from_numpy(np.array(part, np.float32)).to(device)
+            for part in zip(*(self._feed.draw(rng) for _ in range(batch)), strict=True)
+        )
+        answers = self.net(views.permute(0, 3, 1, 2))
+        wrong = functional.binary_cross_entropy_with_logits
+        return {
+            "place": functional.cross_entropy(answers[:, PLACE], place),
+            "hands": 2 * wrong(answers[:, HANDS], hands),
+            "masks": 3 * wrong(answers[:, HANDS.stop :], masks.flatten(1)),
+        }
