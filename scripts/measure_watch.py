@@ -39,7 +39,7 @@ def marked(film: Film, seed: int, options: argparse.Namespace, settings: Setting
     reader = Oracle(film, FAULTS, seed) if options.oracle else networks(options.model)
     events = watch(Watcher(reader, settings), film)
     marks = mark(film.acts, events)
-    for kind in ("missed", "phantoms", "needless_questions", "wrong_banks"):
+    for kind in ("missed", "phantoms", "needless_questions", "wrong_banks", "unnoticed"):
         for act in getattr(marks, kind) if options.verbose else ():
             print(f"seed {seed}, {act.start:.1f} s: {kind}: {act.case}", flush=True)
     return marks
@@ -69,7 +69,7 @@ def report(title: str, films: list[Marks]) -> None:
         details = "; ".join(f"{case}: {count}" for case, count in cases.most_common(5))
         print(f"  {name.replace('_', ' '):20}{cases.total():4}  {details}")
     print(f"  {'unsure':20}{marks.unsure:4}")
-    print(f"  lost or snatched pigs noticed: {marks.asked} of {marks.misthrows}")
+    print(f"  lost or snatched pigs unnoticed: {len(marks.unnoticed)} of {marks.misthrows}")
     print(f"  set down in the pen: {marks.pens} times")
     median, slow = np.percentile(marks.delays or [np.nan], (50, 95))
     print(f"  settled to shown, on the film's clock: median {median:.2f} s, 95% {slow:.2f} s")

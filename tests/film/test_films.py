@@ -19,7 +19,7 @@ def test_a_rendered_game_from_a_hand_held_camera_is_counted_right():
     cases = [Case.THROW, Case.PALM, Case.TOPPLE, Case.PEN, Case.LOST]
     film = rendered_game(1, cases, size=(512, 288), hand_held=True)
     marks = mark(film.acts, watch(Watcher(Oracle(film, 0.05), Settings(pen=PEN)), film))
-    assert (marks.throws, marks.pens, marks.asked) == (2, 1, 1)
+    assert (marks.throws, marks.pens, marks.misthrows, marks.unnoticed) == (2, 1, 1, [])
     assert marks.missed == marks.phantoms == marks.misread == marks.wrong_banks == []
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from vision.networks.sentry import Place, Sighting
 from vision.reading import Box
-from vision.watching.changes import Blobs, Change
+from vision.watching.changes import Blobs, Change, grown
 from vision.watching.cover import Cover
 from vision.watching.edits import Edits
 from vision.watching.flight import Likely
@@ -22,6 +22,7 @@ from vision.watching.hands import FOUR_PIGS, shows_hand, surrounds
 from vision.watching.likeness import likeness, shift
 from vision.watching.sighting import sight
 
+_MOST_BLOBS = 6
 _BRUSH = 0.41
 """Seconds. A hand that is over a place no longer than this cannot have set a pig down there."""
 _FLIGHT = 1.0
@@ -162,6 +163,18 @@ class Hindsight:
         """What has come on to the table and may be a pig, in pixels of the glimpse."""
         change = self._change(self._table)
         return [] if self.is_new_scene else pig.blobs(change, change.own, change.theirs)
+
+    def loose_blobs(self, pig: Likely) -> list[Box]:
+        """Those of them that are neither a fingertip nor the table's pattern out of line."""
+        squares = {
+            blob: grown(blob, max(0.0, pig.length / blob.side - 1) / 2).scaled(1 / self._now.scale)
+            for blob in self.blobs_like(pig)[:_MOST_BLOBS]
+        }
+        return [
+            blob
+            for blob, box in squares.items()
+            if self.on_table(box).place is not Place.SAME and not self.is_touched(box)
+        ]
 
     def anything_like(self, pig: Likely) -> list[Box]:
         """Likewise, but for a pig that must be there: at the edge, or of the table's colour."""

@@ -94,7 +94,7 @@ class Lookout:
         if self._likely is None or self.now.idle:
             self._blobs.clear()
             return False
-        self._blobs.append(self.hindsight.blobs_like(self._likely))
+        self._blobs.append(self.hindsight.loose_blobs(self._likely))
         return self._likely.flights(list(self._blobs)) >= 2
 
     def lies_alone(self, spot: Spot) -> bool:

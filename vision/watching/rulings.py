@@ -102,7 +102,8 @@ def only_shifted(lookout: Lookout, moved: list[Spot], *, untouched: bool) -> boo
     if not moved or len(moved) != len(fresh) or not all(spot.arrival for spot in fresh):
         return False
     if len(moved) == 1:
-        return True
+        # In a dissolve, one pig may change a little before the other.
+        return fresh[0].arrival is not Arrival.CUT or lookout.now.time - fresh[0].since > _TOGETHER
     ways = {Arrival.STIRRED, Arrival.THROWN} if untouched else {Arrival.STIRRED}
     return {spot.arrival for spot in fresh} <= ways and all(
         any(spot.box.distance(box) < spot.box.side for spot in fresh)

@@ -22,8 +22,8 @@ class Marks:
     misread: list[Act] = field(default_factory=list)
     unsure: int = 0
     misthrows: int = 0
-    asked: int = 0
-    """How many of the misthrows raised a question, or were read after all."""
+    unnoticed: list[Act] = field(default_factory=list)
+    """Misthrows that raised no question, and were not read after all."""
     needless_questions: list[Act] = field(default_factory=list)
     pens: int = 0
     wrong_banks: list[Act] = field(default_factory=list)
@@ -61,7 +61,7 @@ def mark(acts: Sequence[Act], events: Sequence[Event]) -> Marks:
             marks.misthrows += 1
             # Snatched pigs that were read in time are a throw like any other.
             read = act.case is Case.SNATCH and bool(finals) and bool(finals.pop())
-            marks.asked += asked or read
+            marks.unnoticed += [] if asked or read else [act]
         elif asked:
             marks.needless_questions.append(act)
         marks.phantoms += [act] * len(finals)
