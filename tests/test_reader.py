@@ -54,6 +54,14 @@ def test_a_pig_that_fills_the_picture_is_one_pig(reader, throw):
         assert poses(reader.read(close_up)) == [pig.pose]
 
 
+def test_half_a_pig_at_the_edge_is_read_where_it_is_said_to_be_but_with_a_doubt(reader, throw):
+    left, right = (pig.box for pig in reader.read(throw).pigs)
+    edge = round(right.left + 0.6 * right.width)
+    reading = reader.read_at(throw[:, :edge], [left, right._replace(right=edge)])
+    assert reading.is_throw
+    assert reading.doubts
+
+
 def test_four_pigs_are_no_throw(reader, throw):
     reading = reader.read(np.hstack([throw, throw]))
     assert (len(reading.pigs), reading.contact, reading.confidence) == (4, None, 0)

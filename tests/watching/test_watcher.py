@@ -2,6 +2,7 @@ import io
 import re
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -207,6 +208,26 @@ def test_pigs_that_never_settle_ask():
         table.pigs = tuple(replace(pig, x=360 * share - 20, y=2 * pig.y - 60) for pig in NEW)
     table.wait(1.5)
     assert [event.trouble for event in table.of(Unread)] == [Trouble.SNATCHED]
+
+
+def test_a_fade_through_black_to_one_changed_pig_is_another_throw():
+    table = Table()
+    table.throw()
+    for share in table.steps(0.8):
+        table.light = abs(1 - 2 * share)
+        table.pigs = NEW if share < 0.5 else (Toy(165, 58, Pose.SNOUTER, 120), NEW[1])
+    table.wait(1.5)
+    assert throws(table) == [LANDED, [Pose.SNOUTER, Pose.TROTTER]]
+
+
+def test_a_repeat_counts_where_bold_lettering_outweighs_the_pigs():
+    table = Table()
+    cv2.putText(table.top, "SOOEE", (140, 84), 0, 0.9, (255, 255, 255), 4)
+    table.watcher.finish()
+    table.wait(1.5)
+    table.throw()
+    table.throw()
+    assert throws(table) == [LANDED, LANDED]
 
 
 def test_three_pigs_ask():

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from vision.networks.belief import (
     FAINT,
     SURE,
@@ -11,6 +13,7 @@ from vision.networks.belief import (
     odds,
     of_a_size,
     part_of,
+    same_pig,
 )
 from vision.networks.crops import Square
 from vision.networks.finder import Proposal
@@ -28,7 +31,9 @@ _OUTLINED = 0.35
 _LEAST_SCORE = 0.0, 0.45, 0.7
 """For a box; one that would be a third pig or is of another size than the pigs; and both."""
 _LIKELY = 0.4
-_HALF_A_PIG = 0.25
+_HALF_A_PIG, _EDGE = 0.4, 4
+_BEYOND = 0.1, 0.4, 0.7
+"""How far a pig may go on past the picture's edge, in lengths of the part that shows."""
 
 
 class Lineup:
@@ -72,15 +77,17 @@ class Lineup:
             self._candidates.append(Candidate(other, _OUTLINED, known))
             self.pigs = believed(self._candidates, self._pig_size)
 
-    def admit_cut_off(self) -> None:
+    def admit_cut_off(self, box: Box) -> None:
         """Half a pig says little for itself, so the caller's word that it is one counts more."""
-        frame = Box(0, 0, *self._picture.size)
-        for look in (candidate.look for candidate in self._candidates):
-            x, y = look.square[:2]
-            at_edge = min(x, y, frame.right - x, frame.bottom - y) < 0.36 * look.square.side
-            alone = not any(pig.look.box.intersection(look.box).area for pig in self.pigs)
-            if at_edge and alone and look.is_pig > _HALF_A_PIG:
-                self.pigs.append(Spotted(look, look.is_pig / 2))
+        width, height = self._picture.size
+        ways = np.array([-box.left, -box.top, box.right - width, box.bottom - height]) > -_EDGE
+        if not ways.any() or any(pig.look.box.iou(box) > 0.3 for pig in self.pigs):
+            return
+        wholes = (Box(*(box + ways * (-1, -1, 1, 1) * box.side * more)) for more in _BEYOND)
+        looks = glance(self._reader, self._picture, [*map(Square.round, wholes)])
+        look = max(looks, key=lambda one: odds(Candidate(one, _OUTLINED)))
+        if look.is_pig > _HALF_A_PIG and not any(same_pig(look, p.look, 0.4) for p in self.pigs):
+            self.pigs.append(Spotted(look, look.is_pig / 2))
 
     def _vague_heap(self) -> list[Glance]:
         best = max((one for one in self._candidates if not one.known), key=odds, default=None)

@@ -40,7 +40,8 @@ class Spotter:
         lineup.add([Proposal(_GIVEN, box) for box in boxes])
         if len(lineup.pigs) < 2:
             lineup.look_under()
-            lineup.admit_cut_off()
+            for box in boxes:
+                lineup.admit_cut_off(box)
         return lineup.pigs
 
     def boxes(self, picture: Picture, pig_size: float | None, trusted: Sequence[Box]) -> list[Box]:

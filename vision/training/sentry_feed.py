@@ -45,7 +45,7 @@ class _Laid:
 
     def warped(self, layer: Floats, shift: Floats | float = 0.0) -> Floats:
         middle = (len(layer) - 1) / 2
-        move = cv2.getRotationMatrix2D((middle, middle), self.turn, self.zoom)
+        move = np.asarray(cv2.getRotationMatrix2D((middle, middle), self.turn, self.zoom), float)
         move[:, 2] += _MIDDLE - middle + (self.at + shift) * SCALE
         laid = cv2.warpAffine(layer, move, (_CANVAS, _CANVAS))
         if self.streak:
@@ -79,7 +79,7 @@ class SentryFeed:
         self._views = Pool(self._compose, uses=3, least=1500)
 
     def draw(self, rng: Rng) -> Views:
-        views, turns, way = self._views.draw(rng), rng.integers(4), rng.choice([1, -1])
+        views, turns, way = self._views.draw(rng), int(rng.integers(4)), rng.choice([1, -1])
         pixels = np.rot90(views.pixels, turns)[::way]
         return views._replace(pixels=pixels, masks=np.rot90(views.masks, turns, (1, 2))[:, ::way])
 
@@ -125,7 +125,7 @@ class SentryFeed:
         return Views(pixels, shares, np.array(touches, np.float32), masks)
 
     def _table(self, rng: Rng) -> Floats:
-        table = np.rot90(self._tables.draw(rng), rng.integers(4))
+        table = np.rot90(self._tables.draw(rng), int(rng.integers(4)))
         top, left = rng.integers(len(table) - _CANVAS, size=2)
         tint = np.exp(rng.normal(0, 0.12, 3) - 0.1 * rng.random()).astype(np.float32)
         return np.asarray(table[top : top + _CANVAS, left : left + _CANVAS] * tint)
@@ -160,7 +160,7 @@ def _any(rng: Rng) -> float:
 
 def _off(rng: Rng, nearest: float, furthest: float) -> Floats:
     way = rng.uniform(0, 2 * np.pi)
-    return rng.uniform(nearest, furthest) * np.array([np.cos(way), np.sin(way)])
+    return np.asarray(np.array([np.cos(way), np.sin(way)]) * rng.uniform(nearest, furthest))
 
 
 def _streak(rng: Rng, chance: float) -> int:
@@ -169,7 +169,7 @@ def _streak(rng: Rng, chance: float) -> int:
 
 def _tint(rng: Rng, cut_out: CutOut, table: Floats, camouflaged: float) -> Floats:
     if rng.random() > camouflaged:
-        return np.exp(rng.normal(-0.05, 0.15) + rng.normal(0, 0.05, 3))
+        return np.asarray(np.exp(rng.normal(-0.05, 0.15) + rng.normal(0, 0.05, 3)))
     sums = cut_out.body[::3, ::3].sum(axis=(0, 1)) + 1e-3
     return np.asarray((table + 8) * sums[3] / sums[:3] * np.exp(rng.normal(0, 0.2)))
 
@@ -222,18 +222,19 @@ def _filmed(
     views, masks = [], []
     for other, (picture, hand) in enumerate(zip(pictures, hands, strict=True)):
         if border := edge[1] and edge[1] + other * round(shaky * rng.normal(0, 3)):
-            turned = np.rot90(picture, edge[0])
+            turned = np.rot90(picture, int(edge[0]))
             turned[: max(border, 0)] = turned[max(border, 0)]
         slip = other * shaky * rng.normal(0, (3, 0.04, 1.3, 1.3))
-        move = cv2.getRotationMatrix2D((_MIDDLE, _MIDDLE), slip[0], zoom * np.exp(slip[1]))
+        scale = zoom * np.exp(slip[1])
+        move = np.asarray(cv2.getRotationMatrix2D((_MIDDLE, _MIDDLE), slip[0], scale), float)
         move[:, 2] += (SIDE - 1) / 2 - _MIDDLE + slip[2:]
         view = cv2.warpAffine(picture, move, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
         view = cv2.GaussianBlur(view, (5, 5), blur + (rng.random() < 0.1) * rng.random())
         view = cv2.addWeighted(view, 1 + crisp, cv2.blur(view, (3, 3)), -crisp, 0)
         gain = rng.normal(0, 0.3 if changed else 0.025) + changed * rng.normal(0, 0.05, 3)
-        view *= (level * np.exp(gain + np.zeros(3))).astype(np.float32)
-        view += noise * rng.standard_normal(view.shape, np.float32)
-        views.append(view.clip(0, 255).round()[..., ::-1])
+        lit = view * (level * np.exp(gain)).astype(np.float32)
+        lit += noise * rng.standard_normal(view.shape, np.float32)
+        views.append(lit.clip(0, 255).round()[..., ::-1])
         mask = cv2.warpAffine(hand, move, (SIDE, SIDE))
         masks.append(cv2.resize(mask, (COARSE, COARSE), interpolation=cv2.INTER_AREA))
     return np.dstack(views), np.array(masks).clip(0, 1)

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
+from typing import TypeVar, cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.arrays import Floats, Ints, Pixels
 from vision.reading import Box
 from vision.watching.glimpse import Glimpse
 
+_Value = TypeVar("_Value", bound=np.generic)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_STEP = 9
 _LOG = np.log(np.arange(256, dtype=np.float32) + 10)
@@ -106,7 +108,7 @@ class Change:
         return self.share * self.mask.size < 4
 
 
-def window(pixels: Ints, box: Box) -> Ints:
+def window(pixels: NDArray[_Value], box: Box) -> NDArray[_Value]:
     left, top, right, bottom = (max(0, round(edge)) for edge in box)
     return pixels[top:bottom, left:right]
 

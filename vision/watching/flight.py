@@ -60,7 +60,7 @@ class Likely(NamedTuple):
     def _smudges(self, change: Change, found: Sequence[Box]) -> list[Box]:
         """A pig of the table's colour changes no pixel much, but many together a little."""
         side = round(self.length) | 1
-        steps = np.asarray(cv2.blur(change.steps.astype(np.float32), (side, side)))
+        steps = np.asarray(cv2.blur(change.steps.astype(np.float32), (side, side)), np.float32)
         least, smudges = 0.5 + 2 * float(middle(steps[::6, ::6].ravel())), list(found)
         for number in range(len(found) + _SMUDGES):
             if number == len(smudges):

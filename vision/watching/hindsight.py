@@ -44,8 +44,8 @@ class Arrival(Enum):
 
 class _Trace(NamedTuple):
     arrival: Arrival
-    index: int
-    """Of the last glimpse before the pig was there."""
+    before: int
+    """The index of the last glimpse before the pig was there."""
     in_the_open: bool = False
     """Whether the ground that it lies on was there, bare and with no hand near, before it."""
 
@@ -100,7 +100,7 @@ class Hindsight:
 
     def was_redrawn(self, box: Box, changed: Box) -> bool:
         """Whether a cut that `changed` one pig also changed the rest, where a topple would not."""
-        return self._edits.redrew(box, changed, self._trace(changed).index)
+        return self._edits.redrew(box, changed, self._trace(changed).before)
 
     def shows_same_table(self, seen: Glimpse, pig: float) -> bool:
         """Whether what was `seen` is still in view, but for pigs of this length or a hand."""

@@ -117,7 +117,7 @@ def trouble_with(throw: UnderWay, left: Reading) -> Trouble | None:
         return Trouble.CROWDED
     if left.pigs or throw.alone_for > 0.7:
         return Trouble.ONE_PIG
-    return Trouble.SNATCHED if throw.loose > 1 else None
+    return Trouble.SNATCHED if throw.loose + len(throw.landed) > 1 else None
 
 
 def not_pigs(spots: list[Spot], reading: Reading) -> list[Spot]:

@@ -25,6 +25,8 @@ class UnderWay:
     """How often a pig was seen on the move with no hand on it."""
     recognised: int = 0
     """How many of those times the networks knew it for a pig, where a blob may be a fingertip."""
+    landed: set[Spot] = field(default_factory=set)
+    """The pigs that have come to rest with no hand on them, whether or not they are there still."""
     alone_for: float = 0.0
     """The longest that one pig has lain without the other."""
     heaped: bool = False

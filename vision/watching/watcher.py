@@ -231,11 +231,12 @@ class Watcher:
     def _wait(self, lookout: Lookout, throw: UnderWay, fresh: list[Spot], free: list[Spot]) -> None:
         """A throw has begun, and there are not two pigs to read."""
         time = lookout.now.time
+        throw.landed.update(free)
         if self._pair and not self._moved() and not fresh:
-            throw.loose = 0  # The same pigs are lying there still.
+            throw.loose, throw.landed = 0, set()  # The same pigs are lying there still.
         if sum(spot.arrival is Arrival.HANDLED for spot in fresh) == 2:
             # What moved was a hand with the pigs in it.
-            throw.loose, throw.recognised, throw.alone_for = 0, 0, 0.0
+            throw.loose, throw.recognised, throw.alone_for, throw.landed = 0, 0, 0.0, set()
         landed = [spot for spot in fresh if spot.arrival] if throw.loose > 1 else free
         if landed or any(spot.arrival is not Arrival.HANDLED for spot in fresh):
             throw.active = time
