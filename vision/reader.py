@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from vision import doubts
 from vision.arrays import Floats, Pixels
 from vision.bundled import bundled
@@ -19,11 +21,14 @@ from vision.networks.heads import LEANING, POSES
 from vision.networks.manifest import Manifest
 from vision.networks.spotter import Spotter
 from vision.pictures import Picture
-from vision.reading import Box, Contact, Pig, Reading
+from vision.reading import Box, Contact, Pig, Pose, Reading
 
 __all__ = ["PigReader", "combine"]
 
 _ONE_LOOK_IS_ENOUGH = 0.87
+_ON_THE_SNOUT = [POSES.index(Pose.SNOUTER), POSES.index(Pose.LEANING_JOWLER)]
+_RIVAL, _STEEP = 0.02, 45
+"""From above, the poses on the snout have look-alikes, and even a faint rival earns more looks."""
 _SMALL = 26
 _POOR_FIT = 0.8
 
@@ -93,6 +98,10 @@ class PigReader:
         return replace(reading, doubts=tuple(found))
 
     def _made_sure(self, picture: Picture, look: Glance) -> Glance:
+        second = np.sort(look.kinds[:LEANING])[-2]
+        steep = elevation(look.up) > _STEEP
+        if second > _RIVAL and look.kinds[_ON_THE_SNOUT].max() >= second and steep:
+            return self._spotter.look_again(picture, look, all_round=True)
         sure = look.kinds.max() >= _ONE_LOOK_IS_ENOUGH
         return look if sure else self._spotter.look_again(picture, look)
 

@@ -9,6 +9,7 @@ from safetensors.torch import load
 from vision.bundled import bundled
 from vision.networks.heads import NO_PIG
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
+from vision.networks.sentry import SENTRY, SIDE, Place
 from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reader import PigReader
@@ -19,6 +20,8 @@ from vision.training.judging import fit_judge
 from vision.training.loop import Schedule, train
 from vision.training.nets import FinderNet, ReaderNet
 from vision.training.reader_feed import ReaderFeed
+from vision.training.sentry_feed import SentryFeed
+from vision.training.sentry_lesson import SentryLesson, SentryNet
 from vision.training.weights import export, load_into, replace_in
 
 STUDIO = Studio(seeds=range(3))
@@ -47,6 +50,25 @@ def test_a_crops_landmarks_lie_on_its_mask_however_it_is_turned():
         assert crop.masks[0, row, column] > 0.9
         snout_from_rump = crop.landmarks[0] - crop.landmarks[13]
         assert snout_from_rump @ crop.axes[:2, 0] > -0.01
+
+
+def test_the_sentrys_views_differ_most_in_the_middle_where_the_pig_has_gone():
+    feed, rng = SentryFeed(STUDIO), np.random.default_rng(0)
+    changes = {place: [] for place in Place}
+    for views in (feed.draw(rng) for _ in range(120)):
+        own, other = np.split(np.log(views.pixels + 12), 2, axis=2)
+        change = np.abs(own - other - np.median(own - other, axis=(0, 1)))
+        changes[Place(views.place.argmax())].append(change[20:28, 20:28].mean())
+    assert all(changes.values())
+    assert np.median(changes[Place.BARE]) > 2 * np.median(changes[Place.SAME])
+
+
+def test_an_exported_sentry_answers_as_it_did_in_training(tmp_path):
+    net, feed = SentryNet(), SentryFeed(STUDIO)
+    train(SentryLesson(net, feed), Schedule(4, 0.01, 2), tmp_path / "sentry", lambda _: None)
+    views = np.random.default_rng(0).uniform(0, 255, (2, 6, SIDE, SIDE)).astype(np.float32)
+    [answers] = Session(Manifest.write(tmp_path, {SENTRY: export(net)}, ""), SENTRY, 1).run(views)
+    np.testing.assert_allclose(answers, net(torch.from_numpy(views)).detach(), atol=0.01)
 
 
 def test_a_tiles_boxes_lie_inside_it():
@@ -97,7 +119,7 @@ def test_calibration_undoes_too_much_or_too_little_confidence(power):
 
 
 def as_format_1(folder):
-    """The shipped model without the known pig, the judge's near misses or its sharpness."""
+    """The shipped model without the known pig, and with the judge as it was then."""
     shipped = Manifest.load(bundled("models"))
     reader, judge = onnx.load_from_string(shipped.read(READER)), json.loads(shipped.read(JUDGE))
     graph = reader.graph
@@ -108,7 +130,8 @@ def as_format_1(folder):
         for part in list(parts):
             if "known" in part.name or "known.weight" in getattr(part, "input", ()):
                 parts.remove(part)
-    old_judge = {"hidden": judge["hidden"], "output": [row[:3] for row in judge["output"]]}
+    hidden = judge["hidden"][:26] + judge["hidden"][-1:]
+    old_judge = {"hidden": hidden, "output": [row[:3] for row in judge["output"]]}
     files = {FINDER: shipped.read(FINDER), READER: reader.SerializeToString()}
     Manifest.write(folder, files | {JUDGE: json.dumps(old_judge).encode()}, "")
     fields = json.loads((folder / MANIFEST).read_text()) | {"format": 1}
@@ -121,6 +144,7 @@ def test_a_model_of_format_1_still_reads_and_loads_for_training(tmp_path):
     throw = Picture.open(bundled("samples") / "throw_1.jpg")
     old, new = (PigReader(model).read(throw) for model in (tmp_path, None))
     assert [pig.pose for pig in old.pigs] == [pig.pose for pig in new.pigs]
+    assert PigReader(tmp_path).read(Picture.open(bundled("samples") / "throw_7.jpg")).is_throw
     load_into(net, manifest, READER)
     assert replace_in(manifest, READER, net) == manifest.read(READER)
     assert not net.known(torch.zeros(1, 1, 48, 48)).any()

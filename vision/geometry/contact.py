@@ -64,7 +64,22 @@ class Survey:
             fit.misfit / 0.3,
         ]
         own = [_own_measures(looks[pig], fit, pig) for pig in (0, 1)]
-        return cls(fit, gap, np.array([shared + own[0] + own[1], shared + own[1] + own[0]]))
+        # These come last, since a judge of format 2 does not take them.
+        resting = _resting_measures(fit_pair(looks, known_angle, at_rest=True), fit, looks)
+        rows = [shared + own[pig] + own[1 - pig] + resting for pig in (0, 1)]
+        return cls(fit, gap, np.array(rows))
+
+
+def _resting_measures(resting: Fit, fit: Fit, looks: Sequence[Glance]) -> list[float]:
+    """The gap if neither pig leaned, and how well that agrees with the picture."""
+    width = gap_between(*resting.bodies).width
+    return [
+        np.tanh(width / 0.08),
+        np.clip(width, -0.3, 0.6) / 0.2,
+        np.log(resting.strain / 10),
+        np.tanh((resting.strain - fit.strain) / 4),
+        (elevation(fit.up) - elevation(looks[0].up + looks[1].up)) / 10,
+    ]
 
 
 def _own_measures(look: Glance, fit: Fit, pig: int) -> list[float]:
@@ -120,5 +135,5 @@ class Judge:
         return Contact.STACKED if stacked > _STACKS_ARE_RARER * touching else Contact.TOUCHING
 
     def _shares(self, measures: Floats) -> Floats:
-        inner = np.tanh(measures @ self.hidden[:-1] + self.hidden[-1])
+        inner = np.tanh(measures[..., : len(self.hidden) - 1] @ self.hidden[:-1] + self.hidden[-1])
         return softmax(inner.mean(axis=-2) @ self.output[:-1] + self.output[-1])

@@ -10,7 +10,16 @@ from functools import cache
 
 import numpy as np
 
-from vision.anatomy import CENTRE, LANDMARK_POINTS, RESTS, Build, skin, sphere_points
+from vision.anatomy import (
+    CENTRE,
+    LANDMARK_POINTS,
+    LOOSENESS,
+    RESTS,
+    Build,
+    skin,
+    sphere_points,
+    sway,
+)
 from vision.arrays import Floats, Ints
 from vision.geometry.bearing import bearing, pose_chances, unit
 from vision.networks.glance import Glance
@@ -18,15 +27,18 @@ from vision.networks.heads import LEANING, POSES
 
 _TURNS = (slice(0, 3), slice(3, 6))
 _SHIFTS = (slice(6, 8), slice(8, 10))
-_TILT, _BUILD = slice(10, 13), slice(13, 16)
-_DEPTH, _ZOOM, _NEARNESS = 16, 17, 18
-_UNKNOWNS = 19
+_TILT = slice(10, 13)
+_DEPTH, _ZOOM, _NEARNESS = 13, 14, 15
+_UNKNOWNS = 19 + LANDMARK_POINTS.size
+_SHAPE, _BUILD, _BENDS = slice(16, None), slice(16, 19), slice(19, None)
 
 _AROUND = np.linspace(0, 2 * np.pi, 20, endpoint=False)
 _WAYS = np.c_[np.cos(_AROUND), np.sin(_AROUND)]
 """Directions in which an outline's reach is compared with the body's."""
-_MOULD_SLACK = 0.012
-"""Pig lengths by which one mould's landmarks differ from another's."""
+_MOULD_SLACK = 0.006
+"""Pig lengths by which one mould's landmarks differ from another's, beyond builds and bends."""
+_WORN = 0.012
+"""Pig lengths by which the reader's outlines fall short at the tips."""
 _ROUNDS = 7
 _CROSS = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)
 
@@ -48,6 +60,8 @@ class Fit:
     up: Floats
     misfit: float
     """The mean robust error of the landmarks and outlines; about 0.3 is usual."""
+    strain: float
+    """The robust cost of all that the fit has had to bend, turn and disbelieve."""
     depth_doubt: float
     """The standard error of how far one pig is behind the other."""
     origin: Floats
@@ -59,8 +73,11 @@ class Fit:
         return np.asarray(_seen(points, self.nearness) * self.scale + self.origin)
 
 
-def fit_pair(looks: Sequence[Glance], known_angle: float | None = None) -> Fit:
-    problem = _Problem(looks, known_angle)
+def fit_pair(
+    looks: Sequence[Glance], known_angle: float | None = None, *, at_rest: bool = False
+) -> Fit:
+    """`at_rest` supposes that neither pig leans, as must be so if they are apart."""
+    problem = _Problem(looks, known_angle, at_rest)
     guess = np.zeros(_UNKNOWNS)
     guess[_NEARNESS] = 0.1
     for _ in range(_ROUNDS):
@@ -78,9 +95,11 @@ def fit_pair(looks: Sequence[Glance], known_angle: float | None = None) -> Fit:
 
 @cache
 def _shapes() -> tuple[Floats, Floats]:
-    """Landmarks and then skin, about the centre; and how each part of a build moves them."""
+    """Landmarks and then skin, about the centre; and how each build and bend moves them."""
     points = np.vstack([LANDMARK_POINTS, skin()[0]])
-    return points - CENTRE, np.array([Build(*way).shape(points) - points for way in np.eye(3)])
+    builds = [Build(*way).shape(points) - points for way in np.eye(3)]
+    bends = [np.outer(follows, way) for follows in sway(points).T for way in np.eye(3)]
+    return points - CENTRE, np.array(builds + bends)
 
 
 @cache
@@ -104,7 +123,7 @@ def _seen(points: Floats, nearness: Floats | float) -> Floats:
 class _Problem:
     """Methods take a batch of guesses, one a row. Errors are in standard deviations."""
 
-    def __init__(self, looks: Sequence[Glance], known_angle: float | None) -> None:
+    def __init__(self, looks: Sequence[Glance], known_angle: float | None, at_rest: bool) -> None:
         self._looks, self._known_angle = looks, known_angle
         self._rotations, centres, scales = zip(*map(bearing, looks), strict=True)
         self._origin, self._scale = np.mean(centres, axis=0), float(np.mean(scales))
@@ -113,7 +132,7 @@ class _Problem:
         chances = pose_chances(looks, known_angle)
         self._poses = [int(chance.argmax()) for chance in chances]
         self._sure = [
-            chance.max() * (1 - look.kinds[LEANING])
+            0.95 if at_rest else chance.max() * (1 - look.kinds[LEANING])
             for chance, look in zip(chances, looks, strict=True)
         ]
 
@@ -126,7 +145,7 @@ class _Problem:
 
     def _points(self, guesses: Floats, pig: int, which: Ints | slice) -> Floats:
         plain, builds = _shapes()
-        points = plain[which] + np.tensordot(guesses[:, _BUILD], builds[:, which], 1)
+        points = plain[which] + np.tensordot(guesses[:, _SHAPE], builds[:, which], 1)
         turned = points @ self._rotation(guesses, pig).transpose(0, 2, 1)
         return np.asarray(turned + self._place(guesses, pig)[:, None])
 
@@ -147,7 +166,7 @@ class _Problem:
         marks = (seen[:, :count] - (look.landmarks - self._origin) / self._scale) / slack
         outline = look.outline if len(look.outline) else look.landmarks
         reach = ((outline - self._origin) / self._scale @ _WAYS.T).max(axis=0)
-        edges = ((seen[:, count:-1] * _WAYS).sum(axis=2) - reach) / (3 * np.median(slack))
+        edges = ((seen[:, count:-1] * _WAYS).sum(axis=2) - reach - _WORN) / (6 * np.median(slack))
         return np.c_[marks.reshape(len(guesses), -1), edges], (points[:, -1] * ups).sum(axis=1)
 
     def _off_rest(self, guesses: Floats, pig: int) -> Floats:
@@ -160,12 +179,14 @@ class _Problem:
     def errors(self, guesses: Floats) -> Floats:
         (first, low), (second, other_low) = (self._picture_errors(guesses, pig) for pig in (0, 1))
         parts = [(low - other_low) / 0.012, first, second]
-        parts += [self._off_rest(guesses, k) / (0.32 - 0.3 * self._sure[k]) for k in (0, 1)]
+        parts += [self._off_rest(guesses, k) / (0.25 - 0.23 * self._sure[k]) for k in (0, 1)]
         parts += [
-            guesses[:, _TILT] / 0.1,
+            guesses[:, _TILT] / 0.13,
+            guesses[:, _BENDS] / LOOSENESS.repeat(3),
             (guesses[:, _BUILD] - (0.02, 0.02, 0)) / (0.1, 0.1, 0.04),
             (guesses[:, _NEARNESS] - 0.11) / 0.07,
             guesses[:, _DEPTH] / 2,
+            self._ups(guesses)[:, 0] / 0.06,  # Most cameras are about level.
         ]
         if self._known_angle is not None:
             angles = np.degrees(np.arcsin(-self._ups(guesses)[:, 2]))
@@ -188,6 +209,7 @@ class _Problem:
             (first, second),
             self._ups(one)[0],
             float(np.abs(errors).clip(max=4).mean()),
+            float(np.log1p((self.errors(one) / 1.5) ** 2).sum()),
             depth_doubt,
             self._origin,
             self._scale * float(np.exp(guess[_ZOOM])),

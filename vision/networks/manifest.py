@@ -9,8 +9,9 @@ from pathlib import Path
 from vision.atomic import write_atomically
 from vision.errors import SwineherdError
 
-FORMAT = 2
-"""In format 1 the reader cannot be told of a known pig, and the judge has no sharpness."""
+FORMAT = 3
+"""In format 2 the judge takes fewer measures. In format 1, besides, it has no sharpness, and the
+reader cannot be told of a known pig."""
 MANIFEST = "manifest.json"
 FINDER, READER, JUDGE = "finder.onnx", "reader.onnx", "judge.json"
 MAX_FILE_BYTES = 200_000_000

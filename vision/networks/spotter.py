@@ -17,6 +17,7 @@ _GIVEN = 0.8
 """The finder's score that a box from the caller counts as."""
 _SAME_BOX = 0.3
 _SECOND_LOOKS = ((1.08, 0.14), (0.95, -0.14))
+_ALL_ROUND = ((1.15, -0.3), (1.0, 0.3), (1.05, 0.6), (1.05, -0.6))
 _PAIR_ROUNDS = (((1.05, 0.1), (0.97, -0.1)), ((1.15, 0.0), (0.97, 0.25), (1.03, -0.25)))
 """Scales and rolls."""
 
@@ -64,9 +65,13 @@ class Spotter:
         new = (_within(pig.look.box, picture) for pig in lineup.pigs)
         return [*again.values(), *(b for b in new if not any(_repeats(b, old) for old in again))]
 
-    def look_again(self, picture: Picture, look: Glance) -> Glance:
-        """Crops at other scales and rolls even out the network's whims."""
-        more = glance(self._reader, picture, _squares(look, picture, _SECOND_LOOKS))
+    def look_again(self, picture: Picture, look: Glance, *, all_round: bool = False) -> Glance:
+        """Crops at other scales and rolls even out the network's whims.
+
+        `all_round` is for views from above, which stay natural however far they are turned.
+        """
+        ways = _SECOND_LOOKS + _ALL_ROUND * all_round
+        more = glance(self._reader, picture, _squares(look, picture, ways))
         return pooled([look, *(other for other in more if same_pig(look, other, 0.3))])
 
     def look_at_pair(self, picture: Picture, looks: Sequence[Glance]) -> list[Glance]:

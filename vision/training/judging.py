@@ -48,7 +48,7 @@ def surveys(spotter: Spotter, shots: Iterable[Shot]) -> tuple[Floats, Ints]:
     return np.array(measures), np.array(classes)
 
 
-def fit_judge(measures: Floats, contacts: Ints, decay: float = 5e-4) -> Judge:
+def fit_judge(measures: Floats, contacts: Ints, decay: float = 1e-3) -> Judge:
     """Strong weight decay keeps the chances honest on pairs that it has not seen."""
     torch.manual_seed(0)
     hidden, output = nn.Linear(measures.shape[-1], _HIDDEN), nn.Linear(_HIDDEN, NEAR_MISS + 1)
