@@ -109,7 +109,7 @@ def table(trials: Sequence[Trial]) -> list[list[str]]:
         rows.append([kind, "count", *(str(len(group)) for group in groups)])
         for name, method in METHODS.items():
             rights = [[method(t.reading) is t.truth for t in group] for group in groups]
-            rows.append(["", name, *(f"{np.mean(r):.0%}" if r else "-" for r in rights)])
+            rows.append(["", name, *(f"{np.mean(r):.1%}" if r else "-" for r in rights)])
     return rows
 
 
