@@ -60,7 +60,6 @@ class Hindsight:
         self._past, self._table, self._since = list(past), table, since
         self._now = self._past[-1]
         self._changes: dict[Glimpse, Change] = {}
-        self._edits = Edits(self._past, self._change)
         self._sighted: dict[Box, dict[Glimpse, Sighting]] = {}
 
     def arrival(self, box: Box, *, replaces_pig: bool) -> Arrival:
@@ -119,6 +118,7 @@ class Hindsight:
         return self.may_be_held(box) and self.on_table(box).place is Place.COVERED
 
     def may_be_held(self, box: Box) -> bool:
+        """Likewise, where a palm of the table's colour leaves it in doubt."""
         around = surrounds(self._change(self._table).mask, box.scaled(self._now.scale))
         return around and bool(self.on_table(box).chances[Place.COVERED] > 0.2)
 
@@ -186,6 +186,11 @@ class Hindsight:
             return False  # It is the same table, however much the view of it has changed.
         change = self._change(self._table)
         return change.share > 0.5 or float(np.ptp(change.gain)) > 0.35
+
+    @property
+    def _edits(self) -> Edits:
+        """Not kept: a cycle would hold every glimpse's changes until the collector came round."""
+        return Edits(self._past, self._change)
 
     def _change(self, then: Glimpse) -> Change:
         if then not in self._changes:
