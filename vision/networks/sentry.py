@@ -46,6 +46,11 @@ class Sighting(NamedTuple):
         return Place(int(self.chances.argmax()))
 
     @property
+    def is_tumbling(self) -> bool:
+        """Plainly stirred, where a passing shadow leaves it in doubt."""
+        return bool(self.chances[Place.STIRRED] > 0.8)
+
+    @property
     def is_handled(self) -> bool:
         return self.touched_there > 0.5
 

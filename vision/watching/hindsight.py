@@ -228,7 +228,7 @@ class Hindsight:
             elif there.place is Place.BARE:
                 return _Trace(Arrival.THROWN, before, in_the_open=arrival is Arrival.STIRRED)
             elif arrival is Arrival.STIRRED:
-                tumbled += there.chances[Place.STIRRED] > 0.8
+                tumbled += there.is_tumbling
         if arrival is Arrival.HANDLED and tumbled > 1:
             return _Trace(Arrival.THROWN, before)
         return _Trace(arrival, before)

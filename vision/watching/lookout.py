@@ -18,7 +18,8 @@ from vision.watching.steadying import Steadier
 _MEMORY = 2.5
 """Seconds."""
 _THOROUGH_EVERY = 1.0
-_PLAINLY_BARE = 0.97
+_PLAINLY_BARE, _LONG_BARE = 0.97, 3.0
+"""Sums of chances, over glimpses in a row."""
 _FURNITURE_AFTER = 4.0
 """Seconds after which a thing that lies still is part of the table."""
 
@@ -91,7 +92,7 @@ class Lookout:
 
     def sees_flight(self) -> bool:
         """Whether pigs are flying about. Ask at each glance, for as long as it matters."""
-        if self._likely is None or self.now.idle:
+        if self._likely is None or self.now.idle or self._is_picking_up():
             self._blobs.clear()
             return False
         self._blobs.append(self.hindsight.loose_blobs(self._likely))
@@ -137,6 +138,10 @@ class Lookout:
             self.herd.forget(self.herd.hidden)
             self._eyes.camera.reset()
 
+    def _is_picking_up(self) -> bool:
+        """Fingertips closing on the pigs are blobs of their size."""
+        return any(spot.sighting(self.now).is_handled for spot in self.herd.hidden)
+
     def _pass_over_patterns(self) -> None:
         """What was on the table when no pig was there is its pattern, however like a pig."""
         table, pigs = self._table, self._table_pigs
@@ -168,7 +173,9 @@ class Lookout:
         hindsight = self.hindsight
         for old in self.herd.hidden:
             bare = old.bare > _PLAINLY_BARE or (looked and old.bare)
-            if bare and hindsight.shows_same_table(old.seen, old.box.side):
+            if old.touched and not old.slid and old.bare > _LONG_BARE:
+                self.herd.take(old, self.now)
+            elif bare and hindsight.shows_same_table(old.seen, old.box.side):
                 sure = self.now.firm or old.touched or (looked and self.calm_for > 0.1)
                 if sure or not hindsight.is_clear(old.box.side):
                     self.herd.take(old, self.now)

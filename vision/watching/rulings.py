@@ -84,6 +84,8 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
 
 
 def _was_set_down(one: Spot, other: Spot, cover: Cover) -> bool:
+    if cover.tumbled:
+        return False
     if Arrival.HANDLED not in (one.arrival, other.arrival):
         return cover.hiding > _PASSING and cover.touching > _SETTING_DOWN
     one_by_one = one.arrival is Arrival.HANDLED and other.since - one.since > _TOGETHER
