@@ -161,7 +161,9 @@ class Herd:
     def take(self, spot: Spot, glimpse: Glimpse) -> None:
         """Its place is bare, unless the camera's movement was misjudged."""
         self.forget([spot])
-        self._taken[spot] = glimpse.time + (_LOOKS_AWAY if spot.slid else _QUICKEST)
+        # A pig slides off in a hand too, but then the table shows that the camera kept still.
+        turned_away = spot.slid and not (spot.touched and glimpse.firm)
+        self._taken[spot] = glimpse.time + (_LOOKS_AWAY if turned_away else _QUICKEST)
 
     def forget(self, spots: Sequence[Spot]) -> None:
         self._spots = [spot for spot in self._spots if spot not in spots]

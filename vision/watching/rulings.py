@@ -10,8 +10,8 @@ from vision.watching.throw import UnderWay
 
 MAY_BE_SET_DOWN = "a hand hid the pigs as they landed, and may have set them down"
 
-_HANDS_REACH = 2.5
-"""Pig lengths."""
+_HANDS_REACH, _ONE_GRIP = 2.5, 2.2
+"""Pig lengths: at a stretch, and as pigs are set down together."""
 
 # In seconds.
 _TOGETHER = 0.5
@@ -57,9 +57,9 @@ def landing_doubts(pair: list[Spot]) -> tuple[str, ...]:
     return (MAY_BE_SET_DOWN,) if hidden else ()
 
 
-def _within_a_hand(pair: list[Spot]) -> bool:
+def _within_a_hand(pair: list[Spot], reach: float = _HANDS_REACH) -> bool:
     one, other = (spot.box for spot in pair)
-    return one.distance(other) < _HANDS_REACH * max(one.side, other.side)
+    return one.distance(other) < reach * max(one.side, other.side)
 
 
 def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | None) -> bool:
@@ -84,11 +84,12 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
 
 
 def _was_set_down(one: Spot, other: Spot, cover: Cover) -> bool:
-    if cover.tumbled:
+    together = other.since - one.since <= _TOGETHER
+    if cover.tumbled or (together and not _within_a_hand([one, other], _ONE_GRIP)):
         return False
     if Arrival.HANDLED not in (one.arrival, other.arrival):
         return cover.hiding > _PASSING and cover.touching > _SETTING_DOWN
-    one_by_one = one.arrival is Arrival.HANDLED and other.since - one.since > _TOGETHER
+    one_by_one = one.arrival is Arrival.HANDLED and not together
     return cover.touching > (_PUTTING_ONE if one_by_one else _SETTING_DOWN)
 
 
