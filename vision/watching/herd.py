@@ -27,7 +27,7 @@ _REFRESH_AFTER = 1.0
 _REMEMBER_FOR = 30.0
 _QUICKEST = 0.7
 """Seconds. Nobody picks up two pigs and throws the same again sooner."""
-_LOOKS_AWAY = 10.0
+_BLINK, _LOOKS_AWAY = 0.45, 10.0
 _BLURRED = 0.6
 _MOST = 24
 
@@ -162,8 +162,9 @@ class Herd:
         """Its place is bare, unless the camera's movement was misjudged."""
         self.forget([spot])
         # A pig slides off in a hand too, but then the table shows that the camera kept still.
-        turned_away = spot.slid and not (spot.touched and glimpse.firm)
-        self._taken[spot] = glimpse.time + (_LOOKS_AWAY if turned_away else _QUICKEST)
+        picked_up = spot.touched and glimpse.firm
+        doubt = _BLINK if picked_up else _LOOKS_AWAY if spot.slid else _QUICKEST
+        self._taken[spot] = glimpse.time + doubt
 
     def forget(self, spots: Sequence[Spot]) -> None:
         self._spots = [spot for spot in self._spots if spot not in spots]
