@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest, ModelError
+from vision.networks.manifest import FINDER, FORMAT, JUDGE, MANIFEST, READER, Manifest, ModelError
 from vision.reader import PigReader
 
 
@@ -25,7 +25,7 @@ def test_a_written_folder_loads(folder):
         (MANIFEST, None, "manifest.json is missing"),
         (MANIFEST, b"\xff[", "not a model's manifest"),
         (MANIFEST, b"[]", "not a model's manifest"),
-        (MANIFEST, json.dumps({"format": 3}).encode(), "newer release"),
+        (MANIFEST, json.dumps({"format": FORMAT + 1}).encode(), "newer release"),
     ],
 )
 def test_a_damaged_folder_is_refused_with_its_cause(folder, name, content, cause):
