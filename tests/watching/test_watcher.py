@@ -250,6 +250,19 @@ def test_the_pen_banks_once_for_pigs_set_down_and_not_for_pigs_thrown():
     assert throws(table) == [LANDED]
 
 
+def test_pigs_that_land_in_the_pen_behind_a_passing_hand_do_not_bank():
+    table = Table(settings=Settings(pen=Region(0.45, 0.1, 0.75, 0.6)))
+    table.pick_up()
+    table.wait(1)
+    table.reach(185, 68, 0.2)
+    table.pigs = NEW
+    table.wait(0.27)
+    table.withdraw()
+    table.wait(1.5)
+    assert throws(table) == [LANDED]
+    assert not table.of(Penned)
+
+
 def test_a_finder_that_misses_a_pig_at_first_loses_no_throw():
     table = Table()
     table.misses = 2

@@ -322,9 +322,10 @@ class Watcher:
             and spot.arrival is Arrival.HANDLED
             and pen.holds(spot.at(lookout.now), lookout.frame.size)
         ]
-        if len(penned) == 2 and not any(
-            lookout.hindsight.is_touched(box) for box in lookout.boxes(penned)
-        ):
+        if len(penned) != 2 or any(map(lookout.hindsight.is_touched, lookout.boxes(penned))):
+            return
+        # The throwing hand may only have hidden them as they landed there.
+        if not landed_pair(lookout, self._throw if isinstance(self._throw, UnderWay) else None):
             for spot in penned:
                 spot.arrival = Arrival.STAYED
             self._accept(lookout, penned)
