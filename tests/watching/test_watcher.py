@@ -93,6 +93,34 @@ def test_a_pig_may_come_back_into_view():
     assert table.story() == "Began Shown Final"
 
 
+def test_a_pig_that_a_hand_uncovered_waits_for_the_other_to_bounce_back():
+    table = Table()
+    table.pick_up()
+    table.reach(170, 60, 0.2)
+    table.pigs = NEW[0], replace(NEW[1], x=290)
+    table.wait(0.2)
+    table.pigs = NEW[:1]
+    table.wait(0.4)
+    table.withdraw()
+    table.wait(1)
+    table.roll([replace(NEW[1], y=130)], staying=NEW[:1])
+    table.wait()
+    assert throws(table) == [LANDED]
+
+
+def test_a_pig_that_lands_and_is_snatched_asks():
+    table = Table()
+    table.pick_up()
+    table.wait(1)
+    table.pigs = NEW[:1]
+    table.wait(0.2)
+    table.reach(NEW[0].x, NEW[0].y, 0.2)
+    table.pigs = ()
+    table.withdraw()
+    table.wait(1.5)
+    assert [event.trouble for event in table.of(Unread)] == [Trouble.SNATCHED]
+
+
 def test_a_throw_that_settles_as_the_video_ends_counts():
     table = Table()
     table.pick_up()

@@ -3,34 +3,48 @@
 Setting pigs down takes a hand half a second or more at the place. A throwing hand is gone sooner.
 """
 
-from collections.abc import Sequence
-from itertools import groupby, takewhile
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
+from itertools import compress, groupby, takewhile
+from statistics import fmean
 from typing import NamedTuple
 
 from vision.networks.sentry import Place, Sighting
 
-_LATELY = 0.7
-"""Seconds."""
+_LATELY = 0.55
+"""Seconds before both pigs were at rest and in view."""
+_HOLDS = {Place.BARE: 0, Place.COVERED: 1, Place.STIRRED: 1.5, Place.SAME: 1.5}
+"""A hand that is seen beside the pig says more than one that may be high over it."""
 
 
 class Cover(NamedTuple):
-    """The longest spells, in seconds, that ended lately."""
+    """Of the longest spells that ended lately, in seconds."""
 
-    hiding: float
-    """Of a hand hiding both pigs."""
     touching: float
-    """Of its being on both, or right beside them."""
+    """Of a hand being on both pigs, or right beside them."""
+    hiding: float
+    """For how much of that spell it hid both."""
+    holding: float
+    """Of its seeming to hold a pig: the mean for the two."""
     tumbled: bool
     """Whether a pig was still tumbling when the hand had gone."""
 
     @classmethod
-    def of(cls, ages: Sequence[float], pairs: Sequence[tuple[Sighting, Sighting]]) -> "Cover":
-        """From the age of each glimpse, oldest first, and what it shows of the two places."""
-        hiding = [all(each.place is Place.COVERED for each in pair) for pair in pairs]
-        touching = [all(each.is_handled for each in pair) for pair in pairs]
-        tumbled = any(_tumbled(sightings) for sightings in zip(*pairs, strict=True))
-        return cls(_spell(ages, hiding), _spell(ages, touching), tumbled)
+    def of(cls, times: Sequence[float], pairs: Sequence[tuple[Sighting, Sighting]]) -> "Cover":
+        """From the time of each glimpse, oldest first, and what it shows of the two places."""
+        unsettled = (any(each.place is not Place.SAME for each in pair) for pair in pairs)
+        settled = max(compress(times, unsettled), default=times[-1])
+        ages = [settled - time for time in times]
+        step = (times[-1] - times[0]) / max(len(times) - 1, 1)
+        touching = _spell(ages, (one.is_handled and other.is_handled for one, other in pairs))
+        hiding = sum(all(each.place is Place.COVERED for each in pairs[k]) for k in touching)
+        places = list(zip(*pairs, strict=True))
+        holding = fmean(_holding(ages, place) for place in places)
+        return cls(len(touching) * step, hiding * step, holding * step, any(map(_tumbled, places)))
+
+
+def _holding(ages: Sequence[float], sightings: Sequence[Sighting]) -> float:
+    spell = _spell(ages, (each.is_handled for each in sightings))
+    return sum(_HOLDS[sightings[k].place] for k in spell)
 
 
 def _tumbled(sightings: Sequence[Sighting]) -> bool:
@@ -38,7 +52,7 @@ def _tumbled(sightings: Sequence[Sighting]) -> bool:
     return sum(each.is_tumbling for each in alone) > 1
 
 
-def _spell(ages: Sequence[float], held: Sequence[bool]) -> float:
-    step = (ages[0] - ages[-1]) / max(len(ages) - 1, 1)
-    runs = (list(run) for yes, run in groupby(zip(held, ages, strict=True), itemgetter(0)) if yes)
-    return max((run[0][1] - run[-1][1] + step for run in runs if run[-1][1] < _LATELY), default=0)
+def _spell(ages: Sequence[float], held: Iterable[bool]) -> list[int]:
+    """The glimpses of the longest run that ended lately."""
+    runs = (list(run) for yes, run in groupby(range(len(ages)), list(held).__getitem__) if yes)
+    return max((run for run in runs if ages[run[-1]] < _LATELY), key=len, default=[])

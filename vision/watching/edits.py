@@ -11,6 +11,10 @@ from vision.watching.changes import Change, grown, window
 from vision.watching.glimpse import Glimpse
 from vision.watching.likeness import likeness
 
+_DISSOLVE = 0.8
+"""Seconds."""
+_GHOSTLY = 0.06
+
 
 class Edits:
     """`past` ends with the present, and `change` compares a glimpse with that."""
@@ -33,6 +37,23 @@ class Edits:
             if whole - float(steps @ shape) ** 2 / size > 0.12 * max(size, whole):
                 return False
         return True
+
+    def faded_in(self, box: Box) -> bool:
+        """Whether the place passed through blends of its old look and its new, as no pig can.
+
+        The frames are not aligned, since a dissolve misleads the tracking.
+        """
+        small = grown(box, 0.15).scaled(self._now.scale)
+        recent = (then for then in self._past if self._now.time - then.time < _DISSOLVE)
+        views = np.array([window(then.pixels, small).ravel() for then in recent], np.float32)
+        changes = views - views[-1]
+        products = changes @ changes.T
+        sizes = products.diagonal() + 1
+        # Each row takes one view as the old look, and finds how much of it the later ones hold.
+        shares = np.triu(products / sizes[:, None])
+        unexplained = sizes / sizes[:, None] - shares**2
+        blends = ((np.abs(shares - 0.5) < 0.3) & (unexplained < _GHOSTLY)).sum(axis=1)
+        return bool((blends[sizes > 0.5 * sizes.max()] > 1).any())
 
     def went_blank(self, index: int) -> bool:
         """Whether the picture was black just before, or all of one colour that is not the table."""

@@ -28,6 +28,8 @@ _REMEMBER_FOR = 30.0
 _QUICKEST = 0.7
 """Seconds. Nobody picks up two pigs and throws the same again sooner."""
 _BLINK, _LOOKS_AWAY = 0.45, 10.0
+PLAINLY_BARE, LONG_BARE = 0.97, 3.0
+"""Sums of chances, over glimpses in a row."""
 _BLURRED = 0.6
 _MOST = 24
 
@@ -52,12 +54,17 @@ class Spot:
     """Whether a hand has been on it since it was hidden."""
     bare: float = 0.0
     """The chances that its place is bare, summed over the latest glimpses in which it seemed so."""
+    left: bool = False
+    """Whether its place has been plainly bare since it was hidden."""
     slid: bool = False
     """Whether it moved off across the picture as it lay, as it does when the camera turns."""
     misses: int = 0
 
     def at(self, glimpse: Glimpse) -> Box:
         return glimpse.carry(self.box, self.seen)
+
+    def note(self, box: Box, frame: Frame, glimpse: Glimpse) -> None:
+        self.box, self.seen, self.portrait = box, glimpse, portrait(frame.bgr, box)
 
     def likeness(self, glimpse: Glimpse) -> float:
         return likeness(self.seen.patch(self.box), self.seen.patch(self.box, glimpse))
@@ -71,7 +78,11 @@ class Spot:
     def has_slid(self, glimpse: Glimpse) -> bool:
         small = self.box.scaled(glimpse.scale)
         found = shift(self.seen.pixels, glimpse.pixels, small, 2.5 * small.side, _BLURRED)
-        return max(found / small.side, self.at(glimpse).distance(self.box) / self.box.side) > 0.2
+        return max(found / small.side, self.drift(glimpse)) > 0.2
+
+    def drift(self, glimpse: Glimpse) -> float:
+        """Pig lengths by which the camera has moved its place."""
+        return self.at(glimpse).distance(self.box) / self.box.side
 
 
 @lru_cache(maxsize=8)
@@ -102,11 +113,14 @@ class Herd:
         """Notice, without the finder, which known pigs are gone, and what is at their places."""
         for spot in self.lying:
             spot.hidden, spot.touched = not spot.is_in(glimpse), False
-            spot.slid, spot.bare = spot.hidden and spot.has_slid(glimpse), 0.0
+            spot.bare, spot.left = 0.0, False
+            # One that was known again in mid-slide is sliding still.
+            spot.slid = spot.hidden and (spot.slid or spot.has_slid(glimpse))
         for spot in self.hidden:
             there = spot.sighting(glimpse)
             spot.touched |= there.is_handled
             spot.bare = (spot.bare + there.chances[Place.BARE]) * (there.place is Place.BARE)
+            spot.left |= spot.bare > LONG_BARE
 
     def update(self, boxes: Sequence[Box], frame: Frame, glimpse: Glimpse) -> None:
         """Take in what the finder found. A pig that it missed is kept if it looks the same."""
@@ -129,7 +143,7 @@ class Herd:
             # A known pig keeps its picture for a while, or a slow change would pass unnoticed.
             due = glimpse.time - spot.seen.time > _REFRESH_AFTER
             if not spot.known or (due and spot.likeness(glimpse) > 0.9):
-                spot.box, spot.seen, spot.portrait = box, glimpse, portrait(frame.bgr, box)
+                spot.note(box, frame, glimpse)
             kept.append(spot)
         self._spots = kept + [Spot(b, glimpse, portrait(frame.bgr, b), glimpse.time) for b in left]
         # Beside two pigs that the finder does see, a missed one was a ghost, as in a dissolve.
@@ -152,9 +166,7 @@ class Herd:
                     self._merge(other, second)
         for spot in self.fresh:
             old = min(self.hidden, key=lambda old: _apart(old, spot), default=None)
-            # A place that was never seen bare has its old pig, whatever flew past meanwhile.
-            near = old is not None and spot.arrival and _apart(old, spot) < 2 * _SAME_PLACE
-            if old and near and (spot.arrival is Arrival.STAYED or _resembles(old, spot)):
+            if old and spot.arrival and self._is_back(old, spot):
                 self._merge(old, spot)
             spot.known |= spot.arrival is Arrival.STAYED
 
@@ -162,12 +174,20 @@ class Herd:
         """Its place is bare, unless the camera's movement was misjudged."""
         self.forget([spot])
         # A pig slides off in a hand too, but then the table shows that the camera kept still.
-        picked_up = spot.touched and glimpse.firm
+        picked_up = spot.touched and glimpse.firm and spot.drift(glimpse) < 0.7
         doubt = _BLINK if picked_up else _LOOKS_AWAY if spot.slid else _QUICKEST
         self._taken[spot] = glimpse.time + doubt
 
     def forget(self, spots: Sequence[Spot]) -> None:
         self._spots = [spot for spot in self._spots if spot not in spots]
+
+    def _is_back(self, old: Spot, spot: Spot) -> bool:
+        """A place that was never seen bare has its old pig, whatever flew past meanwhile."""
+        if _apart(old, spot) >= 2 * _SAME_PLACE:
+            return False
+        # Of two pigs that come to bare places, one may fall as an old one lay, by chance.
+        by_chance = old.left and len(self.fresh) > 1
+        return spot.arrival is Arrival.STAYED or (not by_chance and _resembles(old, spot))
 
     def _merge(self, old: Spot, spot: Spot) -> None:
         """The old spot lives on, since others may refer to it."""

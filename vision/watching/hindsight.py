@@ -101,6 +101,9 @@ class Hindsight:
         """Whether a cut that `changed` one pig also changed the rest, where a topple would not."""
         return self._edits.redrew(box, changed, self._trace(changed).before)
 
+    def faded_in(self, box: Box) -> bool:
+        return self._edits.faded_in(box)
+
     def shows_same_table(self, seen: Glimpse, pig: float) -> bool:
         """Whether what was `seen` is still in view, but for pigs of this length or a hand."""
         if self._now.firm and self._now.stretch == seen.stretch:
@@ -139,8 +142,7 @@ class Hindsight:
     def cover(self, pair: Sequence[Box], until: float) -> Cover:
         past = [then for then in self._past if until - then.time < 1.6]
         one, other = (self._sightings(box, past) for box in pair)
-        ages = [until - then.time for then in past]
-        return Cover.of(ages, list(zip(one, other, strict=True)))
+        return Cover.of([then.time for then in past], list(zip(one, other, strict=True)))
 
     def is_touched(self, box: Box) -> bool:
         """Whether a hand is on the pig or right beside it."""

@@ -9,7 +9,7 @@ from vision.networks.sentry import Place
 from vision.reading import Box, Reading
 from vision.watching.eyes import Eyes
 from vision.watching.flight import Likely
-from vision.watching.herd import Herd, Spot
+from vision.watching.herd import LONG_BARE, PLAINLY_BARE, Herd, Spot
 from vision.watching.hindsight import Arrival, Hindsight
 from vision.watching.pace import Pace
 from vision.watching.settings import Settings
@@ -18,8 +18,7 @@ from vision.watching.steadying import Steadier
 _MEMORY = 2.5
 """Seconds."""
 _THOROUGH_EVERY = 1.0
-_PLAINLY_BARE, _LONG_BARE = 0.97, 3.0
-"""Sums of chances, over glimpses in a row."""
+_SOME_OF_IT, _ALL_OF_IT = 0.3, 0.7
 _FURNITURE_AFTER = 4.0
 """Seconds after which a thing that lies still is part of the table."""
 
@@ -55,6 +54,11 @@ class Lookout:
     @property
     def calm_for(self) -> float:
         return self._pace.calm_for(self.now)
+
+    @property
+    def pig_size(self) -> float:
+        """In pixels; a guess until pigs have been seen."""
+        return self._pig_size or max(self.frame.size) / 15
 
     def glance(self, frame: Frame) -> None:
         """Take in a frame without the networks."""
@@ -114,7 +118,14 @@ class Lookout:
         return [spot.at(self.now) for spot in spots]
 
     def read(self, spots: list[Spot]) -> Reading:
-        return self._eyes.read(self.rgb, self.boxes(spots))
+        reading = self._eyes.read(self.rgb, self.boxes(spots))
+        for spot in spots if len(reading.pigs) == len(spots) else ():
+            # The finder may have boxed half a pig, by which it would not be known again.
+            found = spot.at(self.now)
+            box = max((pig.box for pig in reading.pigs), key=found.iou)
+            if _SOME_OF_IT < box.iou(found) < _ALL_OF_IT:
+                spot.note(box, self.frame, self.now)
+        return reading
 
     def split(self, reading: Reading) -> None:
         """What was taken for one pig has been read as a heap of two."""
@@ -124,7 +135,7 @@ class Lookout:
     def account_for(self, spots: list[Spot]) -> None:
         for spot in spots:
             spot.known = True
-        if len(spots) == 2:
+        if len(spots) == 2 or (len(spots) > 2 and self._pig_size is None):
             self._pig_size = median(spot.box.side for spot in spots)
             self._likely = Likely.of(spots[0].box, spots[0].seen)
 
@@ -160,7 +171,7 @@ class Lookout:
 
     def _renew_table(self) -> None:
         """Keep a picture of the table without hands. A hand-held one is never quite calm."""
-        now, pig = self.now, self._pig_size or max(self.frame.size) / 15
+        now, pig = self.now, self.pig_size
         if self.calm_for < 0.5 and not self.hindsight.is_quiet(pig):
             self._busy_at = now.time
         elif now.time - self._busy_at > _FURNITURE_AFTER or self.hindsight.is_as_before(pig):
@@ -172,8 +183,8 @@ class Lookout:
             return
         hindsight = self.hindsight
         for old in self.herd.hidden:
-            bare = old.bare > _PLAINLY_BARE or (looked and old.bare)
-            if old.touched and not old.slid and old.bare > _LONG_BARE:
+            bare = old.bare > PLAINLY_BARE or (looked and old.bare)
+            if old.touched and not old.slid and old.bare > LONG_BARE:
                 self.herd.take(old, self.now)
             elif bare and hindsight.shows_same_table(old.seen, old.box.side):
                 sure = self.now.firm or old.touched or (looked and self.calm_for > 0.1)

@@ -12,11 +12,13 @@ MAY_BE_SET_DOWN = "a hand hid the pigs as they landed, and may have set them dow
 
 _HANDS_REACH, _ONE_GRIP = 2.5, 2.2
 """Pig lengths: at a stretch, and as pigs are set down together."""
+_FIST = 2.5
+"""Pig lengths. What is this large may be a fist, which is much like one pig on another."""
 
 # In seconds.
 _TOGETHER = 0.5
 _PASSING = 0.1
-_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.56
+_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.575
 _STEADIEST_HAND = 0.8
 
 
@@ -39,6 +41,9 @@ def landed_pair(lookout: Lookout, throw: UnderWay | None) -> list[Spot]:
     jerked = one.arrival is Arrival.HANDLED and other.since - one.since > _TOGETHER
     if Arrival.CUT in (one.arrival, other.arrival) and not jerked:
         return pair
+    fist = min(one.box.side, other.box.side) > _FIST * lookout.pig_size
+    if fist and lookout.now.time - other.since < _STEADIEST_HAND:
+        return []
     if not free and any(spot.arrival is not Arrival.HANDLED for spot in pair):
         return []
     if not free and any(lookout.hindsight.is_held(spot.box) for spot in pair):
@@ -75,7 +80,9 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
             return False
     if throw is None or throw.recognised < 2:
         cover = hindsight.cover(boxes, other.since)
-        if _was_set_down(one, other, cover):
+        # Where the camera's movement is misjudged, both pigs seem to stir, but in step.
+        tumbled = cover.tumbled and not hindsight.moved_as_one(*boxes)
+        if not tumbled and _was_set_down(one, other, cover):
             return _placed(one, other)
         if cover.hiding > _PASSING:
             return True
@@ -85,18 +92,26 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
 
 def _was_set_down(one: Spot, other: Spot, cover: Cover) -> bool:
     together = other.since - one.since <= _TOGETHER
-    if cover.tumbled or (together and not _within_a_hand([one, other], _ONE_GRIP)):
+    if together and not _within_a_hand([one, other], _ONE_GRIP):
         return False
     if Arrival.HANDLED not in (one.arrival, other.arrival):
-        return cover.hiding > _PASSING and cover.touching > _SETTING_DOWN
+        return cover.hiding > _PASSING and cover.holding > _SETTING_DOWN
     one_by_one = one.arrival is Arrival.HANDLED and not together
-    return cover.touching > (_PUTTING_ONE if one_by_one else _SETTING_DOWN)
+    return cover.touching > _PUTTING_ONE if one_by_one else cover.holding > _SETTING_DOWN
 
 
 def _placed(*pair: Spot) -> bool:
     for spot in pair:
         spot.arrival, spot.placed = Arrival.HANDLED, True
     return False
+
+
+def cut_to_both(lookout: Lookout, changed: Spot, mate: Spot) -> bool:
+    """Whether an edit brought the `changed` pig, and its mate too, who happens to look the same."""
+    hindsight, boxes = lookout.hindsight, lookout.boxes([mate, changed])
+    if changed.arrival is Arrival.CUT and hindsight.was_redrawn(*boxes):
+        return True
+    return changed.arrival is not None and all(map(hindsight.faded_in, boxes))
 
 
 def only_shifted(lookout: Lookout, moved: list[Spot], *, untouched: bool) -> bool:
@@ -120,7 +135,7 @@ def trouble_with(throw: UnderWay, left: Reading) -> Trouble | None:
         return Trouble.CROWDED
     if left.pigs or throw.alone_for > 0.7:
         return Trouble.ONE_PIG
-    return Trouble.SNATCHED if throw.loose + len(throw.landed) > 1 else None
+    return Trouble.SNATCHED if throw.is_plain else None
 
 
 def not_pigs(spots: list[Spot], reading: Reading) -> list[Spot]:

@@ -34,6 +34,11 @@ class UnderWay:
     pair: list[Spot] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether pigs were plainly thrown, so that it must end in a score or a question."""
+        return self.loose > 1 or bool(self.landed)
+
 
 @dataclass
 class OnShow:

@@ -23,6 +23,7 @@ from vision.watching.hindsight import Arrival
 from vision.watching.lookout import Lookout
 from vision.watching.replay import Recorder
 from vision.watching.rulings import (
+    cut_to_both,
     free_pigs,
     landed_pair,
     landing_doubts,
@@ -172,11 +173,10 @@ class Watcher:
         """After a cut to another throw, one pig may happen to look as the last one there did."""
         fresh, mates = lookout.herd.fresh, [spot for spot in self._pair if not spot.hidden]
         mates = mates or [s for s in lookout.herd.lying if lookout.now.time - s.since < _PATIENCE]
-        if len(fresh) == len(mates) == 1 and fresh[0].arrival is Arrival.CUT:
-            mate = mates[0]
-            if lookout.hindsight.was_redrawn(mate.at(lookout.now), fresh[0].box):
-                mate.known, mate.arrival, self._pair = False, Arrival.CUT, []
-                lookout.look(content=False)
+        if len(fresh) == len(mates) == 1 and cut_to_both(lookout, fresh[0], mates[0]):
+            fresh[0].arrival = mates[0].arrival = Arrival.CUT
+            mates[0].known, self._pair = False, []
+            lookout.look(content=False)
 
     def _shift(self, lookout: Lookout, fresh: list[Spot]) -> None:
         """The pigs in play have toppled or been nudged. Only a topple leaves their throw open."""
@@ -237,7 +237,7 @@ class Watcher:
         if sum(spot.arrival is Arrival.HANDLED for spot in fresh) == 2:
             # What moved was a hand with the pigs in it.
             throw.loose, throw.recognised, throw.alone_for, throw.landed = 0, 0, 0.0, set()
-        landed = [spot for spot in fresh if spot.arrival] if throw.loose > 1 else free
+        landed = [spot for spot in fresh if spot.arrival] if throw.is_plain else []
         if landed or any(spot.arrival is not Arrival.HANDLED for spot in fresh):
             throw.active = time
         waited = min((time - spot.since for spot in landed), default=0.0)
@@ -247,7 +247,10 @@ class Watcher:
             waited > _WAIT_FOR_THE_OTHER
             and all(spot.arrival and lookout.hindsight.is_quiet(spot.box.side) for spot in fresh)
         )
-        if not (overdue or time - throw.active > _PATIENCE or time - throw.began > _LONGEST_THROW):
+        idle = time - throw.active
+        if not fresh and idle > _PATIENCE and not lookout.hindsight.is_clear(lookout.pig_size):
+            idle -= _WAIT_FOR_THE_OTHER  # The hand may be about to throw, which would settle it.
+        if not (overdue or idle > _PATIENCE or time - throw.began > _LONGEST_THROW):
             return
 
         reading = lookout.read(free) if free else Reading(())
@@ -262,7 +265,8 @@ class Watcher:
         if trouble := trouble_with(throw, reading):
             self._ask(lookout, trouble, reading)
         self._close(lookout)
-        self._accept(lookout, fresh)
+        if trouble or free or len(fresh) != 1:  # A lone pig may yet be joined by the other.
+            self._accept(lookout, fresh)
 
     def _ask(self, lookout: Lookout, trouble: Trouble, reading: Reading) -> None:
         number, replay = self._begin(lookout).number, self._recorder.replay()

@@ -179,6 +179,7 @@ class Director:
         yield from self._move(grip + 1.5 * _UP, 0.2, closed=False)
         yield from self._leave(self._rng.uniform(0.3, 0.7))
         self.seat = 1 - self.seat
+        self._last_tumble = None  # Repeated from this seat, it would fly back under the arm.
 
     def _palm(self) -> Moments:
         yield from self._pick_up(1.0)
