@@ -278,15 +278,16 @@ def test_the_pen_banks_once_for_pigs_set_down_and_not_for_pigs_thrown():
     assert throws(table) == [LANDED]
 
 
-def test_pigs_that_land_in_the_pen_behind_a_passing_hand_do_not_bank():
+@pytest.mark.parametrize("stay", [0.13, 0.27])
+def test_pigs_that_land_in_the_pen_behind_a_passing_hand_do_not_bank(stay):
     table = Table(settings=Settings(pen=Region(0.45, 0.1, 0.75, 0.6)))
     table.pick_up()
     table.wait(1)
     table.reach(185, 68, 0.2)
     table.pigs = NEW
-    table.wait(0.27)
+    table.wait(stay)
     table.withdraw()
-    table.wait(1.5)
+    table.wait(7)
     assert throws(table) == [LANDED]
     assert not table.of(Penned)
 

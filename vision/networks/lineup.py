@@ -31,6 +31,8 @@ _OUTLINED = 0.35
 _LEAST_SCORE = 0.0, 0.45, 0.7
 """For a box; one that would be a third pig or is of another size than the pigs; and both."""
 _LIKELY = 0.4
+_ALONE = 0.93
+_RING = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(6) * np.pi / 3])
 _HALF_A_PIG, _EDGE = 0.4, 4
 _BEYOND = 0.1, 0.4, 0.7
 """How far a pig may go on past the picture's edge, in lengths of the part that shows."""
@@ -77,6 +79,25 @@ class Lineup:
             self._candidates.append(Candidate(other, _OUTLINED, known))
             self.pigs = believed(self._candidates, self._pig_size)
 
+    def look_around(self) -> None:
+        """The last resort, where the finder has missed a pig's neighbour or boxed the two as one."""
+        if not self.pigs and (best := max(self._candidates, key=odds, default=None)):
+            if best.score > _LIKELY and best.look.is_pig > 0.5:
+                self._try_ring(best.look.box, 0.25, 0.7)
+        if len(self.pigs) == 1 and self.pigs[0].look.cues[Cue.CLEAR] < _ALONE:
+            look = self.pigs[0].look
+            self._try_ring(look.box, 0.65, 1, look if "known" in self._reader.inputs else None)
+
+    def _try_ring(self, box: Box, reach: float, size: float, known: Glance | None = None) -> None:
+        middles = box.centre + reach * box.side * _RING
+        half = size * box.side / 2
+        boxes = [Box(x - half, y - half, x + half, y + half) for x, y in middles.tolist()]
+        looks = glance(self._reader, self._picture, [*map(Square.round, boxes)], known)
+        for look in sorted(looks, key=lambda one: -odds(Candidate(one, _OUTLINED)))[:2]:
+            [centred] = glance(self._reader, self._picture, [Square.round(look.box)], known)
+            self._candidates.append(Candidate(centred, _OUTLINED, known))
+        self.pigs = believed(self._candidates, self._pig_size)
+
     def admit_cut_off(self, box: Box) -> None:
         """Half a pig says little for itself, so the caller's word that it is one counts more."""
         width, height = self._picture.size
@@ -114,7 +135,7 @@ class Lineup:
         if len(self.pigs) > 1:
             return bool(look.cues[Cue.CLEAR] < 0.2)
         outlined = look.neighbour is not None and _is_fellow(look.neighbour, look)
-        return outlined or bool(look.cues[Cue.CLEAR] < 0.93)
+        return outlined or bool(look.cues[Cue.CLEAR] < _ALONE)
 
     def _centred(self, look: Glance, box: Box, known: Glance | None = None) -> Glance:
         """If the outline shows that the box was well off, look once more."""

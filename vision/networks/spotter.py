@@ -34,6 +34,7 @@ class Spotter:
             lineup.look_under()
             if two_sure(lineup.pigs):
                 break
+        lineup.look_around()
         return lineup.pigs
 
     def spot_at(self, picture: Picture, boxes: Sequence[Box]) -> list[Spotted]:

@@ -106,5 +106,5 @@ def _landmark_losses(cells: Tensor, landmarks: Tensor) -> dict[str, Tensor]:
     spread = cells[:, heads.SPREAD].clamp(-3, 2)
     return {
         "heat": heat.sum(-1).mean(),
-        "offset": (near * (off * torch.exp(-spread) + spread)).sum(-1).mean(),
+        "offset": 2 * (near * (off * torch.exp(-spread) + spread)).sum(-1).mean(),
     }

@@ -142,6 +142,9 @@ class Lookout:
     def counted(self, pair: list[Spot]) -> None:
         """These pigs were a throw, so what led up to it is no evidence for another."""
         self.account_for(pair)
+        for spot in pair:
+            if spot.arrival is Arrival.HANDLED:
+                spot.arrival = Arrival.THROWN
         self._counted_at = self.now.time
         self._keep_table()
         self._blobs.clear()

@@ -19,7 +19,7 @@ _FIST = 2.5
 _TOGETHER = 0.5
 _PASSING = 0.1
 _PUTTING_ONE, _SETTING_DOWN = 0.3, 0.575
-_STEADIEST_HAND = 0.8
+_STEADIEST_HAND, _LONGEST_GRIP = 0.8, 1.5
 
 
 def free_pigs(lookout: Lookout) -> list[Spot]:
@@ -106,6 +106,23 @@ def _placed(*pair: Spot) -> bool:
     return False
 
 
+def in_the_pen(lookout: Lookout) -> list[Spot]:
+    """Two pigs that a hand has left there, or none."""
+    pen, hindsight, now = lookout.settings.pen, lookout.hindsight, lookout.now
+    penned = [
+        spot
+        for spot in lookout.herd.lying + lookout.herd.fresh
+        if pen and spot.arrival is Arrival.HANDLED and pen.holds(spot.at(now), lookout.frame.size)
+    ]
+    if len(penned) != 2:
+        return []
+    # A hand that was in the last picture of the table would seem to be on them for ever.
+    long_left = all(now.time - spot.since > _LONGEST_GRIP for spot in penned)
+    quiet = long_left and hindsight.is_quiet(lookout.pig_size)
+    in_hand = hindsight.is_held if quiet else hindsight.is_touched
+    return [] if any(map(in_hand, lookout.boxes(penned))) else penned
+
+
 def cut_to_both(lookout: Lookout, changed: Spot, mate: Spot) -> bool:
     """Whether an edit brought the `changed` pig, and its mate too, who happens to look the same."""
     hindsight, boxes = lookout.hindsight, lookout.boxes([mate, changed])
@@ -139,5 +156,7 @@ def trouble_with(throw: UnderWay, left: Reading) -> Trouble | None:
 
 
 def not_pigs(spots: list[Spot], reading: Reading) -> list[Spot]:
-    """Those that the reader turned down."""
-    return [spot for spot in spots if all(pig.box.iou(spot.box) < 0.4 for pig in reading.pigs)]
+    """Those that the reader turned down, or found to be a second box round one pig."""
+    best = [(max(spots, key=lambda s: pig.box.iou(s.box)), pig.box) for pig in reading.pigs]
+    pigs = [spot for spot, box in best if box.iou(spot.box) >= 0.4]
+    return [spot for spot in spots if spot not in pigs]

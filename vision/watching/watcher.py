@@ -25,6 +25,7 @@ from vision.watching.replay import Recorder
 from vision.watching.rulings import (
     cut_to_both,
     free_pigs,
+    in_the_pen,
     landed_pair,
     landing_doubts,
     not_pigs,
@@ -135,8 +136,12 @@ class Watcher:
             lookout.look(content=content)
             self._advise(lookout)
             self._spot_loose_pigs(lookout)
-            self._check_pen(lookout)
+        self._check_pen(lookout)
         self._weigh(lookout)
+
+    @property
+    def _under_way(self) -> UnderWay | None:
+        return self._throw if isinstance(self._throw, UnderWay) else None
 
     def _moved(self) -> list[Spot]:
         return [spot for spot in self._pair if spot.hidden]
@@ -150,7 +155,7 @@ class Watcher:
         if only_shifted(lookout, self._moved(), untouched=isinstance(throw, OnShow)):
             self._shift(lookout, fresh)
             return
-        if pair := landed_pair(lookout, throw if isinstance(throw, UnderWay) else None):
+        if pair := landed_pair(lookout, self._under_way):
             self._read(lookout, pair, last_chance)
             return
         if isinstance(throw, UnderWay):
@@ -248,7 +253,7 @@ class Watcher:
             and all(spot.arrival and lookout.hindsight.is_quiet(spot.box.side) for spot in fresh)
         )
         idle = time - throw.active
-        if not fresh and idle > _PATIENCE and not lookout.hindsight.is_clear(lookout.pig_size):
+        if not fresh and idle > _PATIENCE and not lookout.hindsight.is_as_before(lookout.pig_size):
             idle -= _WAIT_FOR_THE_OTHER  # The hand may be about to throw, which would settle it.
         if not (overdue or idle > _PATIENCE or time - throw.began > _LONGEST_THROW):
             return
@@ -318,18 +323,9 @@ class Watcher:
             self._eyes.learn(throw.pixels, throw.reading)
 
     def _check_pen(self, lookout: Lookout) -> None:
-        pen, herd = lookout.settings.pen, lookout.herd
-        penned = [
-            spot
-            for spot in herd.lying + herd.fresh
-            if pen
-            and spot.arrival is Arrival.HANDLED
-            and pen.holds(spot.at(lookout.now), lookout.frame.size)
-        ]
-        if len(penned) != 2 or any(map(lookout.hindsight.is_touched, lookout.boxes(penned))):
-            return
+        penned = in_the_pen(lookout)
         # The throwing hand may only have hidden them as they landed there.
-        if not landed_pair(lookout, self._throw if isinstance(self._throw, UnderWay) else None):
+        if penned and not landed_pair(lookout, self._under_way):
             for spot in penned:
                 spot.arrival = Arrival.STAYED
             self._accept(lookout, penned)
