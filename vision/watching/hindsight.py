@@ -152,6 +152,11 @@ class Hindsight:
         """Whether no hand is in view, where pigs are this long."""
         return not shows_hand(self._change(self._table), pig * self._now.scale)
 
+    def is_clearer(self, pig: float) -> bool:
+        """Whether a hand that was in the picture of the table has gone, and no other come."""
+        had_hand = shows_hand(Change(self._table, self._now), pig * self._now.scale)
+        return had_hand and self.is_clear(pig)
+
     def is_quiet(self, pig: float) -> bool:
         """Whether nothing of a hand's size has just moved, where pigs are this long."""
         earlier = next(then for then in self._past if self._now.time - then.time < 0.5)

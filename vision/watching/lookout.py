@@ -174,10 +174,11 @@ class Lookout:
 
     def _renew_table(self) -> None:
         """Keep a picture of the table without hands. A hand-held one is never quite calm."""
-        now, pig = self.now, self.pig_size
-        if self.calm_for < 0.5 and not self.hindsight.is_quiet(pig):
+        now, pig, hindsight = self.now, self.pig_size, self.hindsight
+        furniture = now.time - self._busy_at > _FURNITURE_AFTER
+        if self.calm_for < 0.5 and not hindsight.is_quiet(pig):
             self._busy_at = now.time
-        elif now.time - self._busy_at > _FURNITURE_AFTER or self.hindsight.is_as_before(pig):
+        elif furniture or hindsight.is_as_before(pig) or hindsight.is_clearer(pig):
             self._keep_table()
 
     def _forget_taken_pigs(self, looked: bool) -> None:

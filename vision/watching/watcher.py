@@ -253,7 +253,7 @@ class Watcher:
             and all(spot.arrival and lookout.hindsight.is_quiet(spot.box.side) for spot in fresh)
         )
         idle = time - throw.active
-        if not fresh and idle > _PATIENCE and not lookout.hindsight.is_as_before(lookout.pig_size):
+        if not fresh and idle > _PATIENCE and not lookout.hindsight.is_quiet(lookout.pig_size):
             idle -= _WAIT_FOR_THE_OTHER  # The hand may be about to throw, which would settle it.
         if not (overdue or idle > _PATIENCE or time - throw.began > _LONGEST_THROW):
             return
