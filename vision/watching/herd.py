@@ -50,8 +50,8 @@ class Spot:
     """Accounted for: it cannot be part of a new throw."""
     hidden: bool = False
     """Known, but covered, moved or gone since it was seen."""
-    touched: bool = False
-    """Whether a hand has been on it since it was hidden."""
+    touched: int = 0
+    """In how many glimpses a hand has been on it since it was hidden."""
     bare: float = 0.0
     """The chances that its place is bare, summed over the latest glimpses in which it seemed so."""
     left: bool = False
@@ -78,11 +78,7 @@ class Spot:
     def has_slid(self, glimpse: Glimpse) -> bool:
         small = self.box.scaled(glimpse.scale)
         found = shift(self.seen.pixels, glimpse.pixels, small, 2.5 * small.side, _BLURRED)
-        return max(found / small.side, self.drift(glimpse)) > 0.2
-
-    def drift(self, glimpse: Glimpse) -> float:
-        """Pig lengths by which the camera has moved its place."""
-        return self.at(glimpse).distance(self.box) / self.box.side
+        return max(found / small.side, self.at(glimpse).distance(self.box) / self.box.side) > 0.2
 
 
 @lru_cache(maxsize=8)
@@ -112,13 +108,13 @@ class Herd:
     def check(self, glimpse: Glimpse) -> None:
         """Notice, without the finder, which known pigs are gone, and what is at their places."""
         for spot in self.lying:
-            spot.hidden, spot.touched = not spot.is_in(glimpse), False
+            spot.hidden, spot.touched = not spot.is_in(glimpse), 0
             spot.bare, spot.left = 0.0, False
             # One that was known again in mid-slide is sliding still.
             spot.slid = spot.hidden and (spot.slid or spot.has_slid(glimpse))
         for spot in self.hidden:
             there = spot.sighting(glimpse)
-            spot.touched |= there.is_handled
+            spot.touched += there.is_handled
             spot.bare = (spot.bare + there.chances[Place.BARE]) * (there.place is Place.BARE)
             spot.left |= spot.bare > LONG_BARE
 
@@ -174,7 +170,8 @@ class Herd:
         """Its place is bare, unless the camera's movement was misjudged."""
         self.forget([spot])
         # A pig slides off in a hand too, but then the table shows that the camera kept still.
-        picked_up = spot.touched and glimpse.firm and spot.drift(glimpse) < 0.7
+        # In a swing of the camera, a blurred pig may pass for a hand once or twice.
+        picked_up = spot.touched > 2 * spot.slid and glimpse.firm
         doubt = _BLINK if picked_up else _LOOKS_AWAY if spot.slid else _QUICKEST
         self._taken[spot] = glimpse.time + doubt
 

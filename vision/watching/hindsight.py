@@ -27,6 +27,8 @@ _BRUSH = 0.41
 """Seconds. A hand that is over a place no longer than this cannot have set a pig down there."""
 _FLIGHT = 1.0
 """Seconds for which a throwing hand may hide where the pigs land."""
+_SHORTEST_SHOT = 0.3
+"""Seconds. What seems a cut sooner after a throw is the pigs settling, or a trembling hand."""
 
 
 class Arrival(Enum):
@@ -74,7 +76,7 @@ class Hindsight:
             earlier = next(self._sightings(box, [self._past[max(0, index - 3)]]))
             cut = earlier.place is Place.COVERED and self._edits.is_cut(box, index)
             return Arrival.CUT if cut or self.is_new_scene else Arrival.HANDLED
-        if self._edits.is_cut(box, index):
+        if self._past[index].time - self._since > _SHORTEST_SHOT and self._edits.is_cut(box, index):
             return Arrival.CUT
         if arrival is Arrival.HANDLED:
             if self.is_new_scene:

@@ -37,7 +37,11 @@ class UnderWay:
     @property
     def is_plain(self) -> bool:
         """Whether pigs were plainly thrown, so that it must end in a score or a question."""
-        return self.loose > 1 or bool(self.landed)
+        return self.loose > 1 or bool(self.recognised or self.landed)
+
+    def discount(self) -> None:
+        """What was seen of it has been explained otherwise."""
+        self.loose, self.recognised, self.alone_for, self.landed = 0, 0, 0.0, set()
 
 
 @dataclass

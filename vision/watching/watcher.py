@@ -238,10 +238,9 @@ class Watcher:
         time = lookout.now.time
         throw.landed.update(free)
         if self._pair and not self._moved() and not fresh:
-            throw.loose, throw.landed = 0, set()  # The same pigs are lying there still.
+            throw.discount()  # The same pigs are lying there still.
         if sum(spot.arrival is Arrival.HANDLED for spot in fresh) == 2:
-            # What moved was a hand with the pigs in it.
-            throw.loose, throw.recognised, throw.alone_for, throw.landed = 0, 0, 0.0, set()
+            throw.discount()  # What moved was a hand with the pigs in it.
         landed = [spot for spot in fresh if spot.arrival] if throw.is_plain else []
         if landed or any(spot.arrival is not Arrival.HANDLED for spot in fresh):
             throw.active = time
