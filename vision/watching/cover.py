@@ -12,8 +12,8 @@ from vision.networks.sentry import Place, Sighting
 
 _LATELY = 0.55
 """Seconds before both pigs were at rest and in view."""
-_HOLDS = {Place.BARE: 0, Place.COVERED: 1, Place.STIRRED: 1.5, Place.SAME: 1.5}
-"""A hand that is seen beside the pig says more than one that may be high over it."""
+_HOLDS = {Place.BARE: 0, Place.COVERED: 1, Place.STIRRED: 1, Place.SAME: 1.5}
+"""A hand beside a pig at rest says more than one that may be high over it."""
 
 
 class Cover(NamedTuple):
@@ -49,7 +49,7 @@ def _holding(ages: Sequence[float], sightings: Sequence[Sighting]) -> float:
 
 def _tumbled(sightings: Sequence[Sighting]) -> bool:
     alone = takewhile(lambda each: not each.is_handled, reversed(sightings))
-    return sum(each.is_tumbling for each in alone) > 1
+    return any(each.is_tumbling for each in alone)
 
 
 def _spell(ages: Sequence[float], held: Iterable[bool]) -> list[int]:

@@ -176,9 +176,10 @@ class Lookout:
         """Keep a picture of the table without hands. A hand-held one is never quite calm."""
         now, pig, hindsight = self.now, self.pig_size, self.hindsight
         furniture = now.time - self._busy_at > _FURNITURE_AFTER
+        hasty = self._table.time == self._counted_at  # The throwing hand may be in it.
         if self.calm_for < 0.5 and not hindsight.is_quiet(pig):
             self._busy_at = now.time
-        elif furniture or hindsight.is_as_before(pig) or hindsight.is_clearer(pig):
+        elif furniture or hindsight.is_as_before(pig) or (hasty and hindsight.is_clearer(pig)):
             self._keep_table()
 
     def _forget_taken_pigs(self, looked: bool) -> None:

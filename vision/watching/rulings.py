@@ -18,7 +18,7 @@ _FIST = 2.5
 # In seconds.
 _TOGETHER = 0.5
 _PASSING = 0.1
-_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.535
+_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.52
 _STEADIEST_HAND, _LONGEST_GRIP = 0.8, 1.5
 
 
@@ -94,10 +94,10 @@ def _was_set_down(one: Spot, other: Spot, cover: Cover) -> bool:
     together = other.since - one.since <= _TOGETHER
     if together and not _within_a_hand([one, other], _ONE_GRIP):
         return False
-    if Arrival.HANDLED not in (one.arrival, other.arrival):
-        return cover.hiding > _PASSING and cover.holding > _SETTING_DOWN
+    if Arrival.HANDLED not in (one.arrival, other.arrival) and cover.hiding <= _PASSING:
+        return False
     one_by_one = one.arrival is Arrival.HANDLED and not together
-    return cover.touching > _PUTTING_ONE if one_by_one else cover.holding > _SETTING_DOWN
+    return cover.touching > _PUTTING_ONE and (one_by_one or cover.holding > _SETTING_DOWN)
 
 
 def _placed(*pair: Spot) -> bool:
@@ -121,6 +121,17 @@ def in_the_pen(lookout: Lookout) -> list[Spot]:
     quiet = long_left and hindsight.is_quiet(lookout.pig_size)
     in_hand = hindsight.is_held if quiet else hindsight.is_touched
     return [] if any(map(in_hand, lookout.boxes(penned))) else penned
+
+
+def are_gone(lookout: Lookout, moved: list[Spot]) -> bool:
+    """Whether both of the last throw's pigs have left their places, and so cannot be toppling."""
+    places = lookout.boxes(moved)
+    elsewhere = [
+        spot
+        for spot in lookout.herd.fresh
+        if all(spot.box.distance(place) > place.side for place in places)
+    ]
+    return len(moved) == 2 and (all(spot.bare for spot in moved) or len(elsewhere) > 1)
 
 
 def cut_to_both(lookout: Lookout, changed: Spot, mate: Spot) -> bool:

@@ -23,6 +23,7 @@ from vision.watching.hindsight import Arrival
 from vision.watching.lookout import Lookout
 from vision.watching.replay import Recorder
 from vision.watching.rulings import (
+    are_gone,
     cut_to_both,
     free_pigs,
     in_the_pen,
@@ -196,8 +197,10 @@ class Watcher:
         moving = [spot for spot in lookout.herd.fresh if spot.arrival is None]
         if isinstance(self._throw, OnShow) or (self._pair and len(self._moved()) == 1):
             return
-        if isinstance(self._throw, UnderWay) and self._throw.recognised > 1:
+        if self._under_way and self._under_way.recognised > 1:
             return
+        if self._moved() and all(spot.slid and not spot.touched for spot in self._moved()):
+            return  # It is the camera that moves.
         if loose := sum(lookout.hindsight.is_loose(spot.box) for spot in moving):
             throw = self._begin(lookout)
             throw.loose, throw.recognised = throw.loose + loose, throw.recognised + loose
@@ -290,8 +293,7 @@ class Watcher:
     def _follow(self, lookout: Lookout, throw: OnShow) -> None:
         now, moved = lookout.now, self._moved()
         touched = any(spot.touched for spot in moved)
-        gone = len(moved) == 2 and all(spot.bare for spot in moved)
-        if touched or gone or now.time - throw.time > _MAY_TOPPLE_FOR:
+        if touched or are_gone(lookout, moved) or now.time - throw.time > _MAY_TOPPLE_FOR:
             self._close(lookout)
             return
         if moved:
