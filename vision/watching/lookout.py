@@ -38,6 +38,7 @@ class Lookout:
         self._pig_size: float | None = None
         self._likely: Likely | None = None
         self._blobs: deque[list[Box]] = deque(maxlen=5)
+        self._tried: deque[Box] = deque(maxlen=9)
         self.herd = Herd()
         self.hindsight = Hindsight(self._past, self._table, self._counted_at)
         self.herd.update(self._find(thorough=True), frame, self.now)
@@ -86,6 +87,9 @@ class Lookout:
             not content and now.time - self._thorough_at > (1 if expected else 2) * _THOROUGH_EVERY
         )
         boxes = self._find(thorough)
+        if boxes and self._pig_size is None:
+            # On a table that hides pigs from the finder, one glimpse of one must do.
+            self._likely = Likely.of(boxes[0], now)
         herd.update(boxes + self._overlooked(boxes), self.frame, now)
         self._pass_over_patterns()
         herd.judge(self.hindsight, now)
@@ -170,6 +174,7 @@ class Lookout:
 
     def _keep_table(self) -> None:
         self._table = self.now
+        self._tried.clear()
         self._table_pigs = self.boxes(self.herd.lying + self.herd.hidden + self.herd.fresh)
 
     def _renew_table(self) -> None:
@@ -221,10 +226,11 @@ class Lookout:
             and self.hindsight.still_for(blob)
         ]
         if one_short:
-            # Where the last pigs lay has changed too, so those places come last.
-            old = [self.now.carry(box, self._table) for box in self._table_pigs]
-            suspects.sort(key=lambda blob: any(blob.distance(box) < box.side for box in old))
+            # Where the last pigs lay has changed too. Those, and places tried, come last.
+            old = [*(self.now.carry(box, self._table) for box in self._table_pigs), *self._tried]
+            suspects.sort(key=lambda blob: sum(blob.distance(box) < box.side for box in old))
             suspects = suspects[:3]
+            self._tried.extend(suspects)
         if not 0 < len(suspects) <= 2 + one_short:
             return []
         for pig in self._eyes.read(self.rgb, suspects).pigs:
