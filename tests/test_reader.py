@@ -10,6 +10,8 @@ import pytest
 
 from vision import doubts
 from vision.bundled import bundled
+from vision.networks.finder import Finder, Proposal
+from vision.networks.lineup import Lineup
 from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Box, Contact
@@ -60,6 +62,14 @@ def test_half_a_pig_at_the_edge_is_read_where_it_is_said_to_be_but_with_a_doubt(
     reading = reader.read_at(throw[:, :edge], [left, right._replace(right=edge)])
     assert reading.is_throw
     assert reading.doubts
+
+
+def test_a_neighbour_that_the_finder_misses_is_still_found(reader, monkeypatch):
+    picture = Picture.open(bundled("samples") / "throw_7.jpg")
+    first, second = (pig.box for pig in reader.read(picture).pigs)
+    monkeypatch.setattr(Finder, "search", lambda *_: [[Proposal(0.9, first)]])
+    monkeypatch.setattr(Lineup, "look_under", lambda _: None)
+    assert reader.read(picture).pigs[1].box.iou(second) > 0.8
 
 
 def test_four_pigs_are_no_throw(reader, throw):

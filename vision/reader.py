@@ -99,10 +99,9 @@ class PigReader:
 
     def _made_sure(self, picture: Picture, look: Glance) -> Glance:
         second = np.sort(look.kinds[:LEANING])[-2]
-        steep = elevation(look.up) > _STEEP
-        if second > _RIVAL and look.kinds[_ON_THE_SNOUT].max() >= second and steep:
+        sure, steep = look.kinds.max() >= _ONE_LOOK_IS_ENOUGH, elevation(look.up) > _STEEP
+        if second > _RIVAL and look.kinds[_ON_THE_SNOUT].max() >= second and (steep or not sure):
             return self._spotter.look_again(picture, look, all_round=True)
-        sure = look.kinds.max() >= _ONE_LOOK_IS_ENOUGH
         return look if sure else self._spotter.look_again(picture, look)
 
     def _close(self, reading: Reading, looks: Sequence[Glance], angle: float | None) -> Reading:

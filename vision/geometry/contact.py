@@ -20,8 +20,8 @@ PLAINLY_APART = 0.22
 """Pig lengths between the outlines. Bodies are never closer than their outlines."""
 NEAR_MISS, HAIR = len(Contact), 0.07
 """The judge's fourth class is of pigs apart by less than a HAIR, in pig lengths."""
-_LIKELY_APART, _BENEFIT = 0.95, 2.2
-_STACKS_ARE_RARER = 4
+_LIKELY_APART, _BENEFIT = 0.95, 1.8
+_STACKS_ARE_RARER = 2.5
 
 
 def outline_gap(looks: Sequence[Glance]) -> tuple[float, Point]:

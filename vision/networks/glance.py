@@ -146,14 +146,20 @@ def _decoded(square: Square, whole: Floats, grid: Floats) -> Glance:
 
 
 def pooled(glances: Sequence[Glance]) -> Glance:
-    """Several looks at one pig, as one. The outline is the first's."""
+    """Several looks at one pig, as one. The outline is the first's.
+
+    Where they disagree about a landmark, its spread grows.
+    """
     weights = np.array([g.spreads for g in glances])[..., None] ** -2.0
+    seen = np.array([g.landmarks for g in glances])
+    landmarks = (weights * seen).sum(axis=0) / weights.sum(axis=0)
+    scatter = np.square(seen - landmarks).sum(axis=2).mean(axis=0)
     return replace(
         glances[0],
         kinds=np.mean([g.kinds for g in glances], axis=0),
         cues=np.mean([g.cues for g in glances], axis=0),
         up=np.mean([g.up for g in glances], axis=0),
         axes=np.mean([g.axes for g in glances], axis=0),
-        landmarks=(weights * [g.landmarks for g in glances]).sum(axis=0) / weights.sum(axis=0),
-        spreads=weights.mean(axis=0)[:, 0] ** -0.5,
+        landmarks=landmarks,
+        spreads=np.sqrt(1 / weights.mean(axis=0)[:, 0] + scatter),
     )

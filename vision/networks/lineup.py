@@ -80,15 +80,16 @@ class Lineup:
             self.pigs = believed(self._candidates, self._pig_size)
 
     def look_around(self) -> None:
-        """The last resort, where the finder has missed a pig's neighbour or boxed the two as one."""
-        if not self.pigs and (best := max(self._candidates, key=odds, default=None)):
-            if best.score > _LIKELY and best.look.is_pig > 0.5:
-                self._try_ring(best.look.box, 0.25, 0.7)
+        """The last resort, where the finder has boxed two pigs as one, or missed a neighbour."""
+        best = max(self._candidates, key=odds, default=None)
+        if not self.pigs and best and best.score > _LIKELY and best.look.is_pig > 0.5:
+            self._try_ring(best.look.box, 0.25, 0.7)
         if len(self.pigs) == 1 and self.pigs[0].look.cues[Cue.CLEAR] < _ALONE:
             look = self.pigs[0].look
             self._try_ring(look.box, 0.65, 1, look if "known" in self._reader.inputs else None)
 
     def _try_ring(self, box: Box, reach: float, size: float, known: Glance | None = None) -> None:
+        """Boxes of `size` at `reach` from the middle of this one, both in its lengths."""
         middles = box.centre + reach * box.side * _RING
         half = size * box.side / 2
         boxes = [Box(x - half, y - half, x + half, y + half) for x, y in middles.tolist()]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import product
 
+import numpy as np
+
 from vision.networks.belief import SURE, Spotted, part_of, same_pig
 from vision.networks.crops import Square
 from vision.networks.finder import Finder, Proposal
@@ -16,9 +18,13 @@ from vision.reading import Box
 _GIVEN = 0.8
 """The finder's score that a box from the caller counts as."""
 _SAME_BOX = 0.3
+_ALL_AGREE = 0.6
 _SECOND_LOOKS = ((1.08, 0.14), (0.95, -0.14))
-_ALL_ROUND = ((1.15, -0.3), (1.0, 0.3), (1.05, 0.6), (1.05, -0.6))
-_PAIR_ROUNDS = (((1.05, 0.1), (0.97, -0.1)), ((1.15, 0.0), (0.97, 0.25), (1.03, -0.25)))
+_ALL_ROUND = (((1.05, 0.6), (1.05, -0.6)), _SECOND_LOOKS, ((1.15, -0.3), (1.0, 0.3)))
+_PAIR_ROUNDS = (
+    ((1.05, 0.1), (0.97, -0.1)),
+    ((0.92, 0.0), (0.97, 0.18), (1.0, -0.18), (1.06, 0.33), (1.06, -0.33)),
+)
 """Scales and rolls."""
 
 
@@ -69,11 +75,15 @@ class Spotter:
     def look_again(self, picture: Picture, look: Glance, *, all_round: bool = False) -> Glance:
         """Crops at other scales and rolls even out the network's whims.
 
-        `all_round` is for views from above, which stay natural however far they are turned.
+        `all_round` takes more of them, turned further, unless the first few agree.
         """
-        ways = _SECOND_LOOKS + _ALL_ROUND * all_round
-        more = glance(self._reader, picture, _squares(look, picture, ways))
-        return pooled([look, *(other for other in more if same_pig(look, other, 0.3))])
+        looks = [look]
+        for ways in _ALL_ROUND if all_round else [_SECOND_LOOKS]:
+            more = glance(self._reader, picture, _squares(look, picture, ways))
+            looks += [other for other in more if same_pig(look, other, 0.3)]
+            if np.min([one.kinds for one in looks], axis=0).max() > _ALL_AGREE:
+                break
+        return pooled(looks)
 
     def look_at_pair(self, picture: Picture, looks: Sequence[Glance]) -> list[Glance]:
         """Each of two close pigs again, now that the reader can be told which is the other."""

@@ -106,5 +106,6 @@ def _landmark_losses(cells: Tensor, landmarks: Tensor) -> dict[str, Tensor]:
     spread = cells[:, heads.SPREAD].clamp(-3, 2)
     return {
         "heat": heat.sum(-1).mean(),
+        # The gap between two pigs is only as good as their landmarks.
         "offset": 2 * (near * (off * torch.exp(-spread) + spread)).sum(-1).mean(),
     }

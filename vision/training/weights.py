@@ -49,6 +49,7 @@ def export(net: FinderNet | ReaderNet | SentryNet) -> bytes:
         )
     model = onnx.load_from_string(stream.getvalue())
     _halve(model.graph)
+    _spell_out_softmax(model.graph)
     return bytes(model.SerializeToString())
 
 
@@ -65,6 +66,26 @@ def _halve(graph: onnx.GraphProto) -> None:
     for name in sorted(large):
         cast = helper.make_node("Cast", [name], [f"{name}/whole"], to=TensorProto.FLOAT)
         graph.node.insert(0, cast)
+
+
+def _spell_out_softmax(graph: onnx.GraphProto) -> None:
+    """ONNX Runtime's own is slow along a short inner axis: it took a tenth of the finder's time."""
+    for place, node in reversed(list(enumerate(graph.node))):
+        if node.op_type == "Softmax":
+            [logits], [chances], axes = node.input, node.output, [node.attribute[0].i]
+            along, most, less, raised, total = (f"{chances}/{k}" for k in range(5))
+            del graph.node[place]
+            for step in reversed(
+                [
+                    helper.make_node("Constant", [], [along], value_ints=axes),
+                    helper.make_node("ReduceMax", [logits], [most], axes=axes),
+                    helper.make_node("Sub", [logits, most], [less]),
+                    helper.make_node("Exp", [less], [raised]),
+                    helper.make_node("ReduceSum", [raised, along], [total]),
+                    helper.make_node("Div", [raised, total], [chances]),
+                ]
+            ):
+                graph.node.insert(place, step)
 
 
 def load_into(net: nn.Module, manifest: Manifest, name: str) -> None:
