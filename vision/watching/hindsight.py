@@ -146,6 +146,11 @@ class Hindsight:
         one, other = (self._sightings(box, past) for box in pair)
         return Cover.of([then.time for then in past], list(zip(one, other, strict=True)))
 
+    def was_under_hand(self, box: Box) -> bool:
+        """Whether one hid the place in the last second."""
+        past = [then for then in self._past if self._now.time - then.time < 1]
+        return any(s.is_handled and s.place is Place.COVERED for s in self._sightings(box, past))
+
     def is_touched(self, box: Box) -> bool:
         """Whether a hand is on the pig or right beside it."""
         return self.on_table(box).touched > 0.5

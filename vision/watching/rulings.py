@@ -18,7 +18,7 @@ _FIST = 2.5
 # In seconds.
 _TOGETHER = 0.5
 _PASSING = 0.1
-_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.52
+_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.59
 _STEADIEST_HAND, _LONGEST_GRIP = 0.8, 1.5
 
 
@@ -139,7 +139,9 @@ def cut_to_both(lookout: Lookout, changed: Spot, mate: Spot) -> bool:
     hindsight, boxes = lookout.hindsight, lookout.boxes([mate, changed])
     if changed.arrival is Arrival.CUT and hindsight.was_redrawn(*boxes):
         return True
-    return changed.arrival is not None and all(map(hindsight.faded_in, boxes))
+    if changed.arrival is None or not all(map(hindsight.faded_in, boxes)):
+        return False
+    return not hindsight.was_under_hand(boxes[1])  # The shadow of a leaving hand fades too.
 
 
 def only_shifted(lookout: Lookout, moved: list[Spot], *, untouched: bool) -> bool:
