@@ -27,7 +27,7 @@ __all__ = ["PigReader", "combine"]
 
 _ONE_LOOK_IS_ENOUGH = 0.87
 _ON_THE_SNOUT = [POSES.index(Pose.SNOUTER), POSES.index(Pose.LEANING_JOWLER)]
-_RIVAL, _STEEP = 0.02, 45
+_RIVAL, _STEEP = 0.04, 45
 """From above, the poses on the snout have look-alikes, and even a faint rival earns more looks."""
 _SMALL = 26
 _POOR_FIT = 0.8
