@@ -281,12 +281,7 @@ def test_the_pen_banks_once_for_pigs_set_down_and_not_for_pigs_thrown():
 @pytest.mark.parametrize("stay", [0.13, 0.27])
 def test_pigs_that_land_in_the_pen_behind_a_passing_hand_do_not_bank(stay):
     table = Table(settings=Settings(pen=Region(0.45, 0.1, 0.75, 0.6)))
-    table.pick_up()
-    table.wait(1)
-    table.reach(185, 68, 0.2)
-    table.pigs = NEW
-    table.wait(stay)
-    table.withdraw()
+    table.land_under_hand(stay)
     table.wait(7)
     assert throws(table) == [LANDED]
     assert not table.of(Penned)
@@ -370,12 +365,7 @@ def test_a_pig_under_a_lone_one_makes_a_piggyback_and_no_question():
 @pytest.mark.parametrize(("stay", "doubts"), [(0.27, [(MAY_BE_SET_DOWN,)]), (0.9, [])])
 def test_pigs_left_by_a_hand_that_hardly_stayed_are_asked_about(stay, doubts):
     table = Table()
-    table.pick_up()
-    table.wait(1)
-    table.reach(185, 68, 0.2)
-    table.pigs = NEW
-    table.wait(stay)
-    table.withdraw()
+    table.land_under_hand(stay)
     table.wait(1.5)
     assert [final.reading.doubts for final in table.of(Final)] == doubts
 

@@ -117,6 +117,14 @@ class Table:
         self.roll(pigs)
         self.wait()
 
+    def land_under_hand(self, stay):
+        self.pick_up()
+        self.wait(1)
+        self.reach(185, 68, 0.2)
+        self.pigs = NEW
+        self.wait(stay)
+        self.withdraw()
+
     def seen(self):
         for pig in (*self.spares, *self.pigs):
             x, y, half = pig.x + self.shift[0], pig.y + self.shift[1], LENGTH / 2

@@ -69,7 +69,7 @@ def _halve(graph: onnx.GraphProto) -> None:
 
 
 def _spell_out_softmax(graph: onnx.GraphProto) -> None:
-    """ONNX Runtime's own is slow along a short inner axis: it took a tenth of the finder's time."""
+    """ONNX Runtime's own is slow along a short inner axis: it took 8% of the finder's time."""
     for place, node in reversed(list(enumerate(graph.node))):
         if node.op_type == "Softmax":
             [logits], [chances], axes = node.input, node.output, [node.attribute[0].i]
