@@ -74,6 +74,8 @@ def _counted(ranked: Sequence[Candidate], pig_size: float | None, first: float) 
         others = [pig for pig in counted if pig is not known]
         if any(same_pig(look, pig) or part_of(look.box, pig.box) for pig in others):
             continue
+        if any(_is_flank(look, pig) for pig in counted):
+            continue
         # A pig is expected to have one fellow of its size. Any other must make a stronger case.
         case, needed = odds(candidate, counted), _UNEXPECTED if counted else first
         if len(counted) == 1 and (known or of_a_size(look.box, counted[0].box.side)):
@@ -103,6 +105,12 @@ def _heaped_odds(look: Glance, known: Glance) -> float:
 def part_of(box: Box, whole: Box) -> bool:
     """Two pigs side by side are of one size, so a small box inside a pig is an ear or a leg."""
     return box.side < 0.5 * whole.side and box.intersection(whole).area > 0.6 * box.area
+
+
+def _is_flank(look: Glance, pig: Glance) -> bool:
+    """A pig that hides nearly all of another shows it, by being off the table."""
+    inside = look.box.intersection(pig.box).area > 0.88 * look.box.area
+    return inside and look.box.side < 0.75 * pig.box.side and bool(pig.cues[Cue.CLEAR] > 0.5)
 
 
 def same_pig(one: Glance, other: Glance, reach: float = 0.15) -> bool:

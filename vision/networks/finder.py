@@ -19,7 +19,7 @@ _FINE_ENOUGH = 0.4
 """At this scale a pig of 40 px, the smallest promised, is still large enough to be found."""
 _STEP = 2.5
 _TILE, _OVERLAP = 864, 64
-_EASY_PIG = 30
+_EASY_PIG, _LARGE_PIG = 30, 80
 _LEAST_SCORE, _PLAIN = 0.1, 0.5
 _SAME_BOX = 0.6
 
@@ -40,7 +40,9 @@ class Finder:
         # Decoded larger than this needs, so that one decoding mostly serves the crops too.
         level = _shrunk(picture.pixels(min(1.0, _SECOND_SIDE / longest)), side)
         found = self._look(level, picture.size)
-        if sum(score > _PLAIN for score, _ in found) > 1:
+        # Two large boxes may be the halves of one pig that is too large for this level.
+        large = _LARGE_PIG * longest / side
+        if sum(score > _PLAIN and box.side < large for score, box in found) > 1:
             yield found
             found = []
         while max(level.shape) > 110:

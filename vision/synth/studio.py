@@ -18,7 +18,7 @@ from vision.synth.mould import Detail, mould
 from vision.synth.paint import Paint, any_colour
 from vision.synth.pig import ToyPig
 from vision.synth.render import render, silhouette
-from vision.synth.tables import USUAL_KINDS, Table, texture
+from vision.synth.tables import BOLD_KINDS, USUAL_KINDS, Table, texture
 
 Rng = np.random.Generator
 TRAINING_SEEDS = range(400)
@@ -119,6 +119,11 @@ class Studio:
         x, y = rng.uniform(0, 500, 2) * texel
         gloss = rng.choice([0, rng.uniform(0, 0.5), rng.uniform(0.5, 1)], p=[0.55, 0.3, 0.15])
         return Table(top, texel, rng.uniform(0, 2 * np.pi), (x, y), gloss)
+
+    def bold_table(self, rng: Rng, pixels_per_length: float) -> Table:
+        """Granite and loud cloths, on which a pig is hard to find."""
+        top = texture(BOLD_KINDS[rng.integers(len(BOLD_KINDS))], int(rng.choice(self.seeds)))
+        return replace(self.table(rng, pixels_per_length), texture=top)
 
     def clutter(self, rng: Rng, camera: Camera, pigs: Sequence[ToyPig], count: int) -> list[Body]:
         centres = np.array([pig.centre for pig in pigs])

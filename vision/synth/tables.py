@@ -154,6 +154,7 @@ _MAKERS: dict[str, Callable[[Rng, int], Floats]] = {
 # Tartan is never trained on: it is kept for measuring retraining.
 USUAL_KINDS: tuple[str, ...] = ("wood",) * 4 + ("plain",) * 4 + ("felt", "cloth", "stone") * 2
 USUAL_KINDS += ("paper", "pattern", "print")
+BOLD_KINDS = ("stone", "stone", "pattern", "print")
 
 
 @lru_cache(maxsize=800)

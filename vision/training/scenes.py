@@ -154,7 +154,8 @@ def table_view(studio: Studio, rng: Rng, size: int = 224) -> Scene:
         if free and 0.6 * scale < camera.focal / max(depth, 1e-3) < 1.4 * scale:
             pigs += group
     clutter = studio.clutter(rng, camera, pigs, int(rng.choice([0, 0, 1, 2])))
-    shot = studio.shoot(rng, Layout(tuple(pigs)), camera, studio.table(rng, scale), clutter)
+    table = (studio.bold_table if rng.random() < 0.2 else studio.table)(rng, scale)
+    shot = studio.shoot(rng, Layout(tuple(pigs)), camera, table, clutter)
     subjects = []
     for box, visible in zip(shot.boxes, shot.visible, strict=True):
         inside = box.intersection(Box(0, 0, size, size))
