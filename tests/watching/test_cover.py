@@ -20,11 +20,12 @@ def cover(one, other):
 
 
 def test_a_hand_beside_a_bare_place_is_not_holding_a_pig_there():
-    assert cover("..::::CC==", "..CCCCCC==") == pytest.approx((0.6, 0.2, 0.4, False))
+    assert cover("..::::CC==", "..CCCCCC==") == pytest.approx((0.6, 0.2, 0.4, False, 0.45))
 
 
 def test_it_makes_no_odds_how_long_the_pigs_lay_before_they_were_found():
-    assert cover(".CCCCCC" + "=" * 9, "..CCCCC" + "=" * 9) == pytest.approx((0.5, 0.5, 0.55, False))
+    found = cover(".CCCCCC" + "=" * 9, "..CCCCC" + "=" * 9)
+    assert found == pytest.approx((0.5, 0.5, 0.55, False, 0.4))
 
 
 def test_the_hand_that_took_the_last_pigs_does_not_count():

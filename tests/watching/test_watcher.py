@@ -383,3 +383,41 @@ def test_a_camera_that_turns_away_and_back_counts_nothing_again(plain):
         table.shift = round(200 * (1 - share) ** 2), 0
     table.wait(1.5)
     assert throws(table) == [LANDED]
+
+
+@pytest.mark.parametrize(("far", "counted"), [(False, [LANDED]), (True, [])])
+def test_a_brief_hand_hides_a_throw_only_from_the_near_side(far, counted):
+    table = Table(upside_down=far)
+    table.land_under_hand(0.35)
+    table.wait(1.5)
+    assert throws(table) == counted
+
+
+def test_pigs_set_down_briefly_in_the_pen_bank():
+    table = Table(settings=Settings(pen=Region(0.45, 0.1, 0.75, 0.6)))
+    table.land_under_hand(0.35)
+    table.wait(2)
+    assert throws(table) == []
+    assert len(table.of(Penned)) == 1
+
+
+def test_a_lost_pig_is_asked_about_once():
+    table = Table()
+    table.pick_up()
+    table.roll(NEW)
+    table.pigs = NEW[:1]
+    while not any(isinstance(event, Unread) for event in table.events) and table.frames < 200:
+        table.wait(0.1)
+    table.pick_up()
+    table.wait(4)
+    assert len(table.of(Unread)) == 1
+
+
+def test_pigs_that_vanish_and_roll_back_to_near_their_places_are_another_throw():
+    table = Table()
+    table.throw()
+    table.pigs = ()
+    table.wait(0.6)
+    table.roll(tuple(replace(pig, x=pig.x + 6, pose=Pose.SNOUTER) for pig in NEW))
+    table.wait()
+    assert throws(table) == [LANDED, [Pose.SNOUTER, Pose.SNOUTER]]

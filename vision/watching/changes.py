@@ -72,8 +72,9 @@ class Change:
         self.theirs = theirs
         blue, green, red = cv2.split(cv2.max(_beyond(self.own, theirs), _beyond(theirs, self.own)))
         self.steps = cast(Pixels, cv2.max(cv2.max(blue, green), red))
-        if (unseen := glimpse.unseen_by(other)) is not None:
-            self.steps[unseen > 0] = 0
+        self._unseen = glimpse.unseen_by(other)
+        if self._unseen is not None:
+            self.steps[self._unseen > 0] = 0
 
     @cached_property
     def mask(self) -> Pixels:
@@ -92,6 +93,17 @@ class Change:
         solid = np.zeros_like(self.mask)
         solid[where] = ((tint > 0.05 + 0.3 * depth) | (depth > 0.9)) * 255
         return cast(Pixels, cv2.medianBlur(solid, 3))  # Compression speckles a shadow with colour.
+
+    def broad_steps(self, width: int) -> Floats:
+        """Also between means over this width: on speckles, every colour is a neighbour's."""
+        own, theirs = (
+            cv2.blur(each.astype(np.float32), (width | 1, width | 1))
+            for each in (self.own, self.theirs)
+        )
+        broad = np.abs(own - theirs).max(axis=2)
+        if self._unseen is not None:
+            broad[cv2.dilate(self._unseen, np.ones((width, width), np.uint8)) > 0] = 0
+        return np.asarray(self.steps + broad / 2, np.float32)
 
     def hand_stands_out(self, pig: float) -> bool:
         """Whether a hand differs enough from the table in colour to be told from its shadow."""

@@ -27,6 +27,8 @@ class Cover(NamedTuple):
     """Of its seeming to hold a pig: the mean for the two."""
     tumbled: bool
     """Whether a pig was still tumbling when the hand had gone."""
+    midway: float
+    """The time in the middle of the touching."""
 
     @classmethod
     def of(cls, times: Sequence[float], pairs: Sequence[tuple[Sighting, Sighting]]) -> "Cover":
@@ -39,7 +41,8 @@ class Cover(NamedTuple):
         hiding = sum(all(each.place is Place.COVERED for each in pairs[k]) for k in touching)
         places = list(zip(*pairs, strict=True))
         holding = fmean(_holding(ages, place) for place in places)
-        return cls(len(touching) * step, hiding * step, holding * step, any(map(_tumbled, places)))
+        tumbled, midway = any(map(_tumbled, places)), fmean([times[k] for k in touching] or times)
+        return cls(len(touching) * step, hiding * step, holding * step, tumbled, midway)
 
 
 def _holding(ages: Sequence[float], sightings: Sequence[Sighting]) -> float:

@@ -82,8 +82,8 @@ class Edits:
         mask = self._change(earlier).mask
         near = window(mask, grown(changed, 0.8).scaled(self._now.scale))
         elsewhere = np.count_nonzero(mask) - np.count_nonzero(near) > 0.04 * mask.size
-        jumps = [b.carry(box, a).distance(box) for a, b in pairwise(self._past[-12:])]
-        jumped = max(jumps) > max(0.1 * box.side, 0.7 * sum(jumps))
+        *drifts, jump = sorted(b.carry(box, a).distance(box) for a, b in pairwise(self._past[-12:]))
+        jumped = jump > max(0.1 * box.side, 3 * max(drifts, default=0))
         return bool(dissolved or jumped or elsewhere or across > 0.03 + 4 * within)
 
     def _steps(self, index: int) -> Floats:

@@ -44,8 +44,11 @@ class Likely(NamedTuple):
             found = [box for box in found if not hands.hand_on(box)]
         return found
 
-    def faint_blobs(self, change: Change) -> list[Box]:
-        """Whatever of about a pig's size has changed at all, and has more detail than before."""
+    def faint_blobs(self, change: Change, lately: Change) -> list[Box]:
+        """Whatever of about a pig's size has changed at all, and has more detail than before.
+
+        What has also changed `lately` is likelier to be a pig than the place of an earlier one.
+        """
         blobs = Blobs.of(change.mask, round(self.length / 2))
         found = [
             grown(box, max(0.0, 0.9 * self.length / box.side - 1) / 2)
@@ -55,12 +58,14 @@ class Likely(NamedTuple):
             and _contrast(change.own, box) > _contrast(change.theirs, box)
         ]
         frame = Box(0, 0, *change.mask.shape[::-1])
-        return [box.intersection(frame) for box in found + self._smudges(change, found)]
+        ever, late = (each.broad_steps(round(self.length / 3)) for each in (change, lately))
+        smudges = self._smudges(0.25 * ever + 0.75 * np.minimum(ever, late), found)
+        return [box.intersection(frame) for box in found + smudges]
 
-    def _smudges(self, change: Change, found: Sequence[Box]) -> list[Box]:
+    def _smudges(self, steps: Floats, found: Sequence[Box]) -> list[Box]:
         """A pig of the table's colour changes no pixel much, but many together a little."""
         side = round(self.length) | 1
-        steps = np.asarray(cv2.blur(change.steps.astype(np.float32), (side, side)), np.float32)
+        steps = np.asarray(cv2.blur(steps, (side, side)), np.float32)
         least, smudges = 0.5 + 2 * float(middle(steps[::6, ::6].ravel())), list(found)
         for number in range(len(found) + _SMUDGES):
             if number == len(smudges):

@@ -16,7 +16,7 @@ from vision.watching.hindsight import Arrival, Hindsight
 from vision.watching.likeness import likeness, portrait, resemblance, shift
 from vision.watching.sighting import sight
 
-_SAME_PLACE = 0.25
+_SAME_PLACE, _SLIDE = 0.25, 2.5
 """Pig lengths."""
 _STILL_FOR = 0.12
 _IN_PLACE_FOR = 0.24
@@ -60,6 +60,11 @@ class Spot:
     """Whether it moved off across the picture as it lay, as it does when the camera turns."""
     misses: int = 0
 
+    @property
+    def is_swept(self) -> bool:
+        """Whether it seems to have moved only because the camera did."""
+        return self.slid and not self.touched
+
     def at(self, glimpse: Glimpse) -> Box:
         return glimpse.carry(self.box, self.seen)
 
@@ -75,9 +80,13 @@ class Spot:
     def is_in(self, glimpse: Glimpse) -> bool:
         return self.sighting(glimpse).place is Place.SAME
 
+    def has_just_settled(self, hindsight: Hindsight, glimpse: Glimpse) -> bool:
+        in_place = glimpse.time - self.since >= _IN_PLACE_FOR
+        return self.arrival is None and (in_place or hindsight.still_for(self.box) >= _STILL_FOR)
+
     def has_slid(self, glimpse: Glimpse) -> bool:
         small = self.box.scaled(glimpse.scale)
-        found = shift(self.seen.pixels, glimpse.pixels, small, 2.5 * small.side, _BLURRED)
+        found = shift(self.seen.pixels, glimpse.pixels, small, _SLIDE * small.side, _BLURRED)
         return max(found / small.side, self.at(glimpse).distance(self.box) / self.box.side) > 0.2
 
 
@@ -107,6 +116,8 @@ class Herd:
 
     def check(self, glimpse: Glimpse) -> None:
         """Notice, without the finder, which known pigs are gone, and what is at their places."""
+        # Where the camera has turned, what comes into view may well look like a hand.
+        lost = [] if glimpse.firm else [spot for spot in self.hidden if spot.is_swept]
         for spot in self.lying:
             spot.hidden, spot.touched = not spot.is_in(glimpse), 0
             spot.bare, spot.left = 0.0, False
@@ -114,7 +125,7 @@ class Herd:
             spot.slid = spot.hidden and (spot.slid or spot.has_slid(glimpse))
         for spot in self.hidden:
             there = spot.sighting(glimpse)
-            spot.touched += there.is_handled
+            spot.touched += there.is_handled and spot not in lost
             spot.bare = (spot.bare + there.chances[Place.BARE]) * (there.place is Place.BARE)
             spot.left |= spot.bare > LONG_BARE
 
@@ -149,8 +160,7 @@ class Herd:
     def judge(self, hindsight: Hindsight, glimpse: Glimpse) -> None:
         """Say how each pig that has come to rest got there, and know the old ones again."""
         for spot in self.fresh:
-            in_place = glimpse.time - spot.since >= _IN_PLACE_FOR
-            if spot.arrival is None and (in_place or hindsight.still_for(spot.box) >= _STILL_FOR):
+            if spot.has_just_settled(hindsight, glimpse):
                 replaces = any(_apart(old, spot) < 1 for old in self.hidden)
                 spot.arrival = hindsight.arrival(spot.box, replaces_pig=replaces)
 
@@ -180,8 +190,11 @@ class Herd:
 
     def _is_back(self, old: Spot, spot: Spot) -> bool:
         """A place that was never seen bare has its old pig, whatever flew past meanwhile."""
-        if _apart(old, spot) >= 2 * _SAME_PLACE:
-            return False
+        if (apart := _apart(old, spot)) >= 2 * _SAME_PLACE:
+            # Along stripes the camera's movement is misjudged, and pigs seem to glide.
+            glided = old.is_swept and spot.arrival is Arrival.THROWN
+            spare = old.arrival is None and apart < 1
+            return glided and (spare or (apart < _SLIDE and _resembles(old, spot)))
         # Of two pigs that come to bare places, one may fall as an old one lay, by chance.
         by_chance = old.left and len(self.fresh) > 1
         return spot.arrival is Arrival.STAYED or (not by_chance and _resembles(old, spot))

@@ -120,12 +120,12 @@ class Hindsight:
 
     def is_held(self, box: Box) -> bool:
         """Whether the pig lies on something that is not the table."""
-        return self.may_be_held(box) and self.on_table(box).place is Place.COVERED
+        return self._is_surrounded(box) and self.on_table(box).place is Place.COVERED
 
     def may_be_held(self, box: Box) -> bool:
         """Likewise, where a palm of the table's colour leaves it in doubt."""
-        around = surrounds(self._change(self._table).mask, box.scaled(self._now.scale))
-        return around and bool(self.on_table(box).chances[Place.COVERED] > 0.2)
+        least = 0.2 if self._is_surrounded(box) else 0.8
+        return bool(self.on_table(box).chances[Place.COVERED] > least)
 
     def on_table(self, box: Box) -> Sighting:
         """The pig's place, as it was when the table was last clear of hands."""
@@ -145,6 +145,12 @@ class Hindsight:
         past = [then for then in self._past if until - then.time < 1.6]
         one, other = (self._sightings(box, past) for box in pair)
         return Cover.of([then.time for then in past], list(zip(one, other, strict=True)))
+
+    def hand_lay_beyond(self, pair: Sequence[Box], time: float) -> bool:
+        """Whether the hand and its arm were then further up the picture than the pigs."""
+        then = min(self._past, key=lambda then: abs(then.time - time))
+        rows = np.nonzero(self._change(then).solid)[0] / self._now.scale
+        return bool(rows.size and rows.mean() < np.mean([box.centre[1] for box in pair]))
 
     def was_under_hand(self, box: Box) -> bool:
         """Whether one hid the place in the last second."""
@@ -190,9 +196,12 @@ class Hindsight:
             if self.on_table(box).place is not Place.SAME and not self.is_touched(box)
         ]
 
-    def anything_like(self, pig: Likely) -> list[Box]:
-        """Likewise, but for a pig that must be there: at the edge, or of the table's colour."""
-        return [] if self.is_new_scene else pig.faint_blobs(self._change(self._table))
+    def anything_like(self, pig: Likely, landed: float) -> list[Box]:
+        """Likewise, but for a pig that must be there, since its fellow `landed` at this time."""
+        if self.is_new_scene:
+            return []
+        before = [self._table, *(then for then in self._past if then.time < landed - _FLIGHT / 2)]
+        return pig.faint_blobs(self._change(self._table), self._change(before[-1]))
 
     @cached_property
     def is_new_scene(self) -> bool:
@@ -210,6 +219,9 @@ class Hindsight:
         if then not in self._changes:
             self._changes[then] = Change(self._now, then)
         return self._changes[then]
+
+    def _is_surrounded(self, box: Box) -> bool:
+        return surrounds(self._change(self._table).mask, box.scaled(self._now.scale))
 
     def _is_hand_sized(self, then: Glimpse, pig: float) -> bool:
         return bool(Blobs.of(self._change(then).mask).hand_area(pig * self._now.scale, FOUR_PIGS))

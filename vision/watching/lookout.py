@@ -104,7 +104,9 @@ class Lookout:
             self._blobs.clear()
             return False
         self._blobs.append(self.hindsight.loose_blobs(self._likely))
-        return self._likely.flights(list(self._blobs)) >= 2
+        if flying := self._likely.flights(list(self._blobs)) >= 2:
+            self._blobs.clear()  # They would begin another throw as soon as this one had ended.
+        return flying
 
     def lies_alone(self, spot: Spot) -> bool:
         """Whether it is a pig in the throwing area, with no hand about to bring another."""
@@ -118,6 +120,10 @@ class Lookout:
         area = self.settings.area
         return area is None or area.holds(spot.box, self.frame.size)
 
+    def in_pen(self, spot: Spot) -> bool:
+        pen = self.settings.pen
+        return pen is not None and pen.holds(spot.at(self.now), self.frame.size)
+
     def boxes(self, spots: list[Spot]) -> list[Box]:
         return [spot.at(self.now) for spot in spots]
 
@@ -130,6 +136,15 @@ class Lookout:
             if _SOME_OF_IT < box.iou(found) < _ALL_OF_IT:
                 spot.note(box, self.frame, self.now)
         return reading
+
+    def refit(self, spots: list[Spot]) -> None:
+        """Box these pigs afresh: a box from a blurred or blended frame may have stuck."""
+        found = list(self._eyes.find(self.rgb, None, ()))
+        for spot in spots:
+            box = max(found, key=spot.at(self.now).iou, default=None)
+            if box and box.iou(spot.at(self.now)) > _SOME_OF_IT / 2:
+                found.remove(box)
+                spot.note(box, self.frame, self.now)
 
     def split(self, reading: Reading) -> None:
         """What was taken for one pig has been read as a heap of two."""
@@ -167,7 +182,9 @@ class Lookout:
             return  # It may show a pig that had not been found yet.
         for spot in self.herd.fresh:
             then = table.carry(spot.box, self.now)
-            if spot.arrival or any(then.distance(box) < box.side for box in pigs):
+            if any(then.distance(box) < box.side for box in pigs):
+                continue
+            if not spot.has_just_settled(self.hindsight, self.now):
                 continue
             if self.hindsight.on_table(spot.box).place is Place.SAME:
                 spot.arrival = Arrival.STAYED
@@ -216,8 +233,11 @@ class Lookout:
         taken = found + self.boxes(self.herd.lying)
         before = len(taken)
         one_short = len(self.herd.fresh) == 1 and bool(self.herd.fresh[0].arrival)
-        search = self.hindsight.anything_like if one_short else self.hindsight.blobs_like
-        blobs = (blob.scaled(1 / self.now.scale) for blob in search(self._likely))
+        if one_short:
+            small = self.hindsight.anything_like(self._likely, self.herd.fresh[0].since)
+        else:
+            small = self.hindsight.blobs_like(self._likely)
+        blobs = (blob.scaled(1 / self.now.scale) for blob in small)
         suspects = [
             blob
             for blob in blobs

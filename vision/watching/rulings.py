@@ -1,5 +1,6 @@
 """What the pigs that have come to rest amount to, given how each arrived."""
 
+from vision.networks.sentry import Place
 from vision.reading import Reading
 from vision.watching.cover import Cover
 from vision.watching.events import Trouble
@@ -18,7 +19,7 @@ _FIST = 2.5
 # In seconds.
 _TOGETHER = 0.5
 _PASSING = 0.1
-_PUTTING_ONE, _SETTING_DOWN = 0.3, 0.59
+_PUTTING_ONE, _SETTING_QUICKLY, _SETTING_DOWN = 0.3, 0.46, 0.61
 _STEADIEST_HAND, _LONGEST_GRIP = 0.8, 1.5
 
 
@@ -82,7 +83,7 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
         cover = hindsight.cover(boxes, other.since)
         # Where the camera's movement is misjudged, both pigs seem to stir, but in step.
         tumbled = cover.tumbled and not hindsight.moved_as_one(*boxes)
-        if not tumbled and _was_set_down(one, other, cover):
+        if not tumbled and _was_set_down(lookout, one, other, cover):
             return _placed(one, other)
         if cover.hiding > _PASSING:
             return True
@@ -90,14 +91,19 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
     return True
 
 
-def _was_set_down(one: Spot, other: Spot, cover: Cover) -> bool:
+def _was_set_down(lookout: Lookout, one: Spot, other: Spot, cover: Cover) -> bool:
     together = other.since - one.since <= _TOGETHER
     if together and not _within_a_hand([one, other], _ONE_GRIP):
         return False
     if Arrival.HANDLED not in (one.arrival, other.arrival) and cover.hiding <= _PASSING:
         return False
     one_by_one = one.arrival is Arrival.HANDLED and not together
-    return cover.touching > _PUTTING_ONE and (one_by_one or cover.holding > _SETTING_DOWN)
+    # A raised hand shows further up the picture than it is, so it hides a throw only from the near
+    # side. And few throws end in the pen.
+    afar = lookout.hindsight.hand_lay_beyond([one.box, other.box], cover.midway)
+    penned = lookout.in_pen(one) and lookout.in_pen(other)
+    least = _SETTING_QUICKLY if afar or penned else _SETTING_DOWN
+    return cover.touching > _PUTTING_ONE and (one_by_one or cover.holding > least)
 
 
 def _placed(*pair: Spot) -> bool:
@@ -108,11 +114,11 @@ def _placed(*pair: Spot) -> bool:
 
 def in_the_pen(lookout: Lookout) -> list[Spot]:
     """Two pigs that a hand has left there, or none."""
-    pen, hindsight, now = lookout.settings.pen, lookout.hindsight, lookout.now
+    hindsight, now = lookout.hindsight, lookout.now
     penned = [
         spot
         for spot in lookout.herd.lying + lookout.herd.fresh
-        if pen and spot.arrival is Arrival.HANDLED and pen.holds(spot.at(now), lookout.frame.size)
+        if spot.arrival is Arrival.HANDLED and lookout.in_pen(spot)
     ]
     if len(penned) != 2:
         return []
@@ -131,7 +137,8 @@ def are_gone(lookout: Lookout, moved: list[Spot]) -> bool:
         for spot in lookout.herd.fresh
         if all(spot.box.distance(place) > place.side for place in places)
     ]
-    return len(moved) == 2 and (all(spot.bare for spot in moved) or len(elsewhere) > 1)
+    unseen = all(spot.sighting(lookout.now).place in (Place.BARE, Place.COVERED) for spot in moved)
+    return len(moved) == 2 and (unseen or len(elsewhere) > 1 or lookout.hindsight.is_new_scene)
 
 
 def cut_to_both(lookout: Lookout, changed: Spot, mate: Spot) -> bool:
@@ -150,6 +157,9 @@ def only_shifted(lookout: Lookout, moved: list[Spot], *, untouched: bool) -> boo
     if not moved or len(moved) != len(fresh) or not all(spot.arrival for spot in fresh):
         return False
     if len(moved) == 1:
+        far = fresh[0].box.distance(lookout.boxes(moved)[0]) > _HANDS_REACH * fresh[0].box.side
+        if far and not untouched and fresh[0].arrival is Arrival.THROWN:
+            return False  # The pig that stayed may be a spare, taken for one of the pair.
         # In a dissolve, one pig may change a little before the other.
         return fresh[0].arrival is not Arrival.CUT or lookout.now.time - fresh[0].since > _TOGETHER
     ways = {Arrival.STIRRED, Arrival.THROWN} if untouched else {Arrival.STIRRED}

@@ -55,6 +55,11 @@ class OnShow:
     mirrored: bool
     tally: Tally
     tally_from: Glimpse
+    in_view: float = field(init=False)
+    """When a pig was last to be seen."""
+
+    def __post_init__(self) -> None:
+        self.in_view = self.time
 
     def has_changed(self, pair: Sequence[Spot], glimpse: Glimpse) -> bool:
         """Whether a pig looks other than it did when the tally began."""

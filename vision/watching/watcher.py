@@ -46,6 +46,8 @@ _PATIENCE = 1.0
 _WAIT_FOR_THE_OTHER = 2.0
 _LONGEST_THROW = 8.0
 _MAY_TOPPLE_FOR = 6.0
+_TOPPLING = 0.4
+"""Two pigs that only topple are found again sooner."""
 
 _SURE = 0.9
 
@@ -199,8 +201,8 @@ class Watcher:
             return
         if self._under_way and self._under_way.recognised > 1:
             return
-        if self._moved() and all(spot.slid and not spot.touched for spot in self._moved()):
-            return  # It is the camera that moves.
+        if self._moved() and all(spot.is_swept for spot in self._moved()):
+            return
         if loose := sum(lookout.hindsight.is_loose(spot.box) for spot in moving):
             throw = self._begin(lookout)
             throw.loose, throw.recognised = throw.loose + loose, throw.recognised + loose
@@ -221,6 +223,8 @@ class Watcher:
         if set(pair) != set(throw.pair):
             throw.pair, throw.tally = pair, Tally(landing_doubts(pair))
         reading = lookout.read(throw.pair)
+        if not (reading.is_throw or throw.tally.attempts):
+            lookout.refit(pair)
         throw.tally.add(reading, lookout.boxes(throw.pair), lookout.rgb)
         # A sure reading is shown at once. More frames follow, and may amend it.
         sure = reading.confidence > _SURE and not reading.doubts
@@ -239,7 +243,8 @@ class Watcher:
     def _wait(self, lookout: Lookout, throw: UnderWay, fresh: list[Spot], free: list[Spot]) -> None:
         """A throw has begun, and there are not two pigs to read."""
         time = lookout.now.time
-        throw.landed.update(free)
+        new = (spot for spot in free if spot not in throw.landed)
+        throw.landed.update([spot for spot in new if not lookout.hindsight.may_be_held(spot.box)])
         if self._pair and not self._moved() and not fresh:
             throw.discount()  # The same pigs are lying there still.
         if sum(spot.arrival is Arrival.HANDLED for spot in fresh) == 2:
@@ -293,7 +298,10 @@ class Watcher:
     def _follow(self, lookout: Lookout, throw: OnShow) -> None:
         now, moved = lookout.now, self._moved()
         touched = any(spot.touched for spot in moved)
-        if touched or are_gone(lookout, moved) or now.time - throw.time > _MAY_TOPPLE_FOR:
+        if len(moved) < 2 or lookout.herd.fresh:
+            throw.in_view = now.time
+        gone = are_gone(lookout, moved) or now.time - throw.in_view > _TOPPLING
+        if touched or gone or now.time - throw.time > _MAY_TOPPLE_FOR:
             self._close(lookout)
             return
         if moved:
