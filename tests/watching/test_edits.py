@@ -6,6 +6,7 @@ import numpy as np
 from tests.watching.toy import FPS, NEW, Table
 from vision.reading import Box, Pose
 from vision.watching.edits import Edits
+from vision.watching.events import Final, Shown
 from vision.watching.glimpse import Glimpse
 
 PLACE = Box(160, 50, 180, 70)
@@ -29,3 +30,42 @@ def test_a_dissolve_is_told_by_its_blends():
 def test_a_pig_that_turns_or_keeps_still_does_not_fade():
     assert not fades([picture(replace(NEW[0], turn=30 + 90 * share)) for share in SHARES])
     assert not fades([picture(NEW[0])] * 9)
+
+
+def another_table(table):
+    """In bands, which give the tracking nothing to hold."""
+    table.top = np.zeros_like(table.top)
+    table.top[:45], table.top[45:100] = (230, 230, 230), (110, 60, 30)
+
+
+def test_a_cut_to_pigs_in_the_same_places_is_another_throw():
+    table = Table(plain=True)
+    table.throw()
+    another_table(table)
+    table.pigs = tuple(replace(pig, pose=Pose.SNOUTER, turn=pig.turn + 40) for pig in NEW)
+    table.wait()
+    assert len(table.of(Final)) == 2
+
+
+def test_pigs_thrown_just_after_the_camera_was_moved_are_in_no_palm():
+    table = Table(plain=True)
+    table.wait(1)
+    table.pigs = ()
+    another_table(table)
+    table.wait(0.4)
+    table.roll(NEW)
+    table.wait(0.6)
+    assert len(table.of(Shown)) == 1
+
+
+def test_pigs_of_another_size_are_found_at_once_after_a_blank():
+    table = Table(plain=True)
+    table.wait(3)
+    find = table.find
+    table.find = lambda picture, size, trusted: [] if size else find(picture)
+    table.light = 0
+    table.wait(0.4)
+    table.light, table.pigs = 1, NEW
+    another_table(table)
+    table.wait(0.5)
+    assert any(isinstance(event, Shown) for event in table.events)

@@ -38,6 +38,15 @@ class Edits:
                 return False
         return True
 
+    def jumped(self, index: int, since: float) -> bool:
+        """Whether a cut came just before, which the tracking then took for a move of the camera."""
+        views = [then for then in self._past[max(0, index - 4) : index + 2] if then.time > since]
+        shares = [Change(later, earlier).share for earlier, later in pairwise(views)]
+        return any(
+            during > 0.25 and max(before, after) < 0.1 * during
+            for before, during, after in zip(shares, shares[1:], shares[2:], strict=False)
+        )
+
     def faded_in(self, box: Box) -> bool:
         """Whether the place passed through blends of its old look and its new, as no pig can.
 

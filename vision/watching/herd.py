@@ -16,7 +16,7 @@ from vision.watching.hindsight import Arrival, Hindsight
 from vision.watching.likeness import likeness, portrait, resemblance, shift
 from vision.watching.sighting import sight
 
-_SAME_PLACE, _SLIDE = 0.25, 2.5
+_SAME_PLACE, _SLIP, _SLIDE = 0.25, 0.2, 2.5
 """Pig lengths."""
 _STILL_FOR = 0.12
 _IN_PLACE_FOR = 0.24
@@ -87,7 +87,11 @@ class Spot:
     def has_slid(self, glimpse: Glimpse) -> bool:
         small = self.box.scaled(glimpse.scale)
         found = shift(self.seen.pixels, glimpse.pixels, small, _SLIDE * small.side, _BLURRED)
-        return max(found / small.side, self.at(glimpse).distance(self.box) / self.box.side) > 0.2
+        return found > _SLIP * small.side or self.is_carried_off(glimpse)
+
+    def is_carried_off(self, glimpse: Glimpse) -> bool:
+        """Whether the camera is known to have turned since it was seen."""
+        return self.at(glimpse).distance(self.box) > _SLIP * self.box.side
 
 
 @lru_cache(maxsize=8)
@@ -182,7 +186,8 @@ class Herd:
         # A pig slides off in a hand too, but then the table shows that the camera kept still.
         # In a swing of the camera, a blurred pig may pass for a hand once or twice.
         picked_up = spot.touched > 2 * spot.slid and glimpse.firm
-        doubt = _BLINK if picked_up else _LOOKS_AWAY if spot.slid else _QUICKEST
+        slid = spot.slid or (not spot.touched and spot.is_carried_off(glimpse))
+        doubt = _BLINK if picked_up else _LOOKS_AWAY if slid else _QUICKEST
         self._taken[spot] = glimpse.time + doubt
 
     def forget(self, spots: Sequence[Spot]) -> None:

@@ -78,10 +78,12 @@ class Hindsight:
             return Arrival.CUT if cut or self.is_new_scene else Arrival.HANDLED
         if self._past[index].time - self._since > _SHORTEST_SHOT and self._edits.is_cut(box, index):
             return Arrival.CUT
+        if arrival is not Arrival.THROWN and self.is_new_scene:
+            return Arrival.CUT
         if arrival is Arrival.HANDLED:
-            if self.is_new_scene:
-                return Arrival.CUT
             return Arrival.THROWN if self._saw_flight(box, index) else arrival
+        if arrival is Arrival.STIRRED and self._edits.jumped(index, self._since):
+            return Arrival.CUT
         return arrival if replaces_pig else Arrival.THROWN
 
     def is_loose(self, box: Box) -> bool:
@@ -125,7 +127,7 @@ class Hindsight:
     def may_be_held(self, box: Box) -> bool:
         """Likewise, where a palm of the table's colour leaves it in doubt."""
         least = 0.2 if self._is_surrounded(box) else 0.8
-        return bool(self.on_table(box).chances[Place.COVERED] > least)
+        return not self.is_new_scene and bool(self.on_table(box).chances[Place.COVERED] > least)
 
     def on_table(self, box: Box) -> Sighting:
         """The pig's place, as it was when the table was last clear of hands."""

@@ -7,6 +7,7 @@ from vision.arrays import Pixels
 from vision.cameras.frame import Frame
 from vision.networks.sentry import Place
 from vision.reading import Box, Reading
+from vision.watching.changes import Change
 from vision.watching.eyes import Eyes
 from vision.watching.flight import Likely
 from vision.watching.herd import LONG_BARE, PLAINLY_BARE, Herd, Spot
@@ -32,9 +33,9 @@ class Lookout:
         self.frame, self.now = frame, self._steadier.glimpse(frame)
         self._rgb: Pixels | None = None
         self._past = deque([self.now])
-        self._table = self.now
+        self._table = self._searched = self.now
         self._pace = Pace(self.now)
-        self._counted_at = self._thorough_at = self._busy_at = frame.time
+        self._counted_at = self._busy_at = frame.time
         self._pig_size: float | None = None
         self._likely: Likely | None = None
         self._blobs: deque[list[Box]] = deque(maxlen=5)
@@ -81,12 +82,7 @@ class Lookout:
         """Run the finder, and judge the pigs that have come to rest."""
         now, herd = self.now, self.herd
         self._pace.looked(now)
-        # A search at every scale is dear. It is for when pigs ought to be there and are not.
-        expected = self.calm_for > 0 or len(herd.fresh) == 1 or self.hindsight.is_new_scene
-        thorough = (
-            not content and now.time - self._thorough_at > (1 if expected else 2) * _THOROUGH_EVERY
-        )
-        boxes = self._find(thorough)
+        boxes = self._find(thorough=not content and self._is_search_due())
         if boxes and self._pig_size is None:
             # On a table that hides pigs from the finder, one glimpse of one must do.
             self._likely = Likely.of(boxes[0], now)
@@ -218,9 +214,17 @@ class Lookout:
                 if sure or not hindsight.is_clear(old.box.side):
                     self.herd.take(old, self.now)
 
+    def _is_search_due(self) -> bool:
+        """A search at every scale is dear. It is for when pigs ought to be there and are not."""
+        now, fresh = self.now, self.herd.fresh
+        if not (now.firm or fresh) and Change(now, self._searched).share > 0.5:
+            return True  # In another view, the pigs may be of any size.
+        expected = self.calm_for > 0 or len(fresh) == 1 or self.hindsight.is_new_scene
+        return now.time - self._searched.time > (1 if expected else 2) * _THOROUGH_EVERY
+
     def _find(self, thorough: bool) -> list[Box]:
         if thorough:
-            self._thorough_at = self.now.time
+            self._searched = self.now
         unmoved = [] if thorough else [s for s in self.herd.fresh if s.is_in(self.now)]
         trusted = self.boxes(self.herd.lying + unmoved)
         boxes = self._eyes.find(self.rgb, None if thorough else self._pig_size, trusted)
