@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from tests.watching.toy import FPS, NEW, Table
+from vision.cameras.frame import Frame
 from vision.reading import Box, Pose
 from vision.watching.edits import Edits
 from vision.watching.events import Final, Shown
@@ -69,3 +70,19 @@ def test_pigs_of_another_size_are_found_at_once_after_a_blank():
     another_table(table)
     table.wait(0.5)
     assert any(isinstance(event, Shown) for event in table.events)
+
+
+def test_a_dissolve_between_pigs_in_the_same_places_is_another_throw():
+    table = Table()
+    table.throw()
+    table.wait(1)
+    old = table.frame().bgr
+    later = tuple(replace(pig, pose=Pose.SNOUTER, turn=pig.turn + 15) for pig in NEW)
+    for share in np.linspace(0.1, 0.9, 7):
+        table.pigs = later
+        frame = table.frame()
+        table.pigs = later if share > 0.5 else NEW
+        blend = cv2.addWeighted(old, 1 - share, frame.bgr, share, 0)
+        table.events += table.watcher.see(Frame(frame.time, blend))
+    table.wait()
+    assert [final.reading.pigs[0].pose for final in table.of(Final)] == [NEW[0].pose, Pose.SNOUTER]

@@ -122,7 +122,8 @@ class Herd:
         """Notice, without the finder, which known pigs are gone, and what is at their places."""
         # Where the camera has turned, what comes into view may well look like a hand.
         lost = [] if glimpse.firm else [spot for spot in self.hidden if spot.is_swept]
-        for spot in self.lying:
+        lay = self.lying
+        for spot in lay:
             spot.hidden, spot.touched = not spot.is_in(glimpse), 0
             spot.bare, spot.left = 0.0, False
             # One that was known again in mid-slide is sliding still.
@@ -132,6 +133,9 @@ class Herd:
             spot.touched += there.is_handled and spot not in lost
             spot.bare = (spot.bare + there.chances[Place.BARE]) * (there.place is Place.BARE)
             spot.left |= spot.bare > LONG_BARE
+        if not glimpse.firm and any(spot.is_swept for spot in lay):
+            for spot in lay:  # The same swing may have taken a pig out of the picture.
+                spot.slid, spot.touched = spot.hidden, 0
 
     def update(self, boxes: Sequence[Box], frame: Frame, glimpse: Glimpse) -> None:
         """Take in what the finder found. A pig that it missed is kept if it looks the same."""

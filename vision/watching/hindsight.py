@@ -108,6 +108,11 @@ class Hindsight:
     def faded_in(self, box: Box) -> bool:
         return self._edits.faded_in(box)
 
+    def was_otherwise(self, box: Box) -> bool:
+        """Whether this pig was not lying so a second ago."""
+        earlier = next(then for then in self._past if self._now.time - then.time < 1)
+        return next(self._sightings(box, [earlier])).place is not Place.SAME
+
     def shows_same_table(self, seen: Glimpse, pig: float) -> bool:
         """Whether what was `seen` is still in view, but for pigs of this length or a hand."""
         if self._now.firm and self._now.stretch == seen.stretch:

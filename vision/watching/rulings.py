@@ -7,7 +7,7 @@ from vision.watching.events import Trouble
 from vision.watching.herd import Spot
 from vision.watching.hindsight import Arrival
 from vision.watching.lookout import Lookout
-from vision.watching.throw import UnderWay
+from vision.watching.throw import OnShow, UnderWay
 
 MAY_BE_SET_DOWN = "a hand hid the pigs as they landed, and may have set them down"
 
@@ -19,6 +19,7 @@ _FIST = 2.5
 # In seconds.
 _TOGETHER = 0.5
 _PASSING = 0.1
+_OWN_DISSOLVE = 0.8
 _PUTTING_ONE, _SETTING_QUICKLY, _SETTING_DOWN = 0.3, 0.46, 0.61
 _STEADIEST_HAND, _LONGEST_GRIP = 0.8, 1.5
 
@@ -149,6 +150,18 @@ def cut_to_both(lookout: Lookout, changed: Spot, mate: Spot) -> bool:
     if changed.arrival is None or not all(map(hindsight.faded_in, boxes)):
         return False
     return not hindsight.was_under_hand(boxes[1])  # The shadow of a leaving hand fades too.
+
+
+def dissolved(lookout: Lookout, throw: OnShow, pair: list[Spot]) -> bool:
+    """Whether the pair reads differently since it faded into another, too gently to be lost."""
+    hindsight, boxes = lookout.hindsight, lookout.boxes(pair)
+    return (
+        lookout.now.time - throw.time > _OWN_DISSOLVE
+        and throw.is_outdated
+        and all(map(hindsight.faded_in, boxes))
+        and any(map(hindsight.was_otherwise, boxes))
+        and not any(map(hindsight.was_under_hand, boxes))
+    )
 
 
 def only_shifted(lookout: Lookout, moved: list[Spot], *, untouched: bool) -> bool:

@@ -69,10 +69,15 @@ class OnShow:
             for box in boxes
         )
 
+    @property
+    def is_outdated(self) -> bool:
+        return _gist(self.reading) != _gist(self.tally.reading)
+
     def revise(self) -> bool:
         """Take the tally's reading. True if the players would notice the difference."""
-        before, self.reading, self.pixels = self.reading, self.tally.reading, self.tally.pixels
-        return _gist(before) != _gist(self.reading)
+        outdated = self.is_outdated
+        self.reading, self.pixels = self.tally.reading, self.tally.pixels
+        return outdated
 
 
 def _gist(reading: Reading) -> tuple[object, ...]:

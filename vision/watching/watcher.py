@@ -25,6 +25,7 @@ from vision.watching.replay import Recorder
 from vision.watching.rulings import (
     are_gone,
     cut_to_both,
+    dissolved,
     free_pigs,
     in_the_pen,
     landed_pair,
@@ -182,9 +183,13 @@ class Watcher:
         fresh, mates = lookout.herd.fresh, [spot for spot in self._pair if not spot.hidden]
         mates = mates or [s for s in lookout.herd.lying if lookout.now.time - s.since < _PATIENCE]
         if len(fresh) == len(mates) == 1 and cut_to_both(lookout, fresh[0], mates[0]):
-            fresh[0].arrival = mates[0].arrival = Arrival.CUT
-            mates[0].known, self._pair = False, []
+            self._take_as_cut(fresh + mates)
             lookout.look(content=False)
+
+    def _take_as_cut(self, pair: list[Spot]) -> None:
+        for spot in pair:
+            spot.arrival, spot.known = Arrival.CUT, False
+        self._pair = []
 
     def _shift(self, lookout: Lookout, fresh: list[Spot]) -> None:
         """The pigs in play have toppled or been nudged. Only a topple leaves their throw open."""
@@ -310,7 +315,13 @@ class Watcher:
             throw.tally, throw.tally_from = Tally(), now
         elif not (throw.tally.agrees(3) or throw.tally.is_spent):
             throw.tally.add(lookout.read(self._pair), lookout.boxes(self._pair), lookout.rgb)
-            if throw.tally.agrees(3):
+            if not throw.tally.agrees(3):
+                return
+            if dissolved(lookout, throw, self._pair):
+                throw.tally = Tally()
+                self._close(lookout)
+                self._take_as_cut(self._pair)
+            else:
                 self._revise(lookout, throw)
 
     def _revise(self, lookout: Lookout, throw: OnShow) -> None:
