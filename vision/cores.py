@@ -10,5 +10,5 @@ def cores() -> int:
 
 
 def threads_for_video() -> int:
-    """A second thread saves less time than it costs, so only a machine with cores to spare."""
-    return 1 if cores() <= 4 else 2
+    """A second thread shows the score sooner, for under a tenth more processor time."""
+    return min(2, cores())

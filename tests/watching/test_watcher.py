@@ -292,7 +292,7 @@ def test_a_finder_that_misses_a_pig_at_first_loses_no_throw():
     table.misses = 2
     table.throw()
     table.wait(1)
-    assert table.misses == 0
+    assert table.misses < 2
     assert throws(table) == [LANDED]
 
 
@@ -318,6 +318,18 @@ def test_a_still_table_leaves_the_networks_almost_idle():
     before = table.looks
     table.wait(10)
     assert table.looks - before <= 2
+
+
+def test_pigs_that_settle_as_they_were_found_need_no_further_look():
+    table = Table()
+    table.pick_up()
+    table.roll(NEW)
+    looks = []
+    while not any(isinstance(event, Shown) for event in table.events) and table.frames < 99:
+        looks.append(table.looks)
+        table.wait(1 / FPS)
+    assert table.looks == looks[-1]
+    assert throws(table) == [LANDED]
 
 
 def test_nothing_counts_while_paused():

@@ -93,6 +93,11 @@ def fit_pair(
     return problem.result(guess, float(np.sqrt(covariance[_DEPTH, _DEPTH])))
 
 
+def prepare() -> None:
+    """Build the pig's shape now, so that the first throw does not wait for it."""
+    _tips()
+
+
 @cache
 def _shapes() -> tuple[Floats, Floats]:
     """Landmarks and then skin, about the centre; and how each build and bend moves them."""

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from vision.arrays import Pixels
+from vision.geometry import fit
 from vision.geometry.fixed_camera import FixedCamera
 from vision.reading import Box, Point, Reading
 from vision.watching.settings import Mirror
@@ -34,6 +35,7 @@ class Eyes:
     """Boxes and readings are always of the frame as the source shows it."""
 
     def __init__(self, reader: Reader) -> None:
+        fit.prepare()
         self._reader = reader
         self.camera = FixedCamera()
         self.mirror = Mirror.AUTO

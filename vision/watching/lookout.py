@@ -20,6 +20,7 @@ _MEMORY = 2.5
 """Seconds."""
 _THOROUGH_EVERY = 1.0
 _SOME_OF_IT, _ALL_OF_IT = 0.3, 0.7
+_UNCHANGED = 0.9
 _FURNITURE_AFTER = 4.0
 """Seconds after which a thing that lies still is part of the table."""
 
@@ -76,17 +77,22 @@ class Lookout:
 
     def is_due(self, *, content: bool) -> bool:
         keen = any(spot.arrival is None for spot in self.herd.fresh)
-        return self._pace.is_due(self.now, self.settings, keen=keen, content=content)
+        due = self._pace.is_due(self.now, self.settings, keen=keen, content=content)
+        return due or self._have_settled()
 
     def look(self, *, content: bool) -> None:
         """Run the finder, and judge the pigs that have come to rest."""
         now, herd = self.now, self.herd
         self._pace.looked(now)
-        boxes = self._find(thorough=not content and self._is_search_due())
-        if boxes and self._pig_size is None:
-            # On a table that hides pigs from the finder, one glimpse of one must do.
-            self._likely = Likely.of(boxes[0], now)
-        herd.update(boxes + self._overlooked(boxes), self.frame, now)
+        if self._have_settled():
+            boxes = self.boxes(herd.lying + herd.fresh)
+        else:
+            boxes = self._find(thorough=not content and self._is_search_due())
+            if boxes and self._pig_size is None:
+                # On a table that hides pigs from the finder, one glimpse of one must do.
+                self._likely = Likely.of(boxes[0], now)
+            boxes += self._overlooked(boxes)
+        herd.update(boxes, self.frame, now)
         self._pass_over_patterns()
         herd.judge(self.hindsight, now)
         self._anchor()
@@ -213,6 +219,17 @@ class Lookout:
                 sure = self.now.firm or old.touched or (looked and self.calm_for > 0.1)
                 if sure or not hindsight.is_clear(old.box.side):
                     self.herd.take(old, self.now)
+
+    def _have_settled(self) -> bool:
+        """Whether two new pigs are now at rest just as they were found, which spares the finder."""
+        fresh, now = self.herd.fresh, self.now
+        waiting = [spot for spot in fresh if spot.arrival is None]
+        return (
+            len(fresh) == 2
+            and bool(waiting)
+            and all(not spot.misses and spot.likeness(now) > _UNCHANGED for spot in fresh)
+            and all(spot.has_just_settled(self.hindsight, now) for spot in waiting)
+        )
 
     def _is_search_due(self) -> bool:
         """A search at every scale is dear. It is for when pigs ought to be there and are not."""

@@ -82,9 +82,9 @@ def _fell_together(lookout: Lookout, one: Spot, other: Spot, throw: UnderWay | N
             return False
     if throw is None or throw.recognised < 2:
         cover = hindsight.cover(boxes, other.since)
-        # Where the camera's movement is misjudged, both pigs seem to stir, but in step.
-        tumbled = cover.tumbled and not hindsight.moved_as_one(*boxes)
-        if not tumbled and _was_set_down(lookout, one, other, cover):
+        set_down = _was_set_down(lookout, one, other, cover)
+        # Where the camera's movement is misjudged, both pigs seem to tumble, but in step.
+        if set_down and (not cover.tumbled or hindsight.moved_as_one(*boxes)):
             return _placed(one, other)
         if cover.hiding > _PASSING:
             return True
