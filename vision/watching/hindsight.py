@@ -110,8 +110,7 @@ class Hindsight:
 
     def was_otherwise(self, box: Box) -> bool:
         """Whether this pig was not lying so a second ago."""
-        earlier = next(then for then in self._past if self._now.time - then.time < 1)
-        return next(self._sightings(box, [earlier])).place is not Place.SAME
+        return next(self._sightings(box, [self._ago(1)])).place is not Place.SAME
 
     def shows_same_table(self, seen: Glimpse, pig: float) -> bool:
         """Whether what was `seen` is still in view, but for pigs of this length or a hand."""
@@ -179,8 +178,7 @@ class Hindsight:
 
     def is_quiet(self, pig: float) -> bool:
         """Whether nothing of a hand's size has just moved, where pigs are this long."""
-        earlier = next(then for then in self._past if self._now.time - then.time < 0.5)
-        return not self._is_hand_sized(earlier, pig)
+        return not self._is_hand_sized(self._ago(0.5), pig)
 
     def is_as_before(self, pig: float) -> bool:
         """Whether not even a hand's shadow has come on to the table, or left it."""
@@ -221,6 +219,9 @@ class Hindsight:
     def _edits(self) -> Edits:
         """Not kept: a cycle would hold every glimpse's changes until the collector came round."""
         return Edits(self._past, self._change)
+
+    def _ago(self, seconds: float) -> Glimpse:
+        return next(then for then in self._past if self._now.time - then.time < seconds)
 
     def _change(self, then: Glimpse) -> Change:
         if then not in self._changes:

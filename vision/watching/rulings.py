@@ -98,13 +98,15 @@ def _was_set_down(lookout: Lookout, one: Spot, other: Spot, cover: Cover) -> boo
         return False
     if Arrival.HANDLED not in (one.arrival, other.arrival) and cover.hiding <= _PASSING:
         return False
-    one_by_one = one.arrival is Arrival.HANDLED and not together
+    if cover.touching <= _PUTTING_ONE:
+        return False
+    if one.arrival is Arrival.HANDLED and not together:
+        return True  # One by one.
     # A raised hand shows further up the picture than it is, so it hides a throw only from the near
     # side. And few throws end in the pen.
     afar = lookout.hindsight.hand_lay_beyond([one.box, other.box], cover.midway)
     penned = lookout.in_pen(one) and lookout.in_pen(other)
-    least = _SETTING_QUICKLY if afar or penned else _SETTING_DOWN
-    return cover.touching > _PUTTING_ONE and (one_by_one or cover.holding > least)
+    return cover.holding > (_SETTING_QUICKLY if afar or penned else _SETTING_DOWN)
 
 
 def _placed(*pair: Spot) -> bool:
@@ -132,6 +134,8 @@ def in_the_pen(lookout: Lookout) -> list[Spot]:
 
 def are_gone(lookout: Lookout, moved: list[Spot]) -> bool:
     """Whether both of the last throw's pigs have left their places, and so cannot be toppling."""
+    if len(moved) != 2:
+        return False
     places = lookout.boxes(moved)
     elsewhere = [
         spot
@@ -139,7 +143,7 @@ def are_gone(lookout: Lookout, moved: list[Spot]) -> bool:
         if all(spot.box.distance(place) > place.side for place in places)
     ]
     unseen = all(spot.sighting(lookout.now).place in (Place.BARE, Place.COVERED) for spot in moved)
-    return len(moved) == 2 and (unseen or len(elsewhere) > 1 or lookout.hindsight.is_new_scene)
+    return unseen or len(elsewhere) > 1 or lookout.hindsight.is_new_scene
 
 
 def cut_to_both(lookout: Lookout, changed: Spot, mate: Spot) -> bool:
