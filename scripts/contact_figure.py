@@ -1,4 +1,4 @@
-"""Draw the figure in docs/contact.md, from what the shipped model makes of a rendered pair."""
+"""Draw the figure in docs/internals/contact.md, from what the shipped model makes of a rendered pair."""
 
 from pathlib import Path
 

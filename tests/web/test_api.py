@@ -15,7 +15,7 @@ from tests.live import stand_ins
 from tests.live.stand_ins import SNOUTER, Hands, jpeg
 from vision.reading import Reading
 
-DOC = (Path(__file__).parents[2] / "docs" / "http-api.md").read_text("utf-8")
+DOC = (Path(__file__).parents[2] / "docs" / "reference" / "http-api.md").read_text("utf-8")
 TROTTER = {"first": "trotter", "second": "side_dot"}
 
 

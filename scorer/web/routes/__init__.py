@@ -1,1 +1,1 @@
-"""The live game's HTTP and WebSocket API, as docs/http-api.md describes it."""
+"""The live game's HTTP and WebSocket API, as docs/reference/http-api.md describes it."""
