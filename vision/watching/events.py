@@ -16,6 +16,7 @@ __all__ = [
     "Advice",
     "Amended",
     "Began",
+    "Direction",
     "Dropped",
     "Event",
     "Final",
@@ -68,6 +69,16 @@ class Phase(StrEnum):
 
 
 @dataclass(frozen=True)
+class Direction:
+    """The side of the picture that a throw came from."""
+
+    angle: float
+    """Degrees clockwise from the top, seen from the picture's centre: 90 is the right."""
+    confidence: float
+    """From 0 to 1."""
+
+
+@dataclass(frozen=True)
 class _Numbered:
     time: float
     number: int
@@ -80,6 +91,8 @@ class _Read(_Numbered):
     """The frame that the reading's boxes refer to."""
     mirrored: bool = False
     """Whether `pixels` swaps left and right. The poses allow for that."""
+    direction: Direction | None = None
+    """None if nobody was seen to throw, as in edited video."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +127,7 @@ class Unread(_Numbered):
     trouble: Trouble
     reading: Reading
     replay: Replay = field(repr=False)
+    direction: Direction | None = None
 
 
 @dataclass(frozen=True)
