@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from scorer.examples.store import ExampleError, ExampleStore, KeptExample, Origin
+from scorer.examples.store import ExampleError, ExampleOrigin, ExampleStore, KeptExample
 from vision.datasets import LabelledPig
 from vision.pictures import Picture, PictureError
 from vision.reading import Contact, Pig, Reading
@@ -16,7 +16,9 @@ from vision.reading import Contact, Pig, Reading
 class Corrections:
     def __init__(self, store: ExampleStore | None = None) -> None:
         self.store = store or ExampleStore()
-        self._sizes = {kept.size for kept in self.store.all() if kept.origin is Origin.REVIEW}
+        self._sizes = {
+            kept.size for kept in self.store.all() if kept.origin is ExampleOrigin.REVIEW
+        }
 
     def find(self, file: Path, picture: Picture) -> KeptExample | None:
         if picture.size not in self._sizes:  # Spares most batches from hashing every file.
@@ -32,7 +34,7 @@ class Corrections:
         if earlier := self.find(file, picture):
             return self.store.relabel(earlier, pigs, contact)
         kept = self.store.save(
-            picture, pigs, contact, Origin.REVIEW, key=content_key(file), note=file.name
+            picture, pigs, contact, ExampleOrigin.REVIEW, key=content_key(file), note=file.name
         )
         self._sizes.add(kept.size)
         return kept

@@ -29,7 +29,7 @@ class ExampleError(SwineherdError):
     """An example that is missing, damaged or cannot be saved."""
 
 
-class Origin(StrEnum):
+class ExampleOrigin(StrEnum):
     CORRECTION = "correction"
     CONFIRMATION = "confirmation"
     CAPTURE = "capture"
@@ -44,7 +44,7 @@ class KeptExample(BaseModel):
 
     version: int = VERSION
     id: str
-    origin: Origin
+    origin: ExampleOrigin
     saved: AwareDatetime
     size: tuple[PositiveInt, PositiveInt]
     pigs: tuple[LabelledPig, ...]
@@ -64,7 +64,7 @@ class ExampleStore:
         picture: Picture | Pixels,
         pigs: Sequence[LabelledPig],
         contact: Contact | None,
-        origin: Origin,
+        origin: ExampleOrigin,
         *,
         key: str | None = None,
         group: str = "",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scorer.examples.corrections import content_key
-from scorer.examples.store import ExampleError, ExampleStore, Origin
+from scorer.examples.store import ExampleError, ExampleOrigin, ExampleStore
 from scorer.photos import scoring
 from vision.datasets import Dataset, Example
 from vision.datasets.export import check_free, export_yolo
@@ -22,7 +22,7 @@ def keep(examples: Sequence[Example]) -> Dataset:
                 Picture.open(example.path),
                 example.pigs,
                 example.contact,
-                Origin.IMPORT,
+                ExampleOrigin.IMPORT,
                 key=f"import {content_key(example.path)}",
                 group=family_of(example),
                 note=example.path.name,

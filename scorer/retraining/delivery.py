@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.models import DEFAULT_NAME, ModelStore, copy_model
-from scorer.retraining.outcome import Basis, Outcome
-from scorer.retraining.workshop import TrainingError
+from scorer.retraining.outcome import Basis, TrainingOutcome
+from scorer.retraining.workspace import TrainingError
 from vision.atomic import folder_in_progress, write_atomically
 from vision.evaluation.sheet import write_sheet
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER
@@ -42,7 +42,7 @@ class Delivery:
         except OSError as error:
             raise TrainingError(f"cannot write {target}: {error.strerror}") from error
 
-    def deliver(self, model: Path, outcome: Outcome) -> None:
+    def deliver(self, model: Path, outcome: TrainingOutcome) -> None:
         """Fills in where it went, and whether it became the active model."""
         unseen = [c for c in outcome.comparisons if c.basis is not Basis.OWN]
         write_sheet(model / SHEET, [mark for c in unseen for mark in c.after.mistakes])

@@ -14,8 +14,8 @@ from pydantic import BaseModel
 
 from scorer.examples.store import ExampleStore
 from scorer.models import DEFAULT_NAME, checked_name
-from scorer.retraining.display import PROGRESS_LINE
 from scorer.retraining.extra import missing_extra
+from scorer.retraining.printing import PROGRESS_LINE
 from vision.errors import SwineherdError
 
 _TRAIN = (sys.executable, "-P", "-m", "scorer", "train")

@@ -60,7 +60,7 @@ def setbacks(comparisons: Sequence[Comparison]) -> list[Comparison]:
 
 
 @dataclass
-class Outcome:
+class TrainingOutcome:
     comparisons: list[Comparison]
     photos: int
     held_out: int

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from scorer.models import ModelStoreError, active_model
 from scorer.retraining.delivery import Delivery
-from scorer.retraining.outcome import Outcome
+from scorer.retraining.outcome import TrainingOutcome
 from scorer.retraining.run import Progress, Retraining
-from scorer.retraining.workshop import TrainingError, workshop
+from scorer.retraining.workspace import TrainingError, workspace
 from vision.bundled import bundled
 from vision.datasets import Example
 from vision.datasets.proposals import with_boxes
@@ -27,7 +27,7 @@ def retrain(
     start: Path | None = None,
     progress: Progress = lambda *_: None,
     warn: Callable[[Iterable[str]], None] = lambda _: None,
-) -> Outcome:
+) -> TrainingOutcome:
     """Takes up an interrupted training on the same examples. Raises SwineherdError.
 
     The `seconds` count from `began`, on the monotonic clock, or else from now.
@@ -42,10 +42,10 @@ def retrain(
         raise TrainingError("there is no photo with a pig in it to learn from")
     split = hold_out(boxed.examples)
     rival = weights.folder if delivery.out else _active_or(weights.folder)
-    with workshop(examples, weights, began) as bench:
-        if bench.earlier:
-            progress(0, f"Resuming after {bench.earlier / 60:.1f} minutes of earlier work")
-        retraining = Retraining(split, weights.folder, rival, seconds, bench, progress)
+    with workspace(examples, weights, began) as work:
+        if work.earlier:
+            progress(0, f"Resuming after {work.earlier / 60:.1f} minutes of earlier work")
+        retraining = Retraining(split, weights.folder, rival, seconds, work, progress)
         outcome = retraining.run()
         outcome.notes += boxed.warnings
         delivery.deliver(retraining.model, outcome)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from scorer.home import home
 from scorer.photos.evaluation import worth
-from scorer.retraining.outcome import Basis, Comparison, Outcome
-from scorer.retraining.workshop import Workshop
+from scorer.retraining.outcome import Basis, Comparison, TrainingOutcome
+from scorer.retraining.workspace import Workspace
 from vision.atomic import folder_in_progress
 from vision.datasets import DatasetError, Example
 from vision.datasets.loading import open_dataset
@@ -40,15 +40,15 @@ class Retraining:
     rival: Path
     """The model that the new one would replace."""
     seconds: float
-    workshop: Workshop
+    workspace: Workspace
     progress: Progress
 
     @property
     def model(self) -> Path:
         """Where the result lies once `run` has returned."""
-        return self.workshop.folder / "final"
+        return self.workspace.folder / "final"
 
-    def run(self) -> Outcome:
+    def run(self) -> TrainingOutcome:
         train, held = self.split
         everything = [*train, *held]
         own = everything[:: math.ceil(len(everything) / _MOST_OWN)]
@@ -63,8 +63,8 @@ class Retraining:
 
         comparisons, start = [], self.start
         if held:
-            left = max(0, learning_ends - self.workshop.spent + self.workshop.earlier)
-            trial = self.workshop.folder / "trial"
+            left = max(0, learning_ends - self.workspace.spent + self.workspace.earlier)
+            trial = self.workspace.folder / "trial"
             self._learn(train, start, trial, until=learning_ends - (1 - _TRIAL_SHARE) * left)
             self._tell("Measuring on your held-out photos")
             comparisons.append(Comparison(Basis.HELD_OUT, held_before, *measure(trial, held)))
@@ -75,7 +75,9 @@ class Retraining:
         general_after, own_after = measure(self.model, general, own)
         comparisons.append(Comparison(Basis.GENERAL, general_before, general_after))
         comparisons.append(Comparison(Basis.OWN, own_before, own_after))
-        return Outcome(comparisons, len(everything), len(held), self._notes(), self.workshop.spent)
+        return TrainingOutcome(
+            comparisons, len(everything), len(held), self._notes(), self.workspace.spent
+        )
 
     def _learn(self, examples: Sequence[Example], start: Path, out: Path, until: float) -> None:
         if _is_whole(out):  # It was finished before an interruption.
@@ -89,14 +91,14 @@ class Retraining:
             examples,
             start,
             out,
-            seconds=max(1.0, until - self.workshop.spent),
+            seconds=max(1.0, until - self.workspace.spent),
             work=out.with_name(f"{out.name}-work"),
             progress=lambda _, step: self._tell(f"{task}: {step}"),
         )
 
     def _tell(self, what: str) -> None:
-        self.workshop.save_clock()
-        self.progress(min(0.99, self.workshop.spent / self.seconds), what)
+        self.workspace.save_clock()
+        self.progress(min(0.99, self.workspace.spent / self.seconds), what)
 
     def _notes(self) -> list[str]:
         train, held = self.split
@@ -113,7 +115,7 @@ class Retraining:
         shown = {pig.pose for example in (*train, *held) for pig in example.pigs}
         if unseen := [pose.value for pose in Pose if pose not in shown]:
             notes.append(f"Your photos show no {', '.join(unseen)}; rendered pigs stood in.")
-        if self.workshop.spent > 1.1 * self.seconds:
+        if self.workspace.spent > 1.1 * self.seconds:
             notes.append("Setting up and measuring took longer than --minutes allowed for.")
         return notes
 

@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 
+from scorer.examples.capture import CaptureError, GuidedCapture
 from scorer.examples.corrections import Corrections
 from scorer.examples.gathering import gathered
-from scorer.examples.guide import CaptureError, Guide
-from scorer.examples.store import ExampleStore, Origin
+from scorer.examples.store import ExampleOrigin, ExampleStore
 from tests.painted import LEFT, RIGHT, ColourReader, paint, painting, swineherd
 from vision.datasets import DatasetError, LabelledPig
 from vision.reading import Contact, Pose
@@ -20,7 +20,7 @@ def shot(*poses):
 
 def test_examples_are_listed_and_deleted(capsys):
     store = ExampleStore()
-    for origin in (Origin.CONFIRMATION, Origin.CORRECTION):
+    for origin in (ExampleOrigin.CONFIRMATION, ExampleOrigin.CORRECTION):
         kept = store.save(shot(), PAIR, Contact.APART, origin, key="throw 1")
     [listed] = json.loads(swineherd(capsys, "examples", "--format", "json")[1])
     assert (listed["id"], listed["origin"]) == (kept.id, "correction")
@@ -32,7 +32,7 @@ def test_examples_are_listed_and_deleted(capsys):
 
 def test_a_damaged_example_is_named_and_spoils_no_other():
     store, problems = ExampleStore(), []
-    good, bad = (store.save(shot(), PAIR, None, Origin.CAPTURE) for _ in range(2))
+    good, bad = (store.save(shot(), PAIR, None, ExampleOrigin.CAPTURE) for _ in range(2))
     store.picture(bad.id).with_suffix(".json").write_text("{")
     assert store.all(problems) == [good]
     assert bad.id in problems[0]
@@ -49,7 +49,7 @@ def test_a_reviewed_folder_is_a_dataset(tmp_path):
 
 
 def test_a_guided_shot_is_labelled_by_its_step_not_by_the_model():
-    guide = Guide(ColourReader())
+    guide = GuidedCapture(ColourReader())
     kept = guide.capture("snouter", shot("trotter", "razorback"))
     assert kept.pigs == (LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT))
     assert (guide.taken()["snouter"], guide.taken()["trotter"]) == (1, 0)
@@ -63,12 +63,12 @@ def test_pigs_that_the_model_cannot_see_still_get_boxes(colour):
 
     pixels = shot("trotter", "trotter").copy()
     pixels[pixels[..., 0] > 200] = colour
-    kept = Guide(SeesOnlyRed()).capture("trotter", pixels)
+    kept = GuidedCapture(SeesOnlyRed()).capture("trotter", pixels)
     assert min(pig.box.iou(box) for pig, box in zip(kept.pigs, (LEFT, RIGHT), strict=True)) > 0.7
 
 
 @pytest.mark.parametrize(("step", "poses"), [("trotter", 1), ("empty", 2), ("flying", 2)])
 def test_a_shot_that_does_not_fit_its_step_is_refused(step, poses):
     with pytest.raises(CaptureError):
-        Guide(ColourReader()).capture(step, shot(*["trotter"] * poses))
+        GuidedCapture(ColourReader()).capture(step, shot(*["trotter"] * poses))
     assert ExampleStore().ids() == []

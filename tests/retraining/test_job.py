@@ -3,7 +3,7 @@ import sys
 import numpy as np
 import pytest
 
-from scorer.examples.store import ExampleStore, Origin
+from scorer.examples.store import ExampleOrigin, ExampleStore
 from scorer.retraining import extra
 from scorer.retraining.job import TrainingJob
 from vision.datasets import LabelledPig
@@ -13,7 +13,9 @@ from vision.errors import SwineherdError
 @pytest.fixture(autouse=True)
 def ready(monkeypatch):
     monkeypatch.setattr(extra, "_MODULES", ())
-    ExampleStore().save(np.zeros((8, 8, 3), np.uint8), [LabelledPig(None)], None, Origin.CAPTURE)
+    ExampleStore().save(
+        np.zeros((8, 8, 3), np.uint8), [LabelledPig(None)], None, ExampleOrigin.CAPTURE
+    )
 
 
 def started(script):

@@ -26,16 +26,16 @@ def write_model(folder, kind):
 
 
 @pytest.fixture
-def school(tmp_path, monkeypatch):
-    school = SimpleNamespace(result="better", lessons=[], interrupt_at=None)
+def trainer(tmp_path, monkeypatch):
+    trainer = SimpleNamespace(result="better", runs=[], interrupt_at=None)
 
     def fine_tune(examples, start, out, *, seconds, work, progress):
         progress(0.5, "halfway")
-        if len(school.lessons) == school.interrupt_at:
-            school.interrupt_at = None
+        if len(trainer.runs) == trainer.interrupt_at:
+            trainer.interrupt_at = None
             raise KeyboardInterrupt
-        school.lessons.append(SimpleNamespace(examples=examples, start=start, seconds=seconds))
-        write_model(out, school.result)
+        trainer.runs.append(SimpleNamespace(examples=examples, start=start, seconds=seconds))
+        write_model(out, trainer.result)
 
     def reader(model, _):
         return ColourReader(mistakes=MISTAKES[Manifest.load(model).about])
@@ -52,7 +52,7 @@ def school(tmp_path, monkeypatch):
     monkeypatch.setattr(retrain, "PigReader", reader)
     monkeypatch.setattr(retrain, "bundled", lambda _: shipped)
     pytest.importorskip("filelock", reason="the train extra is not installed")
-    return school
+    return trainer
 
 
 def photos(folder, count=12):
@@ -69,9 +69,9 @@ def train(capsys, *arguments):
     return json.loads(out)
 
 
-def test_a_better_model_learns_from_every_photo_and_becomes_active(school, tmp_path, capsys):
+def test_a_better_model_learns_from_every_photo_and_becomes_active(trainer, tmp_path, capsys):
     report = train(capsys, photos(tmp_path), "--minutes", 2, "--name", "Blue pigs")
-    trial, final = school.lessons
+    trial, final = trainer.runs
     assert (len(trial.examples), len(final.examples), final.start.name) == (9, 12, "trial")
     assert all(pig.box for example in final.examples for pig in example.pigs)
     assert trial.seconds < final.seconds < 120
@@ -82,51 +82,51 @@ def test_a_better_model_learns_from_every_photo_and_becomes_active(school, tmp_p
 
 
 @pytest.mark.parametrize("insist", [False, True])
-def test_a_worse_model_is_kept_but_only_used_if_the_user_insists(school, tmp_path, capsys, insist):
-    school.result = "forgetful"
+def test_a_worse_model_is_kept_but_only_used_if_the_user_insists(trainer, tmp_path, capsys, insist):
+    trainer.result = "forgetful"
     report = train(capsys, photos(tmp_path, 2), *["--force"] * insist)
     assert "worse: errors on the general set went from 0 to 2" in report["verdict"]
     assert report["activated"] == insist == (ModelStore().active() is not None)
     assert len(ModelStore().all()) == 1
 
 
-def test_a_model_must_match_the_active_one_too(school, tmp_path, capsys):
+def test_a_model_must_match_the_active_one_too(trainer, tmp_path, capsys):
     train(capsys, photos(tmp_path))
-    school.result = "shipped"
+    trainer.result = "shipped"
     assert not train(capsys, tmp_path / "photos")["activated"]
 
 
-def test_out_always_gets_the_model_and_leaves_the_active_one(school, tmp_path, capsys):
-    for school.result in ("better", "forgetful"):
+def test_out_always_gets_the_model_and_leaves_the_active_one(trainer, tmp_path, capsys):
+    for trainer.result in ("better", "forgetful"):
         status, out, _ = swineherd(capsys, "train", photos(tmp_path, 2), "--out", tmp_path / "out")
         assert status == 0
         assert "too few photos to hold any out" in out
-        assert Manifest.load(tmp_path / "out").about == school.result
+        assert Manifest.load(tmp_path / "out").about == trainer.result
     assert ModelStore().all() == []
 
 
-def test_out_never_replaces_other_files(school, tmp_path, capsys):
+def test_out_never_replaces_other_files(trainer, tmp_path, capsys):
     status, _, errors = swineherd(capsys, "train", photos(tmp_path, 1), "--out", tmp_path)
-    assert (status, school.lessons) == (1, [])
+    assert (status, trainer.runs) == (1, [])
     assert "holds other things" in errors
 
 
-def test_an_interrupted_training_resumes_where_it_was(school, tmp_path, capsys, home):
-    school.interrupt_at = 1
+def test_an_interrupted_training_resumes_where_it_was(trainer, tmp_path, capsys, home):
+    trainer.interrupt_at = 1
     status, _, errors = swineherd(capsys, "train", photos(tmp_path))
     assert (status, ModelStore().all()) == (130, [])
     assert "resumes" in errors
     status, _, errors = swineherd(capsys, "train", tmp_path / "photos")
     assert "Resuming" in errors
-    assert [len(lesson.examples) for lesson in school.lessons] == [9, 12]
+    assert [len(one.examples) for one in trainer.runs] == [9, 12]
     assert list((home / "training").iterdir()) == []
 
 
-def test_a_broken_photo_is_named_before_any_learning(school, tmp_path, capsys):
+def test_a_broken_photo_is_named_before_any_learning(trainer, tmp_path, capsys):
     file = photos(tmp_path, 2) / "trotter/1.png"
     file.write_bytes(file.read_bytes()[:300])
     status, _, errors = swineherd(capsys, "train", tmp_path / "photos")
-    assert (status, school.lessons) == (1, [])
+    assert (status, trainer.runs) == (1, [])
     assert "1.png: the PNG file is cut off" in errors
 
 

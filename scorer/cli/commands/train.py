@@ -61,7 +61,7 @@ def train(
     from scorer.examples.gathering import gathered, of_split
     from scorer.models import checked_name, chosen_model
     from scorer.retraining.delivery import Delivery
-    from scorer.retraining.display import print_outcome, shown_progress
+    from scorer.retraining.printing import print_outcome, shown_progress
     from scorer.retraining.retrain import retrain
 
     delivery = Delivery(out, checked_name(name), force)

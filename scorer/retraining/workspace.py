@@ -24,7 +24,7 @@ class TrainingError(SwineherdError):
     """A training that cannot start or be saved."""
 
 
-class Workshop:
+class Workspace:
     """Its clock runs on from where an interrupted training left it."""
 
     def __init__(self, folder: Path, began: float) -> None:
@@ -49,7 +49,7 @@ class Workshop:
 
 
 @contextmanager
-def workshop(examples: Sequence[Example], start: Manifest, began: float) -> Iterator[Workshop]:
+def workspace(examples: Sequence[Example], start: Manifest, began: float) -> Iterator[Workspace]:
     """The same pictures, labels and weights find the same one. Cleared if the block ends well.
 
     `began` is on the monotonic clock. Raises TrainingError if it is in use.
@@ -65,7 +65,7 @@ def workshop(examples: Sequence[Example], start: Manifest, began: float) -> Iter
             if other != folder and time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(other, ignore_errors=True)
         with FileLock(folder / "lock", timeout=0):
-            yield Workshop(folder, began)
+            yield Workspace(folder, began)
     except Timeout:
         raise TrainingError("these photos are already being trained on") from None
     except OSError as error:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from scorer.examples.store import ExampleStore, KeptExample, Origin
+from scorer.examples.store import ExampleOrigin, ExampleStore, KeptExample
 from vision.arrays import Pixels
 from vision.datasets import LabelledPig
 from vision.datasets.proposals import propose_boxes
@@ -18,7 +18,7 @@ class CaptureError(SwineherdError):
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class CaptureStep:
     id: str
     title: str
     instruction: str
@@ -27,12 +27,14 @@ class Step:
     contact: Contact | None = None
 
 
-def _both(pose: Pose, title: str, how: str) -> Step:
+def _both(pose: Pose, title: str, how: str) -> CaptureStep:
     instruction = f"{how}, well apart. Turn and move them a little between shots."
-    return Step(pose.value, title, instruction, 3, (pose, pose), Contact.APART)
+    return CaptureStep(pose.value, title, instruction, 3, (pose, pose), Contact.APART)
 
 
-_EMPTY = Step("empty", "The bare table", "Take the pigs and your hands out of the picture.", 1)
+_EMPTY = CaptureStep(
+    "empty", "The bare table", "Take the pigs and your hands out of the picture.", 1
+)
 
 STEPS = (
     _EMPTY,
@@ -46,7 +48,7 @@ STEPS = (
         "Leaning Jowlers",
         "Lean both pigs on their snout, left ear and left front foot",
     ),
-    Step(
+    CaptureStep(
         "near",
         "Nearly touching",
         "Lay the pigs any way you like, a matchstick's width apart. Change them between shots.",
@@ -54,7 +56,7 @@ STEPS = (
         (None, None),
         Contact.APART,
     ),
-    Step(
+    CaptureStep(
         "touching",
         "Touching",
         "Push the pigs together until they just touch. Change them between shots.",
@@ -65,7 +67,7 @@ STEPS = (
 )
 
 
-class Guide:
+class GuidedCapture:
     def __init__(self, reader: Reader, store: ExampleStore | None = None) -> None:
         self._reader = reader
         self._store = store or ExampleStore()
@@ -90,7 +92,7 @@ class Guide:
             if reading.is_throw and not reading.doubts:
                 raise CaptureError("The pigs are still in the picture. Take them away first.")
         pigs = [LabelledPig(*pig) for pig in zip(step.poses, boxes, strict=True)]
-        return self._store.save(picture, pigs, step.contact, Origin.CAPTURE, note=step.id)
+        return self._store.save(picture, pigs, step.contact, ExampleOrigin.CAPTURE, note=step.id)
 
     def taken(self) -> dict[str, int]:
         """How many shots each step has."""
@@ -98,7 +100,7 @@ class Guide:
         return {step.id: counts[step.id] for step in STEPS}
 
     def _shots(self) -> list[KeptExample]:
-        return [kept for kept in self._store.all() if kept.origin is Origin.CAPTURE]
+        return [kept for kept in self._store.all() if kept.origin is ExampleOrigin.CAPTURE]
 
     def _bare_table(self) -> Picture | None:
         bare = [kept for kept in self._shots() if kept.note == _EMPTY.id]

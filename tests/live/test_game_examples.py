@@ -1,4 +1,4 @@
-from scorer.examples.store import Origin
+from scorer.examples.store import ExampleOrigin
 from scorer.live import commands
 from scorer.rules import OINKER
 from tests.live.stand_ins import BOXES, RAZORBACK, SNOUTER, TROTTER
@@ -17,7 +17,7 @@ def test_only_what_a_person_judged_is_kept(live, hands):
     live.do(commands.Correct(move=3, throw=TROTTER))  # Typed in, so it has no picture.
     assert kept(live) == []
     live.do(commands.Correct(move=1, throw=TROTTER))
-    assert kept(live) == [(Origin.CORRECTION, "trotter", "side_dot")]
+    assert kept(live) == [(ExampleOrigin.CORRECTION, "trotter", "side_dot")]
     assert tuple(pig.box for pig in live.examples.all()[0].pigs) == BOXES
 
 
@@ -25,7 +25,7 @@ def test_a_confirmed_oinker_is_kept_as_touching(live, hands):
     hands.throw(OINKER)
     live.do(commands.Answer(question=live.table.question.id, throw=OINKER))
     (example,) = live.examples.all()
-    assert (example.origin, example.contact) == (Origin.CONFIRMATION, Contact.TOUCHING)
+    assert (example.origin, example.contact) == (ExampleOrigin.CONFIRMATION, Contact.TOUCHING)
 
 
 def test_examples_follow_undo_and_redo(live, hands):

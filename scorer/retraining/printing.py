@@ -13,7 +13,7 @@ from scorer.photos.progress import progress_bar
 from scorer.terminal import printable
 
 if TYPE_CHECKING:
-    from scorer.retraining.outcome import Outcome
+    from scorer.retraining.outcome import TrainingOutcome
 
 PROGRESS_LINE = re.compile(r" *(\d+)% (.+)")
 _SECONDS_BETWEEN_LINES = 3
@@ -37,7 +37,7 @@ def shown_progress() -> Iterator[Callable[[float, str], None]]:
         yield show
 
 
-def print_outcome(outcome: "Outcome") -> None:
+def print_outcome(outcome: "TrainingOutcome") -> None:
     console = plain_console()
     # The photos that it learnt from flatter it, so they are shown only if there are no others.
     for comparison in outcome.comparisons[: 2 if outcome.held_out else None]:
