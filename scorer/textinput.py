@@ -1,12 +1,11 @@
-"""Reads text as editors, spreadsheets and Windows shells save it."""
+"""Reads text line by line, as editors, spreadsheets and Windows shells write it."""
 
-import codecs
 import io
-import re
+import json
 from collections.abc import Iterator
 from typing import BinaryIO
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
+from vision.text import decode
 
 
 def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
@@ -15,9 +14,9 @@ def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
     Takes UTF-8, UTF-16 and Windows-1252, any line ending, and byte order marks.
     """
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-    encoding = _encoding(buffered.peek(4)[:4])
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    text = io.TextIOWrapper(buffered, encoding, errors)
+    # A pipe cannot be read ahead, and this needs only four bytes to tell UTF-16 from UTF-8.
+    encoding = json.detect_encoding(buffered.peek(4)[:4])
+    text = io.TextIOWrapper(buffered, encoding, "surrogateescape" if "8" in encoding else "replace")
     try:
         while line := text.readline(longest + 1):
             if line.endswith("\n") or len(line) <= longest:
@@ -34,20 +33,6 @@ def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
                 buffered.detach()
 
 
-def _encoding(start: bytes) -> str:
-    if start.startswith(codecs.BOM_UTF16_LE) or start[1::2] == b"\0\0":
-        return "utf-16-le"
-    if start.startswith(codecs.BOM_UTF16_BE) or start[::2] == b"\0\0":
-        return "utf-16-be"
-    return "utf-8"
-
-
 def decoded(text: str) -> str:
     """Mends text that holds undecoded bytes, as an argument does under an ASCII locale."""
-    if not _UNDECODED.search(text):
-        return text
-    raw = text.encode(errors="surrogateescape")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    return text if text.isascii() else decode(text.encode(errors="surrogateescape"))
