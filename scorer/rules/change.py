@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from scorer.rules.events import Event, Thrown
+from scorer.rules.events import Banked, Event, Thrown
 from scorer.rules.state import State
 from scorer.rules.steps import Step
 
@@ -38,14 +38,18 @@ class Change:
     @property
     def consequences(self) -> tuple[str, ...]:
         """What happens to later moves, the totals, the turn and the result."""
-        upsets = self._upsets
+        return self.explain(numbered=True)
+
+    def explain(self, *, numbered: bool) -> tuple[str, ...]:
+        """The consequences. Moves are cited by number only for a scorepad that shows numbers."""
+        upsets = tuple(_cite(step, numbered) + effect for step, effect in self._upsets)
         if len(upsets) > _MOST_LISTED:
             hidden = len(upsets) - _MOST_LISTED + 1
             upsets = (*upsets[:-hidden], f"{hidden} more moves change.")
         return (*upsets, *self._totals(), *self._standing())
 
     @cached_property
-    def _upsets(self) -> tuple[str, ...]:
+    def _upsets(self) -> tuple[tuple[Step, str], ...]:
         pairs = zip(reversed(self.old), reversed(self.new), strict=False)
         kept = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
         old, new = self.old[: len(self.old) - kept], self.new[: len(self.new) - kept]
@@ -55,10 +59,21 @@ class Change:
         for step in new:
             if step.id is None:
                 if step.turn not in implied:
-                    upsets.append(f"{step.text}, since the pigs passed on.")
-            elif (was := earlier.get(step.id)) and (upset := _upset(was, step)):
-                upsets.append(f"Move {step.id} ({was.text}) {upset}.")
+                    upsets.append((step, ", since the pigs passed on."))
+            elif was := earlier.get(step.id):
+                if upset := _upset(was, step):
+                    upsets.append((was, f" {upset}."))
+                elif self._loses_bank(was, step):
+                    upsets.append((was, " is struck out, so those points are lost."))
         return tuple(upsets)
+
+    def _loses_bank(self, was: Step, now: Step) -> bool:
+        """Whether a bank is struck out, and its turn can no longer carry on."""
+        if not (isinstance(was.move, Banked) and was.counts and now.removed):
+            return False
+        later = self.new[self.new.index(now) :]
+        carries_on = any(step.counts and step.turn == now.turn for step in later)
+        return not carries_on and self.after.turn != now.turn
 
     def _totals(self) -> Iterator[str]:
         for was, now in zip(self.before.players, self.after.players, strict=False):
@@ -77,6 +92,12 @@ class Change:
             yield "The game is no longer over."
         if (before.current, before.turn_points) != (after.current, after.turn_points):
             yield f"{after.name(after.current)} is up, with {after.turn_points} this turn."
+
+
+def _cite(step: Step, numbered: bool) -> str:
+    if step.id is None:
+        return step.text
+    return f"Move {step.id} ({step.text})" if numbered else f"“{step.text}”"
 
 
 def _upset(was: Step, now: Step) -> str | None:

@@ -61,6 +61,8 @@ def rewrite(
             if not isinstance(target.move, TurnMove | Skipped):
                 raise IllegalMoveError("only a throw, bank, call or skip can be removed")
             replay.again(target._replace(removed=True))
+            if edit.give_back:
+                return start, replay.give_back(target, steps[later:])
         case Inserted():
             # A bank closes the turn that is open; a throw or call joins the turn of its target.
             replay.insert(number, edit.move, None if isinstance(edit.move, Banked) else target.turn)
@@ -121,6 +123,16 @@ class _Replay:
         self.insert(
             number, Banked() if self.state.throws else Skipped(self.state.turn.player), None
         )
+
+    def give_back(self, bank: Step, later: Sequence[Step]) -> list[Step]:
+        if not (isinstance(bank.move, Banked) and bank.counts and bank.turn):
+            raise IllegalMoveError("only striking out a bank can give a turn back")
+        turns = (step.turn for step in later if step.counts and step.turn)
+        following = next(turns, bank.turn)
+        self.reassigning, self._dealt = True, (bank.turn, bank.turn)
+        for step in later:
+            self.again(step._replace(turn=bank.turn) if step.turn == following else step)
+        return self.steps
 
     def _play(self, number: int | None, move: Move, turn: Turn | None) -> None:
         if turn and turn != self.state.turn:

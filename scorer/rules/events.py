@@ -29,6 +29,13 @@ class Evidence:
     file: str | None = None
     """The photo that was read."""
     pigs: tuple[Pig, ...] = ()
+    direction: float | None = None
+    """The side of the picture that the throw came from, in degrees clockwise from the top."""
+    direction_confidence: float | None = None
+    time_s: float | None = None
+    """When it was thrown, in the video that `file` names."""
+    id: str | None = None
+    """Names a throw that had to wait, before and after it reaches the scorepad."""
 
     @classmethod
     def of(
@@ -67,6 +74,8 @@ class Banked:
 
     player: int | None = None
     kind: Literal["banked"] = field(default="banked", repr=False)
+    by_seat: bool = field(default=False, kw_only=True)
+    """Nobody said so: the next throw came from another player's seat."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,11 +142,16 @@ class Corrected:
 
 @dataclass(frozen=True, slots=True)
 class Removed:
-    """An earlier throw, bank, call or skip did not happen."""
+    """An earlier throw, bank, call or skip did not happen.
+
+    `give_back` is for a mistaken bank: the next turn's throws carry on the banker's turn, and
+    the turns after that are dealt out in seating order.
+    """
 
     target: int
     reassign: bool = False
     kind: Literal["removed"] = field(default="removed", repr=False)
+    give_back: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,6 +105,31 @@ def test_removing_and_inserting(edit, expected):
     assert standing(game(T5, T10, BANK, T20, BANK, T1, edit)) == expected
 
 
+def test_striking_out_a_bank_conflicts_only_if_its_points_are_lost():
+    assert not game(T5, BANK).preview(Removed(2)).conflicts
+    change = game(T5, BANK, T10).preview(Removed(2))
+    assert change.conflicts
+    assert change.explain(numbered=False)[0] == (
+        "“A banks 5” is struck out, so those points are lost."
+    )
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ((), ([0, 0, 0], "A", 5)),
+        ((T10, T1), ([0, 0, 0], "A", 16)),
+        ((T10, BANK, T20), ([15, 0, 0], "B", 20)),
+        ((OUT, T20, BANK), ([0, 20, 0], "C", 0)),
+    ],
+)
+def test_a_mistaken_bank_gives_the_turn_back(later, expected):
+    played = game(T5, BANK, *later, Removed(2, give_back=True), players="ABC")
+    assert standing(played) == expected
+    played.apply(Corrected(1, T5.throw))  # Playing it all again changes nothing.
+    assert standing(played) == expected
+
+
 def test_an_edit_leaves_alone_what_follows_a_pig_out():
     played = game(T5, OUT, T10, BANK, T1)
     later = played.steps[-1]
@@ -117,7 +142,14 @@ def test_a_throw_that_lands_after_its_players_bank_goes_before_it():
 
 
 @pytest.mark.parametrize(
-    "edit", [Corrected(9, T1.throw), Corrected(2, T1.throw), HandedOver(2), Inserted(1, BANK)]
+    "edit",
+    [
+        Corrected(9, T1.throw),
+        Corrected(2, T1.throw),
+        HandedOver(2),
+        Inserted(1, BANK),
+        Removed(1, give_back=True),
+    ],
 )
 def test_impossible_edits_are_refused(edit):
     with pytest.raises((IllegalMoveError, InvalidMoveError)):
