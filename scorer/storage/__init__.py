@@ -2,5 +2,6 @@
 
 from scorer.storage.database import DamagedError, StorageError
 from scorer.storage.games import GameStore, NoSuchGameError, SavedGame
+from scorer.storage.notes import Note
 
-__all__ = ["DamagedError", "GameStore", "NoSuchGameError", "SavedGame", "StorageError"]
+__all__ = ["DamagedError", "GameStore", "NoSuchGameError", "Note", "SavedGame", "StorageError"]

@@ -3,9 +3,10 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,8 +26,17 @@ class DamagedError(StorageError):
 @dataclass(frozen=True)
 class Schema:
     application_id: int
-    version: int
-    statements: Sequence[str]
+    migrations: Sequence[Sequence[str]]
+    """The statements that make version 1 from nothing, version 2 from version 1, and so on."""
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations)
+
+
+def stored_version(sql: sqlite3.Connection) -> int:
+    """A file keeps an older schema until it is first written to."""
+    return int(sql.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _connect(where: str | Path) -> sqlite3.Connection:
@@ -46,7 +56,9 @@ class Database:
     def __init__(self, path: Path | None, schema: Schema) -> None:
         self.name = str(path or "the temporary store")
         self._lock = threading.RLock()
+        self._schema = schema
         self._sound = self._logging = False
+        self._reverts: list[Callable[[], None]] | None = None
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -56,10 +68,10 @@ class Database:
                         f"file:{quote(os.fsencode(path.resolve()))}?mode=ro"
                     )
                     with closing(self._connection):
-                        self._check(schema)
+                        self._check()
             self._connection = _connect(path.absolute() if path else ":memory:")
         try:
-            self._prepare(schema)
+            self._prepare()
         except BaseException:
             self.close()
             raise
@@ -74,20 +86,38 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """With `write`, other processes wait, and everything is on disk when the block ends."""
+        """With `write`, other processes wait, and everything is on disk when the block ends.
+
+        A transaction inside another is a part of it, and is stored or lost with it.
+        """
         with self._lock, self._explained():
+            if self._reverts is not None:
+                yield self._connection
+                return
             if write and self._sound and not self._logging:
                 with suppress(sqlite3.OperationalError):  # The journal is as safe, only slower.
                     self._connection.execute("PRAGMA journal_mode=WAL").fetchall()
                     self._logging = True
+            self._reverts = reverts = []
             try:
                 self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                if write:
+                    self._migrate(self._connection)
                 yield self._connection
                 self._connection.commit()
             except BaseException:
                 with suppress(sqlite3.Error):
                     self._connection.rollback()
+                for revert in reversed(reverts):
+                    revert()
                 raise
+            finally:
+                self._reverts = None
+
+    def on_rollback(self, revert: Callable[[], None]) -> None:
+        """Inside a transaction: how to take back a change in memory, if it is not stored."""
+        assert self._reverts is not None
+        self._reverts.append(revert)
 
     def damaged(self, detail: object) -> DamagedError:
         self._sound = False
@@ -96,32 +126,37 @@ class Database:
             "restore it from a backup, or move it away to start afresh"
         )
 
-    def _check(self, schema: Schema) -> bool:
+    def _check(self) -> bool:
         """Whether it is still blank."""
         with self.transaction() as sql:
-            blank = self._is_blank(sql, schema)
+            blank = self._is_blank(sql)
             (finding,) = sql.execute("PRAGMA quick_check(1)").fetchone()
             if finding != "ok":
                 raise self.damaged(finding.splitlines()[-1])
             return blank
 
-    def _prepare(self, schema: Schema) -> None:
-        blank = self._check(schema)
+    def _prepare(self) -> None:
+        blank = self._check()
         with self._explained():
-            for setting in ("synchronous=FULL", "foreign_keys=ON"):
+            # Without `fullfsync`, a flush on macOS stops at the drive's cache.
+            for setting in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
                 self._connection.execute(f"PRAGMA {setting}")
         if blank:
-            with self.transaction(write=True) as sql:
-                if self._is_blank(sql, schema):  # Another process may have been quicker.
-                    for statement in schema.statements:
-                        sql.execute(statement)
-                    sql.execute(f"PRAGMA application_id={schema.application_id}")
-                    sql.execute(f"PRAGMA user_version={schema.version}")
+            with self.transaction(write=True):
+                pass  # Every write begins by bringing the schema up to date.
         self._sound = True
 
-    def _is_blank(self, sql: sqlite3.Connection, schema: Schema) -> bool:
+    def _migrate(self, sql: sqlite3.Connection) -> None:
+        self._is_blank(sql)  # A newer program may have migrated it since it was opened.
+        if due := self._schema.migrations[stored_version(sql) :]:
+            for statement in chain.from_iterable(due):
+                sql.execute(statement)
+            sql.execute(f"PRAGMA application_id={self._schema.application_id}")
+            sql.execute(f"PRAGMA user_version={self._schema.version}")
+
+    def _is_blank(self, sql: sqlite3.Connection) -> bool:
         (owner,) = sql.execute("PRAGMA application_id").fetchone()
-        (version,) = sql.execute("PRAGMA user_version").fetchone()
+        schema, version = self._schema, stored_version(sql)
         if not (owner or version or sql.execute("SELECT 1 FROM sqlite_master").fetchone()):
             return True
         if version > schema.version:
@@ -129,7 +164,7 @@ class Database:
                 f"{self.name} is from a newer Swineherd (schema {version}; this one reads "
                 f"{schema.version}) and was left untouched; upgrade Swineherd to open it"
             )
-        if (owner, version) != (schema.application_id, schema.version):
+        if owner != schema.application_id or version < 1:
             raise self.damaged("it is not one of Swineherd's databases")
         return False
 

@@ -1,36 +1,26 @@
 """Games whose every event is on disk before anyone sees it."""
 
 import sqlite3
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from scorer.home import home
 from scorer.rules import Change, Event, Game, InvalidMoveError, Setup
 from scorer.storage.codec import EVENT, SETUP, decode, encode
-from scorer.storage.database import DamagedError, Database, Schema, StorageError
+from scorer.storage.database import DamagedError, Database, StorageError
+from scorer.storage.notes import Note
 from scorer.storage.pictures import PictureStore, configured_cap
+from scorer.storage.schema import GAMES
 
-_SCHEMA = Schema(
-    application_id=int.from_bytes(b"SwGa"),
-    version=1,
-    statements=(
-        # `played` orders the games by their latest event even if the clock is set back.
-        """CREATE TABLE games (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT NOT NULL, setup TEXT NOT NULL,
-            checksum INTEGER NOT NULL, events INTEGER NOT NULL, finished INTEGER NOT NULL,
-            played INTEGER NOT NULL)""",
-        "CREATE INDEX recency ON games (played)",
-        """CREATE TABLE events (
-            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE, number INTEGER NOT NULL,
-            at TEXT NOT NULL, event TEXT NOT NULL, checksum INTEGER NOT NULL,
-            PRIMARY KEY (game, number)) WITHOUT ROWID""",
-    ),
-)
 _NEXT_PLAYED = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
 _MEMORY_PICTURE_CAP = 20_000_000
+_RECEIPTS_KEPT = 2000
+
+_T = TypeVar("_T")
 
 
 class NoSuchGameError(StorageError):
@@ -42,6 +32,12 @@ def _now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
+def _require(sql: sqlite3.Connection, game: int) -> None:
+    possible = 0 < game < 2**63
+    if not (possible and sql.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone()):
+        raise NoSuchGameError(game)
+
+
 class SavedGame(Game):
     """A game that other processes may be playing too. Get one from a `GameStore`."""
 
@@ -51,7 +47,6 @@ class SavedGame(Game):
         self.started = started
         self._times: list[datetime] = []
         self._database = database
-        self._lock = threading.RLock()
 
     @property
     def times(self) -> Sequence[datetime]:
@@ -71,29 +66,42 @@ class SavedGame(Game):
             text, checksum = encode(EVENT, event)
         except ValueError:
             raise InvalidMoveError("that holds text or numbers that cannot be stored") from None
-        with self._lock:
-            with self._database.transaction(write=True) as sql:
-                self._catch_up(sql)
-                change, now = self.preview(event, expect), _now()
-                sql.execute(
-                    "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
-                    (self.id, change.id, now.isoformat(), text, checksum),
-                )
-                sql.execute(
-                    f"UPDATE games SET events = ?, finished = ?, played = {_NEXT_PLAYED} "
-                    "WHERE id = ?",
-                    (change.id, change.after.over, self.id),
-                )
+        with self._database.transaction(write=True) as sql:
+            self._catch_up(sql)
+            change, now = self.preview(event, expect), _now()
+            sql.execute(
+                "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
+                (self.id, change.id, now.isoformat(), text, checksum),
+            )
+            sql.execute(
+                f"UPDATE games SET events = ?, finished = ?, played = {_NEXT_PLAYED} WHERE id = ?",
+                (change.id, change.after.over, self.id),
+            )
+            self._database.on_rollback(partial(self._forget_after, self.version))
             self._accept(change)
             self._times.append(now)
-            return change
+        return change
+
+    def read(self, note: Note[_T]) -> _T:
+        """What is kept with this game under that note's name."""
+        return note.read(self._database, self.id)
+
+    def write(self, note: Note[_T], value: _T) -> None:
+        """Keeps a value with this game, until the game is deleted."""
+        with self._database.transaction(write=True) as sql:
+            _require(sql, self.id)
+            note.write(self._database, self.id, value)
 
     def refresh(self) -> bool:
         """Takes in what other processes have added, and says whether there was anything."""
-        with self._lock, self._database.transaction() as sql:
+        with self._database.transaction() as sql:
             known = self.version
             self._catch_up(sql)
             return self.version > known
+
+    def _forget_after(self, version: int) -> None:
+        super().__init__(self.setup, self.log[:version])
+        del self._times[version:]
 
     def _catch_up(self, sql: sqlite3.Connection) -> None:
         stored = sql.execute("SELECT events FROM games WHERE id = ?", (self.id,)).fetchone()
@@ -128,12 +136,12 @@ class GameStore:
         """The store in `folder`, by default the user's data folder."""
         folder = folder or home()
         pictures = PictureStore(folder / "pictures.sqlite", configured_cap())
-        return cls(Database(folder / "games.sqlite", _SCHEMA), pictures)
+        return cls(Database(folder / "games.sqlite", GAMES), pictures)
 
     @classmethod
     def in_memory(cls) -> Self:
         """A store that leaves no trace."""
-        return cls(Database(None, _SCHEMA), PictureStore(None, _MEMORY_PICTURE_CAP))
+        return cls(Database(None, GAMES), PictureStore(None, _MEMORY_PICTURE_CAP))
 
     def __enter__(self) -> Self:
         return self
@@ -144,6 +152,34 @@ class GameStore:
     def close(self) -> None:
         self._database.close()
         self.pictures.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Stores all that is done inside, or nothing; games in memory then go back as well."""
+        with self._database.transaction(write=True):
+            yield
+
+    def on_rollback(self, revert: Callable[[], None]) -> None:
+        """Inside a transaction: how to take back a change in memory, if it is not stored."""
+        self._database.on_rollback(revert)
+
+    def read(self, note: Note[_T]) -> _T:
+        """What is kept under that note's name for no game in particular."""
+        return note.read(self._database, None)
+
+    def write(self, note: Note[_T], value: _T) -> None:
+        note.write(self._database, None, value)
+
+    def receipt(self, action: str, digest: str) -> str | None:
+        """Records that an action was carried out. If it was before, returns its digest then."""
+        with self._database.transaction(write=True) as sql:
+            if known := sql.execute(
+                "SELECT digest FROM receipts WHERE action = ?", (action,)
+            ).fetchone():
+                return str(known[0])
+            row = sql.execute("INSERT INTO receipts VALUES (?, ?)", (action, digest)).lastrowid
+            sql.execute("DELETE FROM receipts WHERE rowid <= ? - ?", (row, _RECEIPTS_KEPT))
+        return None
 
     def create(self, setup: Setup) -> SavedGame:
         started = _now()
@@ -157,7 +193,7 @@ class GameStore:
 
     def load(self, game: int) -> SavedGame:
         with self._database.transaction() as sql:
-            self._require(sql, game)
+            _require(sql, game)
             started, data, checksum = sql.execute(
                 "SELECT started, CAST(setup AS BLOB), checksum FROM games WHERE id = ?", (game,)
             ).fetchone()
@@ -197,14 +233,11 @@ class GameStore:
         return self.load(unfinished[0]) if unfinished else None
 
     def delete(self, game: int) -> None:
-        """Erases a game and its pictures. Its id is never used again."""
+        """Erases a game, and its pictures unless `pictures.trouble` then says why not.
+
+        Its id is never used again.
+        """
         with self._database.transaction(write=True) as sql:
-            self._require(sql, game)
+            _require(sql, game)
             sql.execute("DELETE FROM games WHERE id = ?", (game,))
         self.pictures.delete(game)
-
-    @staticmethod
-    def _require(sql: sqlite3.Connection, game: int) -> None:
-        possible = 0 < game < 2**63
-        if not (possible and sql.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone()):
-            raise NoSuchGameError(game)

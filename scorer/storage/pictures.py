@@ -13,13 +13,14 @@ DEFAULT_CAP_MB = 200
 
 _SCHEMA = Schema(
     application_id=int.from_bytes(b"SwPi"),
-    version=1,
-    statements=(
-        """CREATE TABLE pictures (
-            id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, game INTEGER NOT NULL,
-            size INTEGER NOT NULL, jpeg BLOB NOT NULL)""",
-        "CREATE INDEX sizes ON pictures (id, size)",
-    ),
+    migrations=[
+        (
+            """CREATE TABLE pictures (
+                id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, game INTEGER NOT NULL,
+                size INTEGER NOT NULL, jpeg BLOB NOT NULL)""",
+            "CREATE INDEX sizes ON pictures (id, size)",
+        )
+    ],
 )
 
 
@@ -37,7 +38,7 @@ class PictureStore:
     def __init__(self, path: Path | None, cap: int) -> None:
         self.cap = cap
         self.trouble: str | None = None
-        """Why the last picture could not be kept."""
+        """Why the last picture could not be kept or deleted."""
         self._path = path
         self._opened: Database | None = None
         self._opening = threading.Lock()
@@ -75,10 +76,14 @@ class PictureStore:
         return None
 
     def delete(self, game: int) -> None:
-        """Forgets one game's pictures."""
+        """Forgets one game's pictures, or says in `trouble` why it could not."""
+        self.trouble = None
         if self._path is None or self._path.exists():
-            with self._database().transaction(write=True) as sql:
-                sql.execute("DELETE FROM pictures WHERE game = ?", (game,))
+            try:
+                with self._database().transaction(write=True) as sql:
+                    sql.execute("DELETE FROM pictures WHERE game = ?", (game,))
+            except StorageError as error:
+                self.trouble = str(error)
 
     def close(self) -> None:
         if self._opened:

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from scorer.rules import Evidence, IllegalMoveError, Origin, Redone, Setup, Thrown, Undone
-from scorer.storage import DamagedError, GameStore, NoSuchGameError, StorageError
+from scorer.storage import DamagedError, GameStore, NoSuchGameError, Note, StorageError
 from scorer.storage.pictures import PictureStore
 from tests.rules.moves import (
     BANK,
@@ -91,7 +91,7 @@ def test_resume_takes_the_last_played_of_the_unfinished(database):
         (lambda file: tamper(file, "DELETE FROM events WHERE number = 3"), "missing events"),
         (lambda file: tamper(file, "DROP TABLE events"), "damaged"),
         (lambda file: tamper(file, "PRAGMA application_id=7"), "not one of Swineherd's"),
-        (lambda file: tamper(file, "PRAGMA user_version=2"), "newer"),
+        (lambda file: tamper(file, "PRAGMA user_version=3"), "newer"),
     ],
 )
 def test_a_damaged_or_newer_database_is_reported_and_left_untouched(database, harm, message):
@@ -105,7 +105,7 @@ def test_a_damaged_or_newer_database_is_reported_and_left_untouched(database, ha
 def test_a_log_left_by_a_crash_is_not_folded_into_a_newer_database(database, tmp_path):
     with closing(sqlite3.connect(database)) as newer:
         newer.execute("PRAGMA journal_mode=WAL")
-        newer.execute("PRAGMA user_version=2")
+        newer.execute("PRAGMA user_version=3")
         crashed = {name: data for name, data in files(database.parent).items() if "shm" not in name}
     for name, data in crashed.items():
         (tmp_path / name).write_bytes(data)
@@ -149,3 +149,36 @@ def test_damaged_pictures_never_stop_a_game(database):
         assert store.pictures.add(1, b"jpeg") is None
         assert "damaged" in store.pictures.trouble
         assert store.load(1).apply(T1).id == 4
+        store.delete(1)
+        assert (store.ids(), "damaged" in store.pictures.trouble) == ([], True)
+
+
+def test_a_note_belongs_to_one_game_or_to_none(database):
+    note = Note("lucky numbers", tuple[int, ...], ())
+    with GameStore.open() as store:
+        store.load(1).write(note, (1,))
+        store.write(note, (2,))
+        store.write(note, (3,))
+    with GameStore.open() as store:
+        saved = store.load(1)
+        assert [kept.read(note) for kept in (saved, store, store.create(SETUP))] == [(1,), (3,), ()]
+        store.delete(1)
+        assert (saved.read(note), store.read(note)) == ((), (3,))
+
+
+def test_a_transaction_that_fails_leaves_neither_disk_nor_memory_changed(database):
+    note = Note("flag", bool, False)
+    with GameStore.open() as store:
+        saved = store.load(1)
+        with pytest.raises(IllegalMoveError), store.transaction():
+            saved.apply(T20)
+            saved.write(note, True)
+            saved.apply(Redone())
+        for game in (saved, store.load(1)):
+            assert (game.version, len(game.times), game.read(note)) == (3, 3, False)
+            assert standing(game) == ([15, 0], SETUP.players[1], 0)
+
+
+def test_commits_are_flushed_through_the_drives_cache(database):
+    with GameStore.open() as store, store._database.transaction() as sql:
+        assert sql.execute("PRAGMA fullfsync").fetchone() == (1,)
