@@ -1,4 +1,4 @@
-"""The user's retrained models: one name for each set of pigs, and which one is active.
+"""The user's own models: one name for each set of pigs, and which one is active.
 
 Each training adds a numbered revision, `models/NAME/N/`, so that the one before is still there.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 from scorer.home import home
 from vision.atomic import folder_in_progress, write_atomically
 from vision.errors import SwineherdError
+from vision.yolo.files import StockFile, is_stock
 
 VERSION = 1
 BUNDLED = "bundled"
@@ -77,19 +78,26 @@ class ModelStore:
             ) from None
 
     def add(self, source: Path, name: str) -> KeptModel:
-        """Copies a model folder in, as the newest revision of `name`."""
+        """Copies a model folder or a stock detector in, as the newest revision of `name`."""
         name = checked_name(name)
-        _validate(source)
+        check_model(source)
+        if is_stock(source):
+            from vision.yolo.detector import StockDetector
+
+            StockDetector(source)  # Only running it shows that it is a detector of the poses.
         revision = 1 + max((m.revision for m in self.all() if m.name == name), default=0)
         model = KeptModel(name, revision, self.folder / name / str(revision))
         with self._writing(), folder_in_progress(model.folder) as draft:
-            copy_model(source, draft)
+            if source.is_file():
+                StockFile.load(source).write(draft)
+            else:
+                copy_model(source, draft)
         return model
 
     def use(self, model: KeptModel | None) -> None:
         """Makes it the active one, unless it is damaged."""
         if model:
-            _validate(model.folder)
+            check_model(model.folder)
         label = str(model or BUNDLED)
         history = self._history(forgiving=True)
         self._write(history if history[-1] == label else [*history, label])
@@ -104,7 +112,7 @@ class ModelStore:
             raise ModelStoreError("no other model was active before this one")
         model = self.find(history[-1])
         if model:
-            _validate(model.folder)
+            check_model(model.folder)
         self._write(history)
         return model
 
@@ -154,7 +162,7 @@ def active_model() -> Path | None:
 
 
 def chosen_model(choice: str | Path | None) -> Path | None:
-    """What `--model` means: a folder, else a kept model's name; by default the active model."""
+    """What `--model` means: a path, else a kept model's name; by default the active model."""
     store = ModelStore()
     if choice is None:
         model = store.active()
@@ -165,7 +173,7 @@ def chosen_model(choice: str | Path | None) -> Path | None:
             model = store.find(str(choice))
         except ModelStoreError:
             raise ModelStoreError(
-                f"{choice} is neither a model folder nor a name that `swineherd models` lists"
+                f"{choice} is no file or folder, nor a name that `swineherd models` lists"
             ) from None
     return model.folder if model else None
 
@@ -182,6 +190,14 @@ def checked_name(name: str) -> str:
     return name
 
 
+def check_model(model: Path) -> str:
+    """What it says about itself, if its files are whole. Raises SwineherdError."""
+    # Imported late: every command asks for the active model, and few need to check one.
+    from vision.networks.manifest import Manifest
+
+    return StockFile.load(model).about if is_stock(model) else Manifest.load(model).about
+
+
 def copy_model(source: Path, target: Path) -> None:
     """Content only: a read-only source must not make a copy that cannot be deleted."""
     for file in filter(Path.is_file, source.iterdir()):
@@ -190,10 +206,3 @@ def copy_model(source: Path, target: Path) -> None:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip().lower())
-
-
-def _validate(folder: Path) -> None:
-    # Imported late: every command asks for the active model, and few need to check one.
-    from vision.networks.manifest import Manifest
-
-    Manifest.load(folder)

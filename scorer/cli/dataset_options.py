@@ -22,7 +22,7 @@ ClassMap = Annotated[
 def aliases(pairs: list[str] | None) -> dict[str, str]:
     """Raises a usage error."""
     from vision.datasets import DatasetError
-    from vision.datasets.names import Names
+    from vision.datasets.class_names import ClassNames
 
     found = {}
     for given in pairs or []:
@@ -32,7 +32,7 @@ def aliases(pairs: list[str] | None) -> dict[str, str]:
                 raise typer.BadParameter(f"write NAME=POSE, not {pair!r}", param_hint="--map")
             found[name.strip()] = pose
     try:
-        Names(found)
+        ClassNames(found)
     except DatasetError as error:
         raise typer.BadParameter(str(error), param_hint="--map") from None
     return found

@@ -17,6 +17,13 @@ Figures = Mapping[str, Any]
 """A report's `as_dict`."""
 
 _MOST_MISTAKES = 10
+_NUMBERS = (
+    ("map50", "mAP50", ".3f"),
+    ("map50_95", "mAP50-95", ".3f"),
+    ("false_pigs", "Pigs found where there are none", "g"),
+    ("gap_error", "Median gap error, pig lengths", "g"),
+    ("camera_angle_error", "Median angle error, degrees", "g"),
+)
 _SHORT = {
     "side_dot": "dot",
     "side_no_dot": "no dot",
@@ -39,36 +46,40 @@ def plain_console() -> Console:
 
 def print_figures(console: Console, columns: Mapping[str, Figures]) -> None:
     """The measures of one or more reports side by side, then the last one's mistakes."""
-    table = _table("", *columns)
+    print_measures(console, columns)
+    print_mistakes(console, list(columns.values())[-1])
+
+
+def print_measures(console: Console, columns: Mapping[str, Figures]) -> None:
+    table = _table("", *map(printable, columns))
     for key, title in MEASURES.items():
         if any(figures[key]["total"] for figures in columns.values()):
             table.add_row(title, *(_count(figures[key]) for figures in columns.values()))
-    for key, title in (
-        ("false_pigs", "Pigs found where there are none"),
-        ("gap_error", "Median gap error, pig lengths"),
-        ("camera_angle_error", "Median angle error, degrees"),
-    ):
-        if any(figures[key] is not None for figures in columns.values()):
-            table.add_row(
-                title, *("-" if f[key] is None else f"{f[key]:g}" for f in columns.values())
-            )
-    console.print(table, "")
-    last = list(columns.values())[-1]
-    _print_confusion(console, "Pose, read as:", last["confusion"])
-    _print_confusion(console, "Contact, read as:", last["contact_confusion"])
-    for mistake in last["mistakes"][:_MOST_MISTAKES]:
+    for key, title, form in _NUMBERS:
+        numbers = [figures.get(key) for figures in columns.values()]
+        if any(number is not None for number in numbers):
+            table.add_row(title, *("-" if n is None else format(n, form) for n in numbers))
+    # Wider than the terminal if need be: Rich would cut the figures short.
+    table.width = console.measure(table, options=console.options.update_width(10_000)).maximum
+    console.print(table, "", crop=False)
+
+
+def print_mistakes(console: Console, figures: Figures) -> None:
+    _print_confusion(console, "Pose, read as:", figures["confusion"])
+    _print_confusion(console, "Contact, read as:", figures["contact_confusion"])
+    for mistake in figures["mistakes"][:_MOST_MISTAKES]:
         asked = " (asked)" if mistake["doubts"] else ""
         line = f"{Path(mistake['file']).name}: {'; '.join(mistake['faults'])}{asked}"
         console.print(printable(line), soft_wrap=True)
-    if (more := len(last["mistakes"]) - _MOST_MISTAKES) > 0:
+    if (more := len(figures["mistakes"]) - _MOST_MISTAKES) > 0:
         console.print(f"and {more} more mistakes")
 
 
-def _count(tally: Figures) -> str:
-    if not tally["total"]:
+def _count(count: Figures) -> str:
+    if not count["total"]:
         return "-"
-    interval = f"{100 * tally['low']:.0f}-{100 * tally['high']:.0f}"
-    return f"{tally['right']}/{tally['total']} {tally['rate']:6.1%} {f'({interval})':>8}"
+    interval = f"{100 * count['low']:.0f}-{100 * count['high']:.0f}"
+    return f"{count['right']}/{count['total']} {count['rate']:6.1%} {f'({interval})':>8}"
 
 
 def _print_confusion(console: Console, title: str, matrix: Mapping[str, Mapping[str, int]]) -> None:

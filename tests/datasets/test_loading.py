@@ -8,9 +8,9 @@ from PIL import Image, ImageOps
 
 from tests.painted import LEFT, paint, painting
 from vision.datasets import DatasetError, Example, LabelledPig
+from vision.datasets.class_names import ClassNames
 from vision.datasets.export import export_yolo
 from vision.datasets.loading import open_dataset
-from vision.datasets.names import Names
 from vision.reading import Contact, Pose
 
 BOX = "0.21875 0.333333 0.1875 0.166667"
@@ -152,7 +152,7 @@ def test_an_unknown_class_is_named_and_can_be_mapped(tmp_path, name):
     ],
 )
 def test_ordinary_spellings_are_known(pose, spellings):
-    assert {Names().meaning(spelling) for spelling in spellings} == {pose}
+    assert {ClassNames().meaning(spelling) for spelling in spellings} == {pose}
 
 
 def test_flipped_copies_get_a_warning(tmp_path):
@@ -230,3 +230,34 @@ def test_the_real_sets_load_without_warnings(real_data):
     assert sum(len(example.pigs) for example in tables.examples) == 54
     assert sum(example.split == "val" for example in frames.examples) == 297
     assert tables.warnings == frames.warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("step", "harms"),
+    [
+        ("Resize to 640x640 (Stretch)", ["stretched"]),
+        ("Random rotation of between -15 and +15 degrees", ["rotated"]),
+        ("Equal probability of one of the following 90-degree rotations: none", ["rotated"]),
+        ("Random shear of between -10° to +10° horizontally", ["sheared"]),
+        ("Resize to 416x416 (Stretch)\n* 50% probability of vertical flip", ["flip", "stretched"]),
+        ("Resize to 640x640 (Fit (black edges))", []),
+        ("Random shear of between -0° to +0° horizontally and -0° to +0° vertically", []),
+    ],
+)
+def test_roboflow_steps_that_distort_a_pig_get_a_warning(tmp_path, step, harms):
+    notes = f"* Auto-orientation of pixel data (with EXIF-orientation stripping)\n* {step}\n"
+    warnings = load(write(tmp_path, EXPORTS["roboflow"] | {"README.roboflow.txt": notes})).warnings
+    assert len(warnings) == len(harms)
+    assert all(f"holds {harm}" in warning for harm, warning in zip(harms, warnings, strict=True))
+
+
+def test_cvats_listed_frames_without_labels_are_bare_tables(tmp_path):
+    files = dict(EXPORTS["cvat ultralytics"])
+    files["Train.txt"] += "data/images/Train/empty.jpg\n"
+    files["data.yaml"] += "Test: Test.txt\n"
+    files |= {"Test.txt": "data/images/Test/todo.jpg", "images/Test/todo.jpg": None}
+    dataset = load(write(tmp_path, files | {"images/Train/empty.jpg": None}))
+    assert {e.path.name: len(e.pigs) for e in dataset.examples} == {"a.jpg": 1, "empty.jpg": 0}
+    bare, left_out = dataset.warnings
+    assert "bare tables" in bare and "empty.jpg" in bare
+    assert "left out" in left_out and "todo.jpg" in left_out  # Nobody has labelled that split.

@@ -6,8 +6,8 @@ from PIL import Image
 from scorer.photos.evaluation import worth
 from tests.painted import LEFT, RIGHT, ColourReader, paint, swineherd, use_reader
 from vision.datasets import Example, LabelledPig
-from vision.evaluation.marks import mark
-from vision.evaluation.tally import Tally
+from vision.evaluation.average_precision import average_precisions, match_boxes
+from vision.evaluation.matching import compare
 from vision.evaluation.webcam import through_webcam
 from vision.reading import Box, Contact, Pig, Pose, Reading
 
@@ -56,19 +56,14 @@ def test_the_table_gives_counts_intervals_and_mistakes(dataset, capsys):
     assert "missed.png: missed a snouter" in out
 
 
-@pytest.mark.parametrize(
-    ("tally", "interval"), [(Tally(81, 263), (0.2553, 0.3662)), (Tally(0, 20), (0, 0.1611))]
-)
-def test_wilson_intervals(tally, interval):
-    assert tally.interval == pytest.approx(interval, abs=1e-4)
-
-
 def test_poses_are_matched_by_place_where_there_are_boxes(tmp_path):
     truth = LabelledPig(Pose.TROTTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)
     swapped = Pig(Pose.SNOUTER, 1, LEFT), Pig(Pose.TROTTER, 1, RIGHT)
-    marked = mark(Example(tmp_path, truth, Contact.APART), Reading(swapped, Contact.APART), worth)
-    assert marked.throw_right
-    assert len(marked.faults) == 2
+    compared = compare(
+        Example(tmp_path, truth, Contact.APART), Reading(swapped, Contact.APART), worth
+    )
+    assert compared.throw_right
+    assert len(compared.faults) == 2
 
 
 def test_the_webcam_view_has_64_px_pigs_where_its_boxes_say(tmp_path):
@@ -79,3 +74,24 @@ def test_the_webcam_view_has_64_px_pigs_where_its_boxes_say(tmp_path):
     assert seen.pigs[0].box.side == pytest.approx(64)
     assert ColourReader().find(picture)[0].iou(seen.pigs[0].box) > 0.8
     assert picture.pixels()[:100].std() > 0.5
+
+
+def test_several_models_are_compared_on_the_same_pictures(dataset, capsys, monkeypatch):
+    readers = {"good": ColourReader(), "poor": ColourReader(mistakes={"trotter": Pose.SNOUTER})}
+    monkeypatch.setattr("scorer.photos.scoring.load_reader", lambda name, *_: readers[name])
+    command = "evaluate", dataset, "--model", "good", "--model", "poor"
+    report = json.loads(swineherd(capsys, *command, "--format", "json")[1])
+    poses = {model["model"]: model["poses"]["right"] for model in report["models"]}
+    assert poses == {"good": 6, "poor": 2}
+    assert report["models"][0]["map50"] is None  # These labels have no boxes.
+    [row] = [line for line in swineherd(capsys, *command)[1].splitlines() if "Poses right" in line]
+    assert row.index("6/8") < row.index("2/8")
+
+
+def test_map_counts_a_miss_and_passes_over_pigs_of_unknown_pose():
+    truth = LabelledPig(Pose.TROTTER, LEFT), LabelledPig(None, RIGHT)
+    loose = LEFT._replace(right=LEFT.left + 0.72 * LEFT.width)
+    found = match_boxes(truth, [(RIGHT, Pose.TROTTER, 0.9), (loose, Pose.TROTTER, 0.8)])
+    assert average_precisions([found])[Pose.TROTTER] == pytest.approx([0.995] * 5 + [0] * 5)
+    missed = match_boxes(truth, [])
+    assert average_precisions([found, missed])[Pose.TROTTER][0] == pytest.approx(0.5, abs=0.01)

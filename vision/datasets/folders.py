@@ -2,9 +2,16 @@
 
 from pathlib import Path
 
+from vision.datasets.class_names import (
+    ClassNames,
+    Meaning,
+    Other,
+    split_named,
+    split_of,
+    unknown_class,
+)
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
-from vision.datasets.names import Meaning, Names, Other, split_named, split_of, unknown_class
-from vision.datasets.text import refuse, some
+from vision.datasets.problems import refuse, some
 from vision.pictures import Picture, PictureError, find_pictures
 from vision.reading import Contact, Pose
 
@@ -13,7 +20,7 @@ class NoLabelsError(DatasetError):
     """A folder that holds pictures and says nothing about them."""
 
 
-def read_folders(root: Path, names: Names) -> Dataset:
+def read_folders(root: Path, names: ClassNames) -> Dataset:
     """The innermost folder with a known name decides, `root` included. Raises DatasetError."""
     examples, strays, problems = [], [], []
     for file in find_pictures(root):

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from vision.datasets.archive import unpack
+from vision.datasets.class_names import ClassNames, split_named
 from vision.datasets.example import Dataset, DatasetError
 from vision.datasets.folders import read_folders
-from vision.datasets.names import Names, split_named
-from vision.datasets.table import read_table
-from vision.datasets.yolo import read_yolo
-from vision.datasets.yolo_config import Config, find_config, read_yaml
+from vision.datasets.labels_csv import read_labels_csv
+from vision.datasets.yolo_config import YoloConfig, find_config, read_yaml
+from vision.datasets.yolo_layout import read_yolo
 from vision.pictures.files import is_clutter
 
 _DEEPEST = 3
@@ -24,7 +24,7 @@ def open_dataset(path: Path, aliases: Mapping[str, str] | None = None) -> Iterat
 
     A zip file's pictures last as long as the block. `aliases` gives the poses of other names.
     """
-    names = Names(aliases)
+    names = ClassNames(aliases)
     if not path.is_file() or not (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)):
         yield _read(path, names, None)
         return
@@ -40,7 +40,7 @@ def open_dataset(path: Path, aliases: Mapping[str, str] | None = None) -> Iterat
         yield Dataset(dataset.examples, tuple(warnings))
 
 
-def _read(path: Path, names: Names, fence: Path | None) -> Dataset:
+def _read(path: Path, names: ClassNames, fence: Path | None) -> Dataset:
     try:
         if path.is_dir():
             return (
@@ -50,7 +50,7 @@ def _read(path: Path, names: Names, fence: Path | None) -> Dataset:
                 or read_folders(path, names)
             )
         if path.suffix.lower() in (".csv", ".tsv"):
-            return read_table(path, names)
+            return read_labels_csv(path, names)
         if path.suffix.lower() in (".yaml", ".yml") and (config := read_yaml(path)):
             return read_yolo(path.parent, config, names)
         path.stat()
@@ -59,12 +59,12 @@ def _read(path: Path, names: Names, fence: Path | None) -> Dataset:
     raise DatasetError(f"{path}: a dataset is a folder, a zip file, a data.yaml or a labels.csv")
 
 
-def _labelled(folder: Path, names: Names, fence: Path | None, depth: int) -> Dataset | None:
+def _labelled(folder: Path, names: ClassNames, fence: Path | None, depth: int) -> Dataset | None:
     """Looks into subfolders too: unzipping adds one, and some tools describe each split apart."""
     if config := find_config(folder):
         return read_yolo(folder, config, names, fence)
     if (folder / "labels.csv").is_file():
-        return read_table(folder / "labels.csv", names, fence)
+        return read_labels_csv(folder / "labels.csv", names, fence)
     children = [
         c for c in sorted(folder.iterdir()) if depth and c.is_dir() and not is_clutter(c.name)
     ]
@@ -77,7 +77,7 @@ def _labelled(folder: Path, names: Names, fence: Path | None, depth: int) -> Dat
     )
 
 
-def _part_of_export(folder: Path, names: Names) -> Dataset | None:
+def _part_of_export(folder: Path, names: ClassNames) -> Dataset | None:
     """Such as export/images/val or export/valid."""
     inner = part = folder.resolve()
     while part.name == "images" or split_named(part.name):
@@ -88,8 +88,8 @@ def _part_of_export(folder: Path, names: Names) -> Dataset | None:
     return None
 
 
-def _nameless_export(folder: Path, names: Names) -> Dataset | None:
+def _nameless_export(folder: Path, names: ClassNames) -> Dataset | None:
     """Its classes can only be named with aliases, and the reader says so."""
     if any(folder.glob("labels")) or any(folder.glob("*/labels")):
-        return read_yolo(folder, Config(folder, {}), names)
+        return read_yolo(folder, YoloConfig(folder, {}), names)
     return None

@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.arrays import Ints, Pixels
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
-from vision.datasets.text import some
-from vision.evaluation.marks import paired
+from vision.datasets.problems import some
+from vision.evaluation.matching import paired
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
 from vision.reading import Box

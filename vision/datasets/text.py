@@ -1,44 +1,5 @@
-"""Small text files as any system saves them, and what is wrong in them."""
+"""Moved to `vision.datasets.problems`."""
 
-import codecs
-from pathlib import Path
+from vision.datasets.problems import some
 
-from vision.datasets.example import DatasetError
-
-MAX_BYTES = 32 * 2**20
-_MOST_SHOWN = 20
-
-
-def read_text(file: Path, limit: int = MAX_BYTES) -> str:
-    """UTF-8, UTF-16 or Windows' Western encoding. Raises DatasetError."""
-    try:
-        if file.exists() and not file.is_file():
-            raise DatasetError(f"{file}: not a regular file")
-        if file.stat().st_size > limit:
-            raise DatasetError(f"{file}: over the limit of {limit // 2**20} MB")
-        content = file.read_bytes()
-    except OSError as error:
-        raise DatasetError(f"{file}: {error.strerror}") from error
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig").rstrip("\x1a")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
-
-
-def refuse(problems: list[str]) -> None:
-    """Raises DatasetError with all of them, if there are any, so that one round mends them."""
-    problems = list(dict.fromkeys(problems))
-    if len(problems) == 1:
-        raise DatasetError(problems[0])
-    if problems:
-        more = len(problems) - _MOST_SHOWN
-        lines = [*problems[:_MOST_SHOWN], *([f"and {more} more"] if more > 0 else [])]
-        raise DatasetError("\n  ".join([f"{len(problems)} problems in the dataset:", *lines]))
-
-
-def some(files: list[Path]) -> str:
-    """The first few, for a warning."""
-    names = ", ".join(map(str, files[:3]))
-    return f"{names} and {len(files) - 3} more" if len(files) > 3 else names
+__all__ = ["some"]

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import yaml
 
+from vision.datasets.class_names import split_named
 from vision.datasets.example import DatasetError
-from vision.datasets.names import split_named
-from vision.datasets.text import read_text
+from vision.datasets.problems import read_text
 from vision.pictures.files import is_clutter
 
 _MAX_BYTES = 2**20
@@ -19,7 +19,7 @@ _NAME_LISTS = ("classes.txt", "*.names", "*.labels", "labels/classes.txt", "imag
 
 
 @dataclass
-class Config:
+class YoloConfig:
     file: Path
     """Where the names come from."""
     names: dict[int, str]
@@ -28,7 +28,7 @@ class Config:
     keypoints: bool = False
 
 
-def find_config(folder: Path) -> Config | None:
+def find_config(folder: Path) -> YoloConfig | None:
     """Raises DatasetError."""
     for file in _files(folder, "data.yaml", "dataset.yaml", "*.yaml", "*.yml"):
         if config := read_yaml(file):
@@ -36,7 +36,7 @@ def find_config(folder: Path) -> Config | None:
     return _from_lists(folder)
 
 
-def read_yaml(file: Path) -> Config | None:
+def read_yaml(file: Path) -> YoloConfig | None:
     """None if it describes no dataset. Raises DatasetError."""
     try:
         # This loader builds nothing but strings, lists and maps, so that a class "no" stays one.
@@ -46,22 +46,22 @@ def read_yaml(file: Path) -> Config | None:
     if not isinstance(content, dict) or not {"names", "train", "val"} & content.keys():
         return None
     if isinstance(content.get("names"), list | dict):
-        config = Config(file, _numbered(file, content["names"]))
+        config = YoloConfig(file, _numbered(file, content["names"]))
     else:
-        config = _from_lists(file.parent) or Config(file, {})
+        config = _from_lists(file.parent) or YoloConfig(file, {})
     config.splits = _splits(content)
     config.base = base if isinstance(base := content.get("path"), str) else ""
     config.keypoints = "kpt_shape" in content
     return config
 
 
-def _from_lists(folder: Path) -> Config | None:
+def _from_lists(folder: Path) -> YoloConfig | None:
     """Darknet's and CVAT's obj.names, or Label Studio's classes.txt and notes.json."""
     if lists := _files(folder, *_NAME_LISTS):
         lines = filter(str.strip, read_text(lists[0], _MAX_BYTES).splitlines())
-        config = Config(lists[0], _numbered(lists[0], list(lines)))
+        config = YoloConfig(lists[0], _numbered(lists[0], list(lines)))
     elif names := _categories(folder / "notes.json"):
-        config = Config(folder / "notes.json", names)
+        config = YoloConfig(folder / "notes.json", names)
     else:
         return None
     for file in _files(folder, "*.data")[:1]:

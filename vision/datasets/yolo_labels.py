@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
+from vision.datasets.class_names import ClassNames, Meaning, Other, unknown_class
 from vision.datasets.example import LabelledPig
-from vision.datasets.names import Meaning, Names, Other, unknown_class
-from vision.datasets.text import read_text
-from vision.datasets.yolo_config import Config
+from vision.datasets.problems import read_text
+from vision.datasets.yolo_config import YoloConfig
 from vision.reading import Box, Contact, Pose
 
 _OVERHANG = 0.25  # Tools let a shape stick out of the picture; pixels would be far beyond this.
@@ -16,7 +16,7 @@ _OVERHANG = 0.25  # Tools let a shape stick out of the picture; pixels would be 
 class LabelReader:
     """Gathers what is wrong in `problems`, each unknown class once."""
 
-    def __init__(self, config: Config, names: Names, problems: list[str]) -> None:
+    def __init__(self, config: YoloConfig, names: ClassNames, problems: list[str]) -> None:
         self._config, self._names, self._problems = config, names, problems
         self._reported: set[int] = set()
 

@@ -1,16 +1,21 @@
-"""Reads a set of examples and sums up the marks."""
+"""Reads a set of examples and sums up the results."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from statistics import median
+from statistics import mean, median
+from typing import TYPE_CHECKING
 
 from vision.datasets import Example
-from vision.evaluation.marks import Mark, Worth, mark
-from vision.evaluation.tally import Tally
+from vision.evaluation.average_precision import average_precisions
+from vision.evaluation.matching import PictureResult, Worth, compare
+from vision.evaluation.proportion import Proportion
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
 from vision.reading import Contact, Pose, Reading
+
+if TYPE_CHECKING:
+    from vision.yolo.stock_reader import StockReader
 
 MISSED, LEANING = "missed", "leaning"
 
@@ -33,95 +38,118 @@ def as_it_is(example: Example) -> tuple[Picture, Example]:
     return Picture.open(example.path), example
 
 
-def marks_of(
+def results_of(
     examples: Iterable[Example], reader: Reader, worth: Worth, view: Viewer = as_it_is
-) -> Iterator[Mark]:
-    """A picture that cannot be read is marked as showing nothing."""
+) -> Iterator[PictureResult]:
+    """A picture that cannot be read counts as showing nothing."""
+    stock: StockReader | None = getattr(reader, "stock", None)
 
-    def marked(example: Example) -> Mark:
+    def compared(example: Example) -> PictureResult:
         try:
             picture, seen = view(example)
             reading = reader.read(picture)
+            ranked = stock.detector.ranked(picture) if stock else None
         except PictureError as error:
-            return mark(example, Reading(()), worth, str(error))
-        pigs = tuple(
-            replace(pig, outline=(), landmarks=()) for pig in reading.pigs
-        )  # To stay small.
-        return replace(mark(seen, replace(reading, pigs=pigs), worth), example=example)
+            return compare(example, Reading(()), worth, str(error))
+        small = tuple(replace(pig, outline=(), landmarks=()) for pig in reading.pigs)
+        result = compare(seen, replace(reading, pigs=small), worth, ranked=ranked)
+        return replace(result, example=example)
 
-    return in_order(marked, examples)
+    return in_order(compared, examples)
+
+
+marks_of = results_of
 
 
 @dataclass(frozen=True)
 class Report:
-    marks: Sequence[Mark]
+    results: Sequence[PictureResult]
 
     @property
-    def tallies(self) -> dict[str, Tally]:
+    def tallies(self) -> dict[str, Proportion]:
         """By the keys of MEASURES. A pig that was missed has the wrong pose."""
-        marks = self.marks
-        pairs = [pair for mark in marks for pair in mark.pairs]
-        throws = [mark for mark in marks if mark.throw_right is not None]
-        sure = [mark for mark in throws if mark.reading.is_throw and not mark.reading.doubts]
+        results = self.results
+        pairs = [pair for result in results for pair in result.pairs]
+        throws = [result for result in results if result.throw_right is not None]
+        sure = [
+            result for result in throws if result.reading.is_throw and not result.reading.doubts
+        ]
         return {
-            "throws": Tally.of(mark.throw_right for mark in throws),
-            "poses": Tally.of(bool(p and p.pose is t.pose) for t, p in pairs if t.pose),
-            "found": Tally.of(pig is not None for _, pig in pairs),
-            "contact": Tally.of(mark.contact_right for mark in marks),
-            "pictures": Tally(len(marks) - len(self.mistakes), len(marks)),
-            "scored": Tally(len(sure), len(throws)),
-            "scored_right": Tally.of(mark.throw_right for mark in sure),
-            "pig_free": Tally.of(not mark.extra for mark in marks if not mark.example.pigs),
+            "throws": Proportion.of(result.throw_right for result in throws),
+            "poses": Proportion.of(bool(p and p.pose is t.pose) for t, p in pairs if t.pose),
+            "found": Proportion.of(pig is not None for _, pig in pairs),
+            "contact": Proportion.of(result.contact_right for result in results),
+            "pictures": Proportion(len(results) - len(self.mistakes), len(results)),
+            "scored": Proportion(len(sure), len(throws)),
+            "scored_right": Proportion.of(result.throw_right for result in sure),
+            "pig_free": Proportion.of(
+                not result.extra for result in results if not result.example.pigs
+            ),
         }
 
     @property
-    def mistakes(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.faults or mark.error]
+    def mistakes(self) -> list[PictureResult]:
+        return [result for result in self.results if result.faults or result.error]
 
     @property
     def errors(self) -> int:
         """Wrong poses, missed pigs, false pigs and wrong contacts together."""
-        return sum(len(mark.faults) for mark in self.marks)
+        return sum(len(result.faults) for result in self.results)
 
     @property
     def confusion(self) -> dict[str, dict[str, int]]:
         """By true pose, and then by what it was read as."""
         counts = Counter(
             (truth.pose, (pig.pose or LEANING) if pig else MISSED)
-            for mark in self.marks
-            for truth, pig in mark.pairs
+            for result in self.results
+            for truth, pig in result.pairs
         )
         columns = (*Pose, LEANING, MISSED)
         return {str(pose): {str(read): counts[pose, read] for read in columns} for pose in Pose}
 
     @property
     def contact_confusion(self) -> dict[str, dict[str, int]]:
-        counts = Counter((m.example.contact, m.reading.contact or MISSED) for m in self.marks)
+        counts = Counter((m.example.contact, m.reading.contact or MISSED) for m in self.results)
         columns = (*Contact, MISSED)
         return {str(true): {str(read): counts[true, read] for read in columns} for true in Contact}
 
     def median_error(self, measure: str) -> float | None:
         """Of "gap" or "camera_angle", where both the truth and the reading have it."""
-        values = ((getattr(m.example, measure), getattr(m.reading, measure)) for m in self.marks)
+        values = ((getattr(m.example, measure), getattr(m.reading, measure)) for m in self.results)
         errors = [abs(true - read) for true, read in values if None not in (true, read)]
         return round(float(median(errors)), 3) if errors else None
+
+    @property
+    def precision(self) -> dict[str, object]:
+        """mAP50, mAP50-95 and both by pose. The means are None if no pig has a box and a pose."""
+        curves = average_precisions([result.boxes for result in self.results if result.boxes])
+        by_pose = {
+            str(pose): {"ap50": round(float(ap[0]), 4), "ap50_95": round(float(ap.mean()), 4)}
+            for pose, ap in curves.items()
+        }
+        means = {
+            f"m{key}": round(mean(one[key] for one in by_pose.values()), 4) if by_pose else None
+            for key in ("ap50", "ap50_95")
+        }
+        return {**means, "average_precision": by_pose}
 
     def as_dict(self) -> dict[str, object]:
         """Plain values, ready for JSON."""
         return {
-            **{name: tally.as_dict() for name, tally in self.tallies.items()},
+            **{name: count.as_dict() for name, count in self.tallies.items()},
+            **self.precision,
             "errors": self.errors,
-            "false_pigs": sum(mark.extra for mark in self.marks),
+            "false_pigs": sum(result.extra for result in self.results),
             "gap_error": self.median_error("gap"),
             "camera_angle_error": self.median_error("camera_angle"),
             "confusion": self.confusion,
             "contact_confusion": self.contact_confusion,
             "mistakes": [
                 {
-                    "file": str(mark.example.path),
-                    "faults": [mark.error] if mark.error else mark.faults,
-                    "doubts": list(mark.reading.doubts),
+                    "file": str(result.example.path),
+                    "faults": [result.error] if result.error else result.faults,
+                    "doubts": list(result.reading.doubts),
                 }
-                for mark in self.mistakes
+                for result in self.mistakes
             ],
         }

@@ -12,7 +12,7 @@ from vision.annotate import CREAM, NIGHT, SURE, TOUCH, captioned
 from vision.arrays import Pixels
 from vision.atomic import write_atomically
 from vision.errors import SwineherdError
-from vision.evaluation.marks import Mark
+from vision.evaluation.matching import PictureResult
 from vision.evaluation.report import Viewer, as_it_is
 from vision.pictures import PictureError
 from vision.reading import Box
@@ -21,7 +21,7 @@ MOST_TILES = 60
 _TILE, _COLUMNS, _GUTTER, _LETTERS = 280, 6, 8, 14
 
 
-def write_sheet(file: Path, mistakes: Sequence[Mark], view: Viewer = as_it_is) -> None:
+def write_sheet(file: Path, mistakes: Sequence[PictureResult], view: Viewer = as_it_is) -> None:
     """As JPEG, unless the name ends in .png. Raises SwineherdError."""
     content = io.BytesIO()
     kind = "PNG" if file.suffix.lower() == ".png" else "JPEG"
@@ -32,10 +32,10 @@ def write_sheet(file: Path, mistakes: Sequence[Mark], view: Viewer = as_it_is) -
         raise SwineherdError(f"cannot write {file}: {error.strerror}") from error
 
 
-def contact_sheet(mistakes: Sequence[Mark], view: Viewer = as_it_is) -> Pixels:
+def contact_sheet(mistakes: Sequence[PictureResult], view: Viewer = as_it_is) -> Pixels:
     """True boxes are green and found ones red. Of many mistakes, it shows an even spread."""
     shown = mistakes[:: math.ceil(len(mistakes) / MOST_TILES) or 1]
-    tiles = [_tile(mark, view) for mark in shown]
+    tiles = [_tile(result, view) for result in shown]
     columns = max(1, min(_COLUMNS, len(tiles)))
     width = _TILE + _GUTTER
     height = max((tile.height for tile in tiles), default=0) + _GUTTER
@@ -48,20 +48,20 @@ def contact_sheet(mistakes: Sequence[Mark], view: Viewer = as_it_is) -> Pixels:
     return np.asarray(captioned(sheet, [legend if mistakes else "No mistakes."], _LETTERS))
 
 
-def _tile(mark: Mark, view: Viewer) -> Image.Image:
+def _tile(result: PictureResult, view: Viewer) -> Image.Image:
     try:
-        tile = _close_up(mark, view)
+        tile = _close_up(result, view)
     except PictureError:
         tile = Image.new("RGB", (_TILE, _TILE), CREAM)
-    faults = [mark.error] if mark.error else mark.faults[:3]
-    asked = " (asked)" if mark.reading.doubts else ""
-    return captioned(tile, [mark.example.path.name + asked, *faults], _LETTERS)
+    faults = [result.error] if result.error else result.faults[:3]
+    asked = " (asked)" if result.reading.doubts else ""
+    return captioned(tile, [result.example.path.name + asked, *faults], _LETTERS)
 
 
-def _close_up(mark: Mark, view: Viewer) -> Image.Image:
-    picture, example = view(mark.example)
+def _close_up(result: PictureResult, view: Viewer) -> Image.Image:
+    picture, example = view(result.example)
     boxes = [(pig.box, SURE) for pig in example.pigs if pig.box]
-    boxes += [(pig.box, TOUCH) for pig in mark.reading.pigs]
+    boxes += [(pig.box, TOUCH) for pig in result.reading.pigs]
     edges = np.array([box for box, _ in boxes] or [Box(0, 0, *picture.size)])
     span = Box(*edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0))
     reach, (x, y) = max(0.6 * span.side, 8), span.centre

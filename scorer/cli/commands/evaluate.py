@@ -2,8 +2,9 @@
 
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -21,8 +22,13 @@ def evaluate(
         Path | None,
         typer.Argument(help="A YOLO export, a folder with labels.csv, or a folder for each pose."),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="DIR", help="A model's folder or name.")
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="A model's folder or name, or an ultralytics .onnx file. Repeat it to compare.",
+        ),
     ] = None,
     form: Annotated[
         Literal["table", "json"], typer.Option("--format", help="How to print the report.")
@@ -35,7 +41,7 @@ def evaluate(
         typer.Option(
             metavar="FILE.jpg",
             dir_okay=False,
-            help="Where the contact sheet of mistakes goes; by default, in Swineherd's own folder.",
+            help="Where the contact sheet of the last model's mistakes goes.",
         ),
     ] = None,
     webcam: Annotated[
@@ -47,22 +53,24 @@ def evaluate(
     ] = False,
     class_map: ClassMap = None,
 ) -> None:
-    """Measure a model on labelled pictures."""
+    """Measure a model on labelled pictures, or several side by side."""
     if (dataset is None) != samples:
         raise typer.BadParameter("give one dataset, or --samples")
     from scorer.examples.gathering import gathered, of_split
     from scorer.home import home
-    from scorer.photos.evaluation import plain_console, print_figures, worth
+    from scorer.photos.evaluation import worth
     from scorer.photos.progress import progress_bar
     from scorer.photos.scoring import load_reader
     from vision.bundled import bundled
-    from vision.evaluation.report import Report, as_it_is, marks_of
+    from vision.evaluation.report import Report, as_it_is, results_of
     from vision.evaluation.sheet import write_sheet
     from vision.evaluation.webcam import through_webcam
     from vision.pictures.batch import threads_per_picture
 
     dataset = dataset or bundled("samples")
     view = through_webcam if webcam else as_it_is
+    choices = list(dict.fromkeys(models or [None]))
+    readers = {choice or "": load_reader(choice, threads_per_picture()) for choice in choices}
     with gathered([dataset], aliases(class_map)) as found:
         warn(found.warnings)
         if sheet and any(sheet.resolve() == example.path.resolve() for example in found.examples):
@@ -70,9 +78,14 @@ def evaluate(
         present = {example.split for example in found.examples}
         chosen = split or next((name for name in ("val", "test") if name in present), "all")
         examples = of_split(found.examples, chosen)
-        marks = marks_of(examples, load_reader(model, threads_per_picture()), worth, view)
-        with progress_bar() as bar:
-            report = Report(list(bar.track(marks, len(examples), description="Reading")))
+        reports = {}
+        for name, reader in readers.items():
+            with progress_bar() as bar:
+                results = results_of(examples, reader, worth, view)
+                reports[name] = Report(
+                    list(bar.track(results, len(examples), description="Reading"))
+                )
+        *_, report = reports.values()
         if sheet or report.mistakes:
             try:
                 sheet = sheet or home() / "mistakes.jpg"
@@ -80,16 +93,43 @@ def evaluate(
             except SwineherdError as error:
                 warn([str(error)])
                 sheet = None
+    figures = {name: one.as_dict() for name, one in reports.items()}
     if form == "json":
         about = {"dataset": str(dataset), "split": chosen, "webcam": webcam}
-        print(json.dumps(about | report.as_dict() | {"sheet": sheet and str(sheet)}))
+        print(json.dumps(about | _as_json(figures) | {"sheet": sheet and str(sheet)}))
     else:
         part = "" if chosen == "all" else f", {chosen} split"
         seen = ", as a webcam would see them" if webcam else ""
         print(f"{printable(dataset)}{part}: {len(examples):,} pictures{seen}\n")
-        print_figures(plain_console(), {"count, rate (95% interval)": report.as_dict()})
+        _print_tables(figures)
         if sheet:
             print(f"Contact sheet of mistakes: {printable(sheet)}", file=sys.stderr)
-    if unread := [f"{mark.example.path}: {mark.error}" for mark in report.marks if mark.error]:
+    if unread := [
+        f"{result.example.path}: {result.error}" for result in report.results if result.error
+    ]:
         warn(unread)
         raise typer.Exit(1)
+
+
+def _as_json(figures: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+    if len(figures) > 1:
+        return {"models": [{"model": name, **one} for name, one in figures.items()]}
+    return next(iter(figures.values()))
+
+
+def _print_tables(figures: Mapping[str, dict[str, Any]]) -> None:
+    from scorer.photos.evaluation import (
+        plain_console,
+        print_figures,
+        print_measures,
+        print_mistakes,
+    )
+
+    console = plain_console()
+    if len(figures) == 1:
+        print_figures(console, {"count, rate (95% interval)": next(iter(figures.values()))})
+        return
+    print_measures(console, figures)
+    for name, one in figures.items():
+        console.rule(printable(name))
+        print_mistakes(console, one)

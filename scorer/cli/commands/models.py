@@ -7,10 +7,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from scorer.models import BUNDLED, KeptModel, ModelStore, ModelStoreError
+from scorer.models import BUNDLED, KeptModel, ModelStore, ModelStoreError, check_model
 from scorer.terminal import printable
+from vision.errors import SwineherdError
 
-models = typer.Typer(help="List your retrained models, switch between them and roll back.")
+models = typer.Typer(help="List your models, switch between them, add and export them.")
 
 Name = Annotated[str, typer.Argument(help="NAME for its newest revision, NAME@N, or bundled.")]
 Form = Annotated[Literal["table", "json"], typer.Option("--format")]
@@ -62,11 +63,14 @@ def rollback() -> None:
 
 @models.command()
 def add(
-    folder: Annotated[Path, typer.Argument(help="As `swineherd train --out` writes it.")],
+    model: Annotated[
+        Path,
+        typer.Argument(help="A folder from `swineherd train --out`, or an ultralytics .onnx file."),
+    ],
     name: Annotated[str, typer.Argument(help="What to call this set of pigs.")],
 ) -> None:
-    """Copy a model folder in among your models."""
-    print(f"Added {ModelStore().add(folder, name)}; `swineherd models use` makes it active.")
+    """Copy a model in among your models."""
+    print(f"Added {ModelStore().add(model, name)}; `swineherd models use` makes it active.")
 
 
 @models.command()
@@ -79,12 +83,11 @@ def delete(name: Annotated[str, typer.Argument(help="NAME@N, or NAME for all rev
 
 def _described(model: KeptModel | None, active: str) -> dict[str, object]:
     from vision.bundled import bundled
-    from vision.networks.manifest import Manifest, ModelError
 
     folder, name = model.folder if model else bundled("models"), str(model or BUNDLED)
     try:
-        about, damaged = Manifest.load(folder).about, False
-    except ModelError as error:
+        about, damaged = check_model(folder), False
+    except SwineherdError as error:
         about, damaged = str(error), True
     if model:
         about = f"{datetime.fromtimestamp(folder.stat().st_mtime):%Y-%m-%d %H:%M}  {about}"

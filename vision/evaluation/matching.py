@@ -1,9 +1,10 @@
-"""Marks one reading against the truth."""
+"""Compares one reading with the truth."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from vision.datasets import Example, LabelledPig
+from vision.evaluation.average_precision import MatchedBoxes, Prediction, match_boxes
 from vision.reading import Contact, Pig, Pose, Reading
 
 Worth = Callable[[Pose | None, Pose | None, Contact], Hashable]
@@ -13,7 +14,7 @@ _LEAST_OVERLAP = 0.3  # Labelled boxes are often rough.
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class PictureResult:
     example: Example
     reading: Reading
     pairs: tuple[tuple[LabelledPig, Pig | None], ...]
@@ -23,6 +24,8 @@ class Mark:
     throw_right: bool | None
     """None unless the picture is of a throw with a known answer."""
     error: str | None = None
+    boxes: MatchedBoxes | None = None
+    """For mAP. None if the truth has no boxes."""
 
     @property
     def contact_right(self) -> bool | None:
@@ -44,14 +47,25 @@ class Mark:
         return faults
 
 
-def mark(example: Example, reading: Reading, worth: Worth, error: str | None = None) -> Mark:
+def compare(
+    example: Example,
+    reading: Reading,
+    worth: Worth,
+    error: str | None = None,
+    ranked: Sequence[Prediction] | None = None,
+) -> PictureResult:
+    """mAP is of the reading's pigs, unless a detector has `ranked` fainter boxes too."""
+    if ranked is None:
+        ranked = [(pig.box, pig.pose, pig.confidence) for pig in reading.pigs if pig.pose]
     truths = example.pigs if example.counted else example.pigs * max(1, len(reading.pigs))
     pairs = paired(truths, reading.pigs)
     extra = len(reading.pigs) - sum(pig is not None for _, pig in pairs)
     throw_right = None
     if (answer := _worth_of(example.pigs, example.contact, worth)) is not None:
         throw_right = answer == _worth_of(reading.pigs, reading.contact, worth)
-    return Mark(example, reading, pairs, extra, throw_right, error)
+    return PictureResult(
+        example, reading, pairs, extra, throw_right, error, match_boxes(example.pigs, ranked)
+    )
 
 
 def paired(

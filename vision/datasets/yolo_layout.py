@@ -5,19 +5,28 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from vision.datasets.class_names import ClassNames, split_named, split_of
+from vision.datasets.distortions import distortion_warnings
 from vision.datasets.example import Dataset, DatasetError, Example
-from vision.datasets.mirrors import mirror_warnings
-from vision.datasets.names import Names, split_named, split_of
-from vision.datasets.text import read_text, refuse, some
-from vision.datasets.yolo_config import Config
+from vision.datasets.problems import read_text, refuse, some
+from vision.datasets.yolo_config import YoloConfig
 from vision.datasets.yolo_labels import LabelReader
 from vision.pictures import Picture, PictureError, find_pictures
 from vision.pictures.files import is_clutter
 
 
-def read_yolo(root: Path, config: Config, names: Names, fence: Path | None = None) -> Dataset:
+class _Place(NamedTuple):
+    split: str
+    listed: bool = False
+    """By name, in a list such as train.txt."""
+
+
+def read_yolo(
+    root: Path, config: YoloConfig, names: ClassNames, fence: Path | None = None
+) -> Dataset:
     """No path in the config may lead out of `fence`. Raises DatasetError."""
     warnings: list[str] = []
     problems: list[str] = []
@@ -25,13 +34,19 @@ def read_yolo(root: Path, config: Config, names: Names, fence: Path | None = Non
     if not pictures:
         raise DatasetError(f"{root}: has labels but no pictures; export it again with the images")
     labels, finder = LabelReader(config, names, problems), _LabelFinder()
-    examples, unlabelled = [], []
-    for picture, split in pictures.items():
-        if (file := finder.label_of(picture)) is None:
+    files = {picture: finder.label_of(picture) for picture in pictures}
+    labelled_splits = {pictures[picture].split for picture, file in files.items() if file}
+    examples, unlabelled, bare = [], [], []
+    for picture, (split, listed) in pictures.items():
+        # CVAT lists every frame, but writes no label file for one with nothing in it.
+        if (file := files[picture]) is None and not (listed and split in labelled_splits):
             unlabelled.append(picture)
             continue
+        if file is None:
+            bare.append(picture)
         try:
-            pigs, contact = labels.read(file, Picture.open(picture).size)
+            size = Picture.open(picture).size
+            pigs, contact = labels.read(file, size) if file else ((), None)
         except PictureError as error:
             problems.append(f"{picture}: {error}")
         else:
@@ -39,13 +54,15 @@ def read_yolo(root: Path, config: Config, names: Names, fence: Path | None = Non
     refuse(problems)
     if not examples:
         raise DatasetError(f"{root}: no picture has a label file of the same name")
+    if bare:
+        warnings.append(f"taken as bare tables, being listed but without labels: {some(bare)}")
     if unlabelled:
         warnings.append(f"left out, having no label file: {some(unlabelled)}")
     if orphans := finder.unused():
         warnings.append(f"left out, having no picture: {some(orphans)}")
     if unused := [name for name in config.names.values() if not names.meaning(name)]:
         warnings.append(f"{config.file}: unknown classes that no label uses: {unused}")
-    return Dataset(tuple(examples), (*warnings, *mirror_warnings(root, examples)))
+    return Dataset(tuple(examples), (*warnings, *distortion_warnings(root, examples)))
 
 
 class _Paths:
@@ -81,25 +98,26 @@ def _other_val(name: str) -> str:
     return {"val": "valid", "valid": "val"}.get(name, name)
 
 
-def _pictures(paths: _Paths, config: Config, warnings: list[str]) -> dict[Path, str]:
-    pictures: dict[Path, str] = {}
+def _pictures(paths: _Paths, config: YoloConfig, warnings: list[str]) -> dict[Path, _Place]:
+    pictures: dict[Path, _Place] = {}
     for split, entries in sorted(config.splits.items(), key=lambda item: item[0] != "train"):
         for entry in entries:
-            found = list(_split_pictures(paths, entry, warnings))
+            place = paths.find(entry)
+            listed = place is not None and not place.is_dir()
+            found = list(_split_pictures(paths, place, warnings)) if place else []
             if not found:
                 warnings.append(f"{paths.root}: the {split} split is named ({entry}) but missing")
             for picture in found:
-                pictures.setdefault(picture, split)
+                pictures.setdefault(picture, _Place(split, listed))
     if pictures:
         return pictures
     root = paths.root
-    return {file: split_of(root.name / file.relative_to(root)) for file in find_pictures(root)}
+    return {
+        file: _Place(split_of(root.name / file.relative_to(root))) for file in find_pictures(root)
+    }
 
 
-def _split_pictures(paths: _Paths, entry: str, warnings: list[str]) -> Iterator[Path]:
-    place = paths.find(entry)
-    if place is None:
-        return
+def _split_pictures(paths: _Paths, place: Path, warnings: list[str]) -> Iterator[Path]:
     if place.is_dir():
         yield from find_pictures(place)
         return

@@ -1,4 +1,4 @@
-"""What people call the poses."""
+"""What people call the poses and the splits."""
 
 import re
 import unicodedata
@@ -41,7 +41,7 @@ _SPELLINGS: dict[Meaning, str] = {
 _SPLITS = {"train": "train(ing)?", "val": "val(id(ation)?)?", "test": "test(ing)?"}
 
 
-class Names:
+class ClassNames:
     """Ordinary spellings in any case, and the user's own `aliases`. Raises DatasetError."""
 
     def __init__(self, aliases: Mapping[str, str] | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Spots flipped copies in an export. The pig is not symmetric, so they teach the wrong thing."""
+"""Spots an export whose pictures were flipped, stretched or turned, and so teach wrong poses."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,27 +9,57 @@ from pathlib import Path
 import numpy as np
 
 from vision.datasets.example import DatasetError, Example
-from vision.datasets.text import read_text
+from vision.datasets.problems import read_text
 from vision.pictures import Picture, PictureError
 from vision.pictures.likeness import patch_likeness
 from vision.reading import Box
 
-_ADVICE = "a mirrored pig has its dot on the wrong flank, so export again without flips"
+_FLIPS = "a mirrored pig has its dot on the wrong flank, so export again without flips"
+_ROBOFLOW_STEPS = (
+    (r"(horizontal|vertical) flip", "flipped copies", _FLIPS),
+    (
+        r"resize to .*stretch",
+        "stretched pictures",
+        "unless they had that shape already, the pigs' shapes and tilts are wrong, "
+        'so export again with no resizing, or with "Fit"',
+    ),
+    (
+        r"90-degree rotations|rotation of between(?! -0 and)",
+        "rotated copies",
+        "a turned picture tilts the table, by which poses are told apart, and loosens the boxes, "
+        "so export again without rotation",
+    ),
+    (
+        r"shear of between.*[1-9]",
+        "sheared copies",
+        "the pigs' shapes and tilts are wrong, so export again without shear",
+    ),
+)
+"""What README.roboflow.txt says, what the export then holds, and why that harms."""
 _MOST_COMPARED = 200
 _SIDE = 24
 _TOLERANCE = 0.01
 
 
-def mirror_warnings(root: Path, examples: Sequence[Example]) -> list[str]:
-    notes = root / "README.roboflow.txt"
+def distortion_warnings(root: Path, examples: Sequence[Example]) -> list[str]:
+    notes, steps = root / "README.roboflow.txt", ""
     with suppress(DatasetError):
-        if re.search(r"(horizontal|vertical) flip", read_text(notes), re.IGNORECASE):
-            return [f"{notes} says that the export holds flipped copies; {_ADVICE}"]
+        steps = read_text(notes)
+    warnings = [
+        f"{notes} says that the export holds {what}; {advice}"
+        for pattern, what, advice in _ROBOFLOW_STEPS
+        if re.search(pattern, steps, re.IGNORECASE)
+    ]
+    if not any(warning.endswith(_FLIPS) for warning in warnings):
+        warnings += islice(_flipped_copies(examples), 1)
+    return warnings
+
+
+def _flipped_copies(examples: Sequence[Example]) -> Iterator[str]:
     for first, second, axis in islice(_candidates(examples), _MOST_COMPARED):
         with suppress(PictureError):
             if _mirrored(first.path, second.path, axis):
-                return [f"{second.path} is a flipped copy of {first.path.name}; {_ADVICE}"]
-    return []
+                yield f"{second.path} is a flipped copy of {first.path.name}; {_FLIPS}"
 
 
 def _candidates(examples: Sequence[Example]) -> Iterator[tuple[Example, Example, int]]:

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from vision.datasets.class_names import ClassNames, Other, split_named, unknown_class
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
-from vision.datasets.names import Names, Other, split_named, unknown_class
-from vision.datasets.text import read_text, refuse
+from vision.datasets.problems import read_text, refuse
 from vision.datasets.yolo_labels import in_pixels
 from vision.pictures import Picture, PictureError
 from vision.reading import Box, Contact, Pose
@@ -18,7 +18,7 @@ _MOST_PIGS = 9
 _BLANKS = ("", "-", "n/a", "na", "null")
 
 
-def read_table(file: Path, names: Names, fence: Path | None = None) -> Dataset:
+def read_labels_csv(file: Path, names: ClassNames, fence: Path | None = None) -> Dataset:
     """No picture may lie outside `fence`. Raises DatasetError."""
     examples, problems = [], []
     for line, row in _rows(file):
@@ -58,7 +58,7 @@ def _cell(text: str) -> str:
     return "" if text.strip().lower() in _BLANKS else text.strip()
 
 
-def _example(folder: Path, row: dict[str, str], names: Names, fence: Path | None) -> Example:
+def _example(folder: Path, row: dict[str, str], names: ClassNames, fence: Path | None) -> Example:
     if not row["file"]:
         raise ValueError("the row names no file")
     path = folder / row["file"].replace("\\", "/")
@@ -83,14 +83,14 @@ def _example(folder: Path, row: dict[str, str], names: Names, fence: Path | None
     )
 
 
-def _pose(text: str, names: Names) -> Pose | None:
+def _pose(text: str, names: ClassNames) -> Pose | None:
     meaning = names.meaning(text) if text else Other.UNKNOWN
     if meaning is None or isinstance(meaning, Contact):
         raise ValueError(unknown_class(text))
     return meaning if isinstance(meaning, Pose) else None
 
 
-def _contact(text: str, names: Names) -> Contact | None:
+def _contact(text: str, names: ClassNames) -> Contact | None:
     meaning = names.meaning(text) if text else Other.UNKNOWN
     if not isinstance(meaning, Contact) and meaning is not Other.UNKNOWN:
         raise ValueError(f"contact must be apart, touching, stacked or unknown, not {text!r}")

@@ -1,0 +1,1 @@
+"""Ultralytics' ONNX models, going out and coming in, without PyTorch."""

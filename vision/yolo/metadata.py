@@ -1,0 +1,35 @@
+"""What ultralytics reads from an ONNX file to learn its task, classes and size."""
+
+from collections.abc import Sequence
+
+import onnx
+
+DETECTOR_SIDE = 320
+"""Here the detector's 12 to 110 px are pigs from a 25th to a third of the picture's length."""
+DETECTOR_CLASSES = ("pig",)
+
+
+def stamp(model: onnx.ModelProto, description: str, names: Sequence[str], side: int) -> None:
+    fields = {
+        "description": description,
+        "author": "Swineherd",
+        "license": "AGPL-3.0",
+        "task": "detect",
+        "head": "Detect",
+        "names": dict(enumerate(map(str, names))),
+        "imgsz": [side, side],
+        "stride": 32,
+        "batch": 1,
+        "channels": 3,
+        "end2end": False,
+        # Told that the size is free, ultralytics would pass over `imgsz` and use its own 640.
+        "args": {"batch": 1, "dynamic": False, "nms": False},
+    }
+    onnx.helper.set_model_props(model, {key: str(value) for key, value in fields.items()})
+
+
+def stamped_detector(content: bytes) -> bytes:
+    """The one-class detector's file, as `ultralytics.YOLO` can run it. The graph is unchanged."""
+    model = onnx.load_from_string(content)
+    stamp(model, "Swineherd's detector of pigs in any pose", DETECTOR_CLASSES, DETECTOR_SIDE)
+    return bytes(model.SerializeToString())
