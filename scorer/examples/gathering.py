@@ -49,8 +49,12 @@ def gathered(
             examples |= {example.path.resolve(): example for example in found}
         if kept:
             store = ExampleStore()
-            own = (store.example(one) for one in store.all(warnings) if one.id not in reviewed)
-            examples |= {example.path: example for example in own}
+            own = [one for one in store.all(warnings) if one.id not in reviewed]
+            if drafts := [Path(one.note) for one in own if one.unnamed]:
+                warnings.append(f"left out, as a pig still has no pose: {some(drafts)}")
+            examples |= {
+                store.picture(one.id): store.example(one) for one in own if not one.unnamed
+            }
         yield Dataset(tuple(examples.values()), tuple(warnings))
 
 

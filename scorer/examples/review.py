@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from scorer.examples.corrections import Corrections, as_reading
+from scorer.examples.corrections import Corrections, as_reading, content_key
 from scorer.examples.store import ExampleError
 from scorer.records import Record, Status
 from vision.datasets import LabelledPig
@@ -79,7 +79,7 @@ class Review:
         """Goes back to the model's proposal."""
         with self._lock:
             entry = self.entry(number)
-            self._corrections.forget(entry.file)
+            self._corrections.store.discard(self._corrections.store.id_for(content_key(entry.file)))
             self._entries[number] = replace(entry, settled=None)
             return self._entries[number]
 

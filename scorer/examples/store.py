@@ -4,7 +4,9 @@ import hashlib
 import json
 import re
 import secrets
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -18,10 +20,11 @@ from vision.atomic import write_atomically
 from vision.datasets import Example, LabelledPig
 from vision.errors import SwineherdError
 from vision.pictures import Picture
-from vision.reading import Box, Contact
+from vision.reading import Box, Contact, Pose
 
 VERSION = 1
 LONGEST_SIDE = 2560
+BIN_DAYS = 7
 _ID = re.compile("[0-9a-f]{12}")
 
 
@@ -37,20 +40,55 @@ class ExampleOrigin(StrEnum):
     IMPORT = "import"
 
 
-class KeptExample(BaseModel):
-    """The labels of one kept picture. Boxes are in pixels of the original, of size `size`."""
+class Labels(BaseModel):
+    """What a picture shows. Boxes are in pixels of the original."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    pigs: tuple[LabelledPig, ...]
+    contact: Contact | None = None
+    """None unless there are two pigs."""
+    marked_contact: Contact | None = None
+    """What the user last chose, which outlasts the redrawing of a box."""
+    unnamed: tuple[int, ...] = ()
+    """Pigs that have a box and still wait for their pose. Nothing uses such a draft."""
+    pair: tuple[Pose, Pose] | None = None
+    """The two poses of the throw, while it is not known which pig has which."""
+    warning: str = ""
+    """Why the labels may be wrong, until the user has looked."""
+
+
+class VideoFrame(BaseModel, frozen=True):
+    """Where in a video a picture was taken."""
+
+    video: str
+    """The hash of the file's content."""
+    time_s: float
+
+
+class KeptExample(Labels):
+    """One kept picture, whose original was of size `size`."""
 
     version: int = VERSION
     id: str
     origin: ExampleOrigin
     saved: AwareDatetime
     size: tuple[PositiveInt, PositiveInt]
-    pigs: tuple[LabelledPig, ...]
-    contact: Contact | None = None
     group: str = ""
     note: str = ""
+    frame: VideoFrame | None = None
+    mirrored: bool = False
+    """Whether the original was. The kept JPEG never is, since the pig is not symmetric."""
+
+    @property
+    def kept_pigs(self) -> tuple[LabelledPig, ...]:
+        """With boxes in pixels of the kept JPEG."""
+        width, scale = self.size[0], min(1.0, LONGEST_SIDE / max(self.size))
+
+        def placed(box: Box) -> Box:
+            return (mirrored_box(box, width) if self.mirrored else box).scaled(scale)
+
+        return tuple(LabelledPig(pig.pose, pig.box and placed(pig.box)) for pig in self.pigs)
 
 
 class ExampleStore:
@@ -59,16 +97,22 @@ class ExampleStore:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or home() / "examples"
 
+    @property
+    def bin(self) -> "ExampleStore":
+        """Holds discarded examples for at least BIN_DAYS."""
+        return ExampleStore(self.folder.with_name(f"{self.folder.name}-bin"))
+
     def save(
         self,
         picture: Picture | Pixels,
-        pigs: Sequence[LabelledPig],
-        contact: Contact | None,
+        labels: Labels,
         origin: ExampleOrigin,
         *,
         key: str | None = None,
         group: str = "",
         note: str = "",
+        frame: VideoFrame | None = None,
+        mirrored: bool = False,
     ) -> KeptExample:
         """Saving again under the same `key` replaces the example. Raises ExampleError."""
         if not isinstance(picture, Picture):
@@ -81,35 +125,27 @@ class ExampleStore:
             pigs=(),
             group=_storable(group),
             note=_storable(note),
+            frame=frame,
+            mirrored=mirrored,
         )
-        return self._write(kept, pigs, contact, to_jpeg(picture.fitted(LONGEST_SIDE), 94))
+        pixels = picture.fitted(LONGEST_SIDE)
+        return self._write(kept, labels, to_jpeg(pixels[:, ::-1] if mirrored else pixels, 94))
 
-    def relabel(
-        self, kept: KeptExample, pigs: Sequence[LabelledPig], contact: Contact | None
-    ) -> KeptExample:
+    def relabel(self, kept: KeptExample, labels: Labels) -> KeptExample:
         """Keeps its picture. Raises ExampleError."""
-        return self._write(kept, pigs, contact, None)
+        return self._write(kept, labels, None)
 
-    def _write(
-        self,
-        kept: KeptExample,
-        pigs: Sequence[LabelledPig],
-        contact: Contact | None,
-        jpeg: bytes | None,
-    ) -> KeptExample:
+    def _write(self, kept: KeptExample, labels: Labels, jpeg: bytes | None) -> KeptExample:
         frame = Box(0, 0, *kept.size)
-        labels = {
-            "pigs": [LabelledPig(pig.pose, pig.box and _within(pig.box, frame)) for pig in pigs],
-            "contact": contact if len(pigs) == 2 else None,
-        }
-        kept = KeptExample.model_validate(dict(kept) | labels)
-        try:
+        pigs = [LabelledPig(pig.pose, pig.box and _within(pig.box, frame)) for pig in labels.pigs]
+        contact = labels.contact if len(pigs) == 2 else None
+        fields = dict(kept) | dict(labels) | {"pigs": pigs, "contact": contact}
+        kept = KeptExample.model_validate(fields)
+        with self._writing():
             if jpeg:
                 write_atomically(self.picture(kept.id), jpeg)
             # The labels go last: an example exists once they do.
             write_atomically(self._labels(kept.id), kept.model_dump_json().encode())
-        except OSError as error:
-            raise ExampleError(f"cannot save to {self.folder}: {error.strerror}") from error
         return kept
 
     @staticmethod
@@ -146,12 +182,29 @@ class ExampleStore:
                     problems.append(str(error))
         return sorted(found, key=lambda kept: kept.saved)
 
-    def delete(self, example_id: str) -> bool:
-        """Whether there was such an example."""
-        existed = self._labels(example_id).exists()
-        self._labels(example_id).unlink(missing_ok=True)
-        self.picture(example_id).unlink(missing_ok=True)
-        return existed
+    def delete(self, example_id: str) -> None:
+        """For good, and from the bin too. Raises ExampleError."""
+        with self._writing():
+            self._erase(example_id)
+            self.bin._erase(example_id)
+
+    def discard(self, example_id: str) -> None:
+        """Moves it to the bin, which it rids of old examples. Raises ExampleError."""
+        binned = self.bin
+        with self._writing():
+            for old in binned.ids():
+                if time.time() - binned._labels(old).stat().st_mtime > BIN_DAYS * 24 * 3600:
+                    binned._erase(old)
+            self._move(example_id, binned)
+
+    def restore(self, example_id: str) -> None:
+        """Takes it out of the bin, unless it has been saved afresh since. Raises ExampleError."""
+        if self._labels(example_id).exists():
+            return
+        if example_id not in self.bin.ids():
+            raise ExampleError(f"example {example_id} is not in the bin")
+        with self._writing():
+            self.bin._move(example_id, self)
 
     def picture(self, example_id: str) -> Path:
         """The JPEG, at most LONGEST_SIDE long. Raises ExampleError for what is not an id."""
@@ -161,12 +214,33 @@ class ExampleStore:
 
     def example(self, kept: KeptExample) -> Example:
         """For training, with boxes in pixels of the kept JPEG."""
-        scale = min(1.0, LONGEST_SIDE / max(kept.size))
-        pigs = tuple(LabelledPig(pig.pose, pig.box and pig.box.scaled(scale)) for pig in kept.pigs)
-        return Example(self.picture(kept.id), pigs, kept.contact, kept.group)
+        return Example(self.picture(kept.id), kept.kept_pigs, kept.contact, kept.group)
+
+    def _move(self, example_id: str, target: "ExampleStore") -> None:
+        """Cut short at any point, it leaves the example whole in one of the two."""
+        for file in (self.picture(example_id), self._labels(example_id)):
+            with suppress(FileNotFoundError):  # It is damaged, or another device was quicker.
+                write_atomically(target.folder / file.name, file.read_bytes())
+        self._erase(example_id)
+
+    def _erase(self, example_id: str) -> None:
+        self._labels(example_id).unlink(missing_ok=True)
+        self.picture(example_id).unlink(missing_ok=True)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise ExampleError(f"cannot save to {self.folder}: {error.strerror}") from error
 
     def _labels(self, example_id: str) -> Path:
         return self.picture(example_id).with_suffix(".json")
+
+
+def mirrored_box(box: Box, width: float) -> Box:
+    """The same box in the mirror image of a picture that wide."""
+    return Box(width - box.right, box.top, width - box.left, box.bottom)
 
 
 def _within(box: Box, frame: Box) -> Box:

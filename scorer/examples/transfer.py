@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scorer.examples.corrections import content_key
-from scorer.examples.store import ExampleError, ExampleOrigin, ExampleStore
+from scorer.examples.store import ExampleError, ExampleOrigin, ExampleStore, Labels
 from scorer.photos import scoring
 from vision.datasets import Dataset, Example
 from vision.datasets.export import check_free, export_yolo
@@ -20,8 +20,7 @@ def keep(examples: Sequence[Example]) -> Dataset:
         try:
             store.save(
                 Picture.open(example.path),
-                example.pigs,
-                example.contact,
+                Labels(pigs=example.pigs, contact=example.contact),
                 ExampleOrigin.IMPORT,
                 key=f"import {content_key(example.path)}",
                 group=family_of(example),

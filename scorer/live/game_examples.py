@@ -1,22 +1,39 @@
 """Keeps the throws that a person has corrected or confirmed, as examples to retrain on."""
 
-from dataclasses import dataclass
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from scorer.examples.store import ExampleOrigin, ExampleStore
-from scorer.live.choices import poses_for
+from scorer.examples.store import ExampleError, ExampleOrigin, ExampleStore, Labels
 from scorer.rules import Throw, Thrown
-from scorer.storage import GameStore, SavedGame
+from scorer.storage import GameStore, Note, SavedGame
 from vision.datasets import LabelledPig
 from vision.pictures import Picture
+from vision.reading import Contact, Pig, Pose
+
+_DECISIVE = 20
+"""How many times likelier one way of matching poses to pigs must be, for nobody to be asked."""
+_LEAST_CHANCE = 0.001
+
+_log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Word:
-    """What a person said that one picture shows."""
+@dataclass(frozen=True)
+class Vouch:
+    """What a person said that the picture of one move shows."""
 
+    move: int
     picture: str
     throw: Throw
-    origin: ExampleOrigin
+    confirmed: bool
+    """Whether the camera had read it so."""
+    saved: bool = False
+    """Whether it was made into an example, which the user may have deleted since."""
+
+
+VOUCHES = Note("vouches", tuple[Vouch, ...], ())
 
 
 class GameExamples:
@@ -25,53 +42,98 @@ class GameExamples:
     def __init__(self, examples: ExampleStore, store: GameStore) -> None:
         self._examples = examples
         self._pictures = store.pictures
-        self._words: dict[tuple[int, int], list[_Word]] = {}
-        self._kept: dict[tuple[int, int], _Word | None] = {}
+        self._adopted: set[int] = set()
 
     def vouch(self, game: SavedGame, number: int, right: bool) -> None:
         """A person stands by that move as it now is; `right` if the camera had it so."""
         move = game.step(number).move
         if isinstance(move, Thrown) and move.evidence.picture and len(move.evidence.pigs) == 2:
-            origin = ExampleOrigin.CONFIRMATION if right else ExampleOrigin.CORRECTION
-            word = _Word(move.evidence.picture, move.throw, origin)
-            self._words.setdefault((game.id, number), []).append(word)
+            vouch = Vouch(number, move.evidence.picture, move.throw, right)
+            game.write(VOUCHES, (*game.read(VOUCHES), vouch))
 
     def review(self, game: SavedGame) -> None:
         """Saves and deletes examples to match the scorepad. Raises `SwineherdError`."""
         standing = {
             step.id: step.move
             for step in game.steps
-            if isinstance(step.move, Thrown) and not step.removed
+            if step.id and isinstance(step.move, Thrown) and not step.removed
         }
-        for place, words in self._words.items():
-            if place[0] != game.id:
-                continue
-            move = standing.get(place[1])
-            word = next((w for w in reversed(words) if move and _agree(w, move)), None)
-            kept = self._kept.get(place)
-            if word is kept:
-                continue
-            self._kept[place] = word
-            if kept:
-                self._examples.delete(self._examples.id_for(kept.picture))
-            if word and move:
-                self._save(word, move, game.id)
+        stored = vouches = game.read(VOUCHES)
+        if game.id not in self._adopted:
+            self._adopted.add(game.id)
+            vouches += tuple(self._unrecorded(game.id, standing, vouches))
+        latest = {v.move: v for v in vouches if v.move in standing and _agree(v, standing[v.move])}
+        wanted = [latest.get(vouch.move) is vouch for vouch in vouches]
+        for vouch, keep in zip(vouches, wanted, strict=True):
+            if vouch.saved and not keep:
+                _log.info(
+                    "Move %d is no longer a %s: its example goes", vouch.move, vouch.throw.label
+                )
+                self._examples.delete(self._examples.id_for(vouch.picture))
+        for vouch in latest.values():
+            if not vouch.saved:
+                self._save(vouch, standing[vouch.move], game.id)
+        vouches = tuple(replace(v, saved=keep) for v, keep in zip(vouches, wanted, strict=True))
+        if vouches != stored:
+            game.write(VOUCHES, vouches)
 
-    def _save(self, word: _Word, move: Thrown, game: int) -> None:
-        jpeg = self._pictures.get(word.picture)
-        if jpeg is None:
-            return
-        pigs = move.evidence.pigs
-        poses = poses_for(word.throw, pigs)
-        self._examples.save(
-            Picture.from_bytes(jpeg),
-            [LabelledPig(pose, pig.box) for pose, pig in zip(poses, pigs, strict=True)],
-            word.throw.contact,
-            word.origin,
-            key=word.picture,
-            note=f"{word.throw.label} in game {game}",
+    def _unrecorded(
+        self, game: int, standing: dict[int, Thrown], vouches: Sequence[Vouch]
+    ) -> Iterator[Vouch]:
+        """For the examples that were saved before games recorded them."""
+        recorded = {vouch.picture for vouch in vouches}
+        for number, move in standing.items():
+            if (picture := move.evidence.picture) and picture not in recorded:
+                with suppress(ExampleError):
+                    kept = self._examples.get(self._examples.id_for(picture))
+                    if kept.note == _note(move.throw, game):
+                        confirmed = kept.origin is ExampleOrigin.CONFIRMATION
+                        yield Vouch(number, picture, move.throw, confirmed, saved=True)
+                    else:
+                        self._examples.discard(kept.id)
+
+    def _save(self, vouch: Vouch, move: Thrown, game: int) -> None:
+        if jpeg := self._pictures.get(vouch.picture):
+            self._examples.save(
+                Picture.from_bytes(jpeg),
+                _labels(vouch.throw, move.evidence.pigs),
+                ExampleOrigin.CONFIRMATION if vouch.confirmed else ExampleOrigin.CORRECTION,
+                key=vouch.picture,
+                note=_note(vouch.throw, game),
+            )
+
+
+def _agree(vouch: Vouch, move: Thrown) -> bool:
+    return (vouch.picture, vouch.throw) == (move.evidence.picture, move.throw)
+
+
+def _note(throw: Throw, game: int) -> str:
+    return f"{throw.label} in game {game}"
+
+
+def _labels(throw: Throw, pigs: Sequence[Pig]) -> Labels:
+    poses: Sequence[Pose | None] = None, None
+    pair = None
+    if throw.contact is Contact.APART and throw.first and throw.second:
+        if matched := _matched((throw.first, throw.second), pigs):
+            poses = matched
+        else:
+            pair = throw.first, throw.second
+    labelled = tuple(LabelledPig(pose, pig.box) for pose, pig in zip(poses, pigs, strict=True))
+    return Labels(pigs=labelled, contact=throw.contact, pair=pair)
+
+
+def _matched(pair: tuple[Pose, Pose], pigs: Sequence[Pig]) -> tuple[Pose, Pose] | None:
+    """Players name only the pair. This is it in the pigs' order, or None if that is in doubt."""
+
+    def chance(order: tuple[Pose, Pose]) -> float:
+        return math.prod(
+            max(pig.chances.get(pose, pig.confidence if pose is pig.pose else 0), _LEAST_CHANCE)
+            for pig, pose in zip(pigs, order, strict=True)
         )
 
-
-def _agree(word: _Word, move: Thrown) -> bool:
-    return (word.picture, word.throw) == (move.evidence.picture, move.throw)
+    other, best = sorted([pair, (pair[1], pair[0])], key=chance)
+    as_read = tuple(pig.pose for pig in pigs)
+    if best in (other, as_read) or chance(best) > _DECISIVE * chance(other):
+        return best
+    return None

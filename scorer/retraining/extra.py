@@ -14,18 +14,22 @@ def missing_extra() -> str | None:
     """A message with the command that installs it into this very environment, if need be."""
     if all(map(_present, _MODULES)):
         return None
+    command = install_command("train")
+    return f"training needs the train extra, which brings PyTorch. Install it with:\n  {command}"
+
+
+def install_command(extra: str) -> str:
+    """What to type to add that extra to this very environment."""
     checkout = Path(__file__).resolve().parents[2]
-    wanted = f"{checkout if (checkout / 'pyproject.toml').is_file() else 'swineherd'}[train]"
-    editable = [] if wanted == "swineherd[train]" else ["-e"]
+    editable = ["-e"] if (checkout / "pyproject.toml").is_file() else []
+    wanted = f"{checkout if editable else 'swineherd'}[{extra}]"
     if _present("pip"):
         words = [sys.executable, "-m", "pip", "install", *editable]
     else:  # Such an environment was made by uv.
         words = ["uv", "pip", "install", "--python", sys.executable, *editable]
     if os.name == "nt":
-        command = f'{subprocess.list2cmdline(words)} "{wanted}"'
-    else:
-        command = shlex.join([*words, wanted])
-    return f"training needs the train extra, which brings PyTorch. Install it with:\n  {command}"
+        return f'{subprocess.list2cmdline(words)} "{wanted}"'
+    return shlex.join([*words, wanted])
 
 
 def _present(module: str) -> bool:

@@ -6,12 +6,13 @@ import pytest
 from scorer.examples.capture import CaptureError, GuidedCapture
 from scorer.examples.corrections import Corrections
 from scorer.examples.gathering import gathered
-from scorer.examples.store import ExampleOrigin, ExampleStore
+from scorer.examples.store import ExampleOrigin, ExampleStore, Labels
 from tests.painted import LEFT, RIGHT, ColourReader, paint, painting, swineherd
 from vision.datasets import DatasetError, LabelledPig
 from vision.reading import Contact, Pose
 
 PAIR = LabelledPig(Pose.TROTTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)
+LABELS = Labels(pigs=PAIR, contact=Contact.APART)
 
 
 def shot(*poses):
@@ -21,7 +22,7 @@ def shot(*poses):
 def test_examples_are_listed_and_deleted(capsys):
     store = ExampleStore()
     for origin in (ExampleOrigin.CONFIRMATION, ExampleOrigin.CORRECTION):
-        kept = store.save(shot(), PAIR, Contact.APART, origin, key="throw 1")
+        kept = store.save(shot(), LABELS, origin, key="throw 1")
     [listed] = json.loads(swineherd(capsys, "examples", "--format", "json")[1])
     assert (listed["id"], listed["origin"]) == (kept.id, "correction")
     assert swineherd(capsys, "examples", "delete", kept.id, "../other")[0] == 1
@@ -32,7 +33,7 @@ def test_examples_are_listed_and_deleted(capsys):
 
 def test_a_damaged_example_is_named_and_spoils_no_other():
     store, problems = ExampleStore(), []
-    good, bad = (store.save(shot(), PAIR, None, ExampleOrigin.CAPTURE) for _ in range(2))
+    good, bad = (store.save(shot(), LABELS, ExampleOrigin.CAPTURE) for _ in range(2))
     store.picture(bad.id).with_suffix(".json").write_text("{")
     assert store.all(problems) == [good]
     assert bad.id in problems[0]
@@ -52,7 +53,8 @@ def test_a_guided_shot_is_labelled_by_its_step_not_by_the_model():
     guide = GuidedCapture(ColourReader())
     kept = guide.capture("snouter", shot("trotter", "razorback"))
     assert kept.pigs == (LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT))
-    assert (guide.taken()["snouter"], guide.taken()["trotter"]) == (1, 0)
+    assert kept.warning == "A pig looks like a Trotter, not a Snouter."
+    assert not any(guide.taken().values())
 
 
 @pytest.mark.parametrize("colour", [(30, 30, 250), (20, 60, 20)])

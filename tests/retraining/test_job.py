@@ -3,7 +3,7 @@ import sys
 import numpy as np
 import pytest
 
-from scorer.examples.store import ExampleOrigin, ExampleStore
+from scorer.examples.store import ExampleOrigin, ExampleStore, Labels
 from scorer.retraining import extra
 from scorer.retraining.job import TrainingJob
 from vision.datasets import LabelledPig
@@ -14,7 +14,7 @@ from vision.errors import SwineherdError
 def ready(monkeypatch):
     monkeypatch.setattr(extra, "_MODULES", ())
     ExampleStore().save(
-        np.zeros((8, 8, 3), np.uint8), [LabelledPig(None)], None, ExampleOrigin.CAPTURE
+        np.zeros((8, 8, 3), np.uint8), Labels(pigs=[LabelledPig(None)]), ExampleOrigin.CAPTURE
     )
 
 

@@ -8,8 +8,11 @@ import typer
 
 from scorer.cli.dataset_options import ClassMap, aliases, warn
 from scorer.terminal import printable
+from vision.errors import SwineherdError
 
-examples = typer.Typer(help="List, delete, import and export the labelled photos that you keep.")
+examples = typer.Typer(
+    help="List, delete, restore, import and export the labelled photos that you keep."
+)
 
 Form = Annotated[Literal["table", "json"], typer.Option("--format")]
 
@@ -40,7 +43,11 @@ def list_examples(form: Form = "table") -> None:
         return
     for kept in every:
         pigs = " + ".join(pig.pose or "any pose" for pig in kept.pigs) or "no pigs"
-        words = ", ".join(filter(None, [pigs, kept.contact, kept.note]))
+        if kept.pair:
+            pigs = f"{' and '.join(kept.pair)} (the Teach page asks which is which)"
+        elif kept.unnamed:
+            pigs += " (not finished in `swineherd label`)"
+        words = ", ".join(filter(None, [pigs, kept.contact, kept.note, kept.warning]))
         print(f"{kept.id}  {kept.saved.astimezone():%Y-%m-%d %H:%M}  {kept.origin:12}  ", end="")
         print(printable(words))
     print(f"{counted(len(every), 'example')} in {printable(store.folder)}")
@@ -50,18 +57,43 @@ def list_examples(form: Form = "table") -> None:
 def delete(
     ids: Annotated[list[str] | None, typer.Argument(metavar="ID...", show_default=False)] = None,
     everything: Annotated[bool, typer.Option("--all", help="Delete every example.")] = False,
+    for_good: Annotated[
+        bool, typer.Option("--for-good", help="Skip the bin; with --all, empty it too.")
+    ] = False,
 ) -> None:
-    """Delete examples for good. The photos that they were made from stay."""
-    from scorer.examples.store import ExampleError, ExampleStore
+    """Move examples to the bin. The photos that they were made from stay."""
+    from scorer.examples.store import BIN_DAYS, ExampleStore
     from scorer.photos.summary import counted
 
     if bool(ids) == everything:
         raise typer.BadParameter("give the ids that `swineherd examples` lists, or --all")
     store = ExampleStore()
-    known = store.ids()
+    chosen = _chosen(ids, store.ids() + (store.bin.ids() if for_good else []), "is no example")
+    for example_id in chosen:
+        (store.delete if for_good else store.discard)(example_id)
+    undo = "" if for_good else f" For {BIN_DAYS} days, `swineherd examples restore` undoes that."
+    print(f"Deleted {counted(len(chosen), 'example')}.{undo}")
+
+
+@examples.command()
+def restore(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)] = None,
+) -> None:
+    """Bring deleted examples back from the bin: those named, or all."""
+    from scorer.examples.store import ExampleStore
+    from scorer.photos.summary import counted
+
+    store = ExampleStore()
+    chosen = _chosen(ids, store.bin.ids(), "is no deleted example")
+    for example_id in chosen:
+        store.restore(example_id)
+    print(f"Restored {counted(len(chosen), 'example')}.")
+
+
+def _chosen(ids: list[str] | None, known: list[str], lack: str) -> set[str]:
     if unknown := sorted(set(ids or []) - set(known)):
-        raise ExampleError(f"there is no example {printable(unknown[0])}; nothing was deleted")
-    print(f"Deleted {counted(sum(map(store.delete, ids or known)), 'example')}.")
+        raise SwineherdError(f"there {lack} {printable(unknown[0])}; nothing was changed")
+    return set(ids or known)
 
 
 @examples.command("import")
