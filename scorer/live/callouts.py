@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from scorer.live.sightings import Sighting
+from scorer.live.waiting import WaitingThrow
 from scorer.rules import (
     Banked,
     Called,
@@ -36,12 +36,14 @@ def call_out(change: Change) -> Callout:
         return Callout(f"{said} {_result(after)}", "win" if after.winners else "bust")
     if change.before.owed is None and after.owed is not None:
         said += " Final round!"
-    if mood != "call":
+    if isinstance(change.event, Banked) and change.event.by_seat:
+        said += f" {after.name(after.turn.player)} is up."
+    elif mood != "call":
         said += f" {standing(after)}"
     return Callout(said, mood)
 
 
-def question_callout(question: Sighting) -> Callout:
+def question_callout(question: WaitingThrow) -> Callout:
     if question.throw is None:
         return Callout(f"{'. '.join(question.doubts)}. Throw again, or enter it.", "ask")
     return Callout(f"{question.throw.label.replace(' + ', ' and ')}? Please check.", "ask")
@@ -60,6 +62,9 @@ def _event(change: Change) -> tuple[str, Mood]:
             opening = "It toppled!" if toppled else "Correction:"
             said = f"{opening} {_thrown(_step(change, target))}"
             return said, "bust" if throw.name.busts else "score"
+        case Banked(by_seat=True):
+            before = change.before
+            return f"{before.name(before.turn.player)} banked {before.turn_points}.", "bank"
         case Banked():
             step = change.new[-1]
             return f"{step.text}, making {step.after.players[step.player].total}.", "bank"

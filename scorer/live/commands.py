@@ -11,8 +11,23 @@ Number = Annotated[int, Field(ge=0, le=2**31)]
 Word = Annotated[str, StringConstraints(max_length=200)]
 
 
-class _Command(BaseModel):
+class _Body(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class _Command(_Body):
+    id: Word | None = Field(default=None, min_length=1)
+    """Chosen by the sender. A command that comes again under the same id does nothing more."""
+
+
+class Aimed(_Command):
+    """Names what the person saw, and is refused once any of that has changed."""
+
+    game: Number | None = None
+    version: Number | None = None
+    turn: Number | None = None
+    latest_throw: Word | None = None
+    queued: Number | None = None
 
 
 class NewGame(_Command):
@@ -22,10 +37,11 @@ class NewGame(_Command):
     rules: Rules = Rules()
 
 
-class Rematch(_Command):
-    """The same players and rules, and the next seat starts."""
+class Rematch(Aimed):
+    """The same players and rules. The next seat starts, unless `same_first`."""
 
     type: Literal["rematch"] = "rematch"
+    same_first: bool = False
 
 
 class Resume(_Command):
@@ -38,67 +54,73 @@ class DeleteGame(_Command):
     game: Number
 
 
-class Enter(_Command):
+class Enter(Aimed):
+    """With `ask`, an Oinker or Piggyback waits to be confirmed, as the camera's does."""
+
     type: Literal["throw"] = "throw"
     throw: Throw
+    ask: bool = False
 
 
-class Bank(_Command):
+class Bank(Aimed):
     type: Literal["bank"] = "bank"
-    turn: Number | None = None
 
 
-class Call(_Command):
+class Call(Aimed):
+    """With `ask`, a late call that upsets what followed is refused, with its consequences."""
+
     type: Literal["call"] = "call"
     caller: Number
     throw: Throw
     late: bool = False
+    ask: bool = False
 
 
-class Answer(_Command):
+class Answer(Aimed):
     type: Literal["answer"] = "answer"
     question: Word
     throw: Throw | None
 
 
-class Retrace(_Command):
+class Retrace(Aimed):
     type: Literal["undo", "redo"]
-    version: Number | None = None
 
 
-class _Edit(_Command):
+class Edit(Aimed):
     move: Number
+    stamp: Word | None = None
+    """The move's, as the person saw it."""
     reassign: bool = False
     confirmed: bool = False
-    version: Number | None = None
 
 
-class Correct(_Edit):
+class Correct(Edit):
     type: Literal["correct"] = "correct"
     throw: Throw
 
 
-class Mend(_Edit):
+class Mend(Edit):
     type: Literal["remove", "hand_over"]
+    give_back: bool = False
 
 
-class Join(_Command):
+class Join(Aimed):
     type: Literal["join"] = "join"
     name: Word
 
 
-class Rename(_Command):
+class Rename(Aimed):
     type: Literal["rename"] = "rename"
     player: Number
     name: Word
 
 
-class StandUp(_Command):
+class StandUp(Aimed):
     type: Literal["leave", "skip"]
     player: Number
 
 
-class Reseat(_Command):
+class Reseat(Aimed):
     type: Literal["reseat"] = "reseat"
     order: tuple[Number, ...] = Field(max_length=200)
 
@@ -108,9 +130,10 @@ class SetOptions(_Command):
     confirm_contact: bool | None = None
     coach: bool | None = None
     keep_examples: bool | None = None
+    hands_free: bool | None = None
 
 
-class Mark(_Command):
+class Mark(_Body):
     """Fields that are left out stay as they are; a null area or pen is cleared."""
 
     type: Literal["mark"] = "mark"
@@ -119,12 +142,12 @@ class Mark(_Command):
     mirror: Mirror = Mirror.AUTO
 
 
-class Pause(_Command):
+class Pause(Aimed):
     type: Literal["pause"] = "pause"
     paused: bool
 
 
-class UseCamera(_Command):
+class UseCamera(_Body):
     type: Literal["camera"] = "camera"
     source: Word
     device: Word = ""
@@ -132,5 +155,5 @@ class UseCamera(_Command):
 
 Play = Enter | Bank | Call | Answer | Retrace | Correct | Mend | Join | Rename | StandUp | Reseat
 Opening = NewGame | Rematch | Resume
-AtTable = Play | Opening | DeleteGame | SetOptions
-Command = Annotated[AtTable | Mark | Pause | UseCamera, Field(discriminator="type")]
+AtTable = Play | Opening | DeleteGame | SetOptions | Pause
+Command = Annotated[AtTable | Mark | UseCamera, Field(discriminator="type")]

@@ -1,18 +1,22 @@
 """Joins the table, the camera and the model into one live game."""
 
+import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from scorer.examples.store import ExampleStore
 from scorer.live import commands
-from scorer.live.bulletin import Bulletin
-from scorer.live.lessons import Lessons
+from scorer.live.folder_lock import FolderLock
+from scorer.live.game_examples import GameExamples
 from scorer.live.lookout import Lookout, Watching
-from scorer.live.memory import Notebook
-from scorer.live.table import Table
+from scorer.live.play_file import migrate_play_file
+from scorer.live.preferences import PreferenceStore
+from scorer.live.publisher import Publisher
+from scorer.live.table import ExpectedPhoto, Halt, Table
 from scorer.rules import InvalidMoveError, Setup
 from scorer.storage import GameStore
 from vision.cores import threads_for_video
@@ -28,49 +32,81 @@ _TICK = 1.0
 
 
 @dataclass(frozen=True)
-class Eyes:
+class LoadedModel:
     """One model, at work on photos and on video."""
 
     reader: Reader
     watcher: Watching
+    path: Path | None = None
+    """What it was loaded from; None is the bundled model."""
 
     @classmethod
-    def load(cls, model: Path | None) -> "Eyes":
+    def load(cls, model: Path | None) -> "LoadedModel":
         """Raises `ModelError`."""
         reader = PigReader(model, threads_for_video())
-        return cls(reader, Watcher(reader, Settings()))
+        return cls(reader, Watcher(reader, Settings()), model)
+
+
+Eyes = LoadedModel
 
 
 class LiveGame:
     """Call `run` or `step` on the main thread, and everything else from any thread.
 
-    Everything is kept in `folder`, or nowhere if that is None. Raises `SwineherdError`.
+    Everything is kept in `folder`, or nowhere if that is None. Raises `SwineherdError`, as when
+    another server has that folder.
     """
 
     is_demo = False
 
     def __init__(
         self,
-        eyes: Eyes,
+        model: LoadedModel,
         folder: Path | None,
         source: str | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.eyes = eyes
-        self.bulletin = Bulletin()
+        self.model = model
+        self.publisher = self.bulletin = Publisher()
         self.examples = ExampleStore(folder / "examples") if folder else None
-        notebook = Notebook(folder and folder / "play.json")
-        store = GameStore.open(folder) if folder else GameStore.in_memory()
-        try:
-            lessons = Lessons(self.examples, store) if self.examples else None
-            self.table = Table(store, notebook, self.bulletin, lessons)
+        with ExitStack() as opened:
+            self._folder_lock = FolderLock(folder) if folder else None
+            if self._folder_lock:
+                opened.callback(self._folder_lock.release)
+            store = GameStore.open(folder) if folder else GameStore.in_memory()
+            opened.callback(store.close)
+            if folder:
+                migrate_play_file(folder / "play.json", store)
+            preferences = PreferenceStore(store)
+            examples = GameExamples(self.examples, store) if self.examples else None
+            self.table = Table(store, preferences, self.publisher, examples)
             report = partial(self.table.see, lag=NOTICING_TIME)
-            self.lookout = Lookout(eyes.watcher, notebook, self.bulletin, report, source)
-        except BaseException:
-            store.close()
-            raise
+            self.lookout = Lookout(model.watcher, preferences, self.publisher, report, source)
+            opened.callback(self.lookout.close)
+            self._opened = opened.pop_all()
         self._clock = clock
         self._ticked = clock()
+        self._pausing = threading.Lock()
+        self._pass_on_pause()
+
+    @property
+    def eyes(self) -> LoadedModel:
+        return self.model
+
+    @property
+    def teaching(self) -> bool:
+        """While someone teaches, the camera counts nothing. The players' own pause is apart."""
+        return self.table.halt is Halt.TEACHING
+
+    @teaching.setter
+    def teaching(self, teaching: bool) -> None:
+        self.table.hold(self, Halt.TEACHING if teaching else None)
+        self._pass_on_pause()
+
+    def serving_at(self, address: str) -> None:
+        """Lets a second server on this folder say where the first one is."""
+        if self._folder_lock:
+            self._folder_lock.sign(address)
 
     def seat(self, setup: Setup) -> None:
         """Starts that game, unless it is the very one that a restart has interrupted."""
@@ -81,27 +117,28 @@ class LiveGame:
 
     def do(self, command: commands.Command) -> None:
         """Raises `SwineherdError`."""
-        if isinstance(command, commands.Mark | commands.Pause | commands.UseCamera):
+        if isinstance(command, commands.Mark | commands.UseCamera):
             self.lookout.do(command)
             return
         before = self.table.game
         self.table.do(command)
+        self._pass_on_pause()
         if isinstance(command, commands.Opening) and self.table.game is not before:
             self.lookout.rewind()
 
-    def photo(self, content: bytes) -> None:
-        """Plays a photo as the next throw. Raises `SwineherdError`."""
+    def photo(self, expected: ExpectedPhoto, content: bytes) -> None:
+        """Plays a photo in the place that the table holds for it. Raises `SwineherdError`."""
         picture = Picture.from_bytes(content)
-        reading = self.eyes.reader.read(picture)
+        reading = self.model.reader.read(picture)
         if not reading.is_throw:
             found = {0: "no pigs", 1: "only one pig"}.get(
                 len(reading.pigs), f"{len(reading.pigs)} pigs"
             )
             raise InvalidMoveError(f"that photo shows {found}; a throw needs exactly two")
-        self.table.photographed(reading, picture)
+        self.table.photographed(expected, reading, picture)
 
-    def use(self, eyes: Eyes) -> None:
-        self.eyes, self.lookout.watcher = eyes, eyes.watcher
+    def use(self, model: LoadedModel) -> None:
+        self.model, self.lookout.watcher = model, model.watcher
 
     def greet(self) -> None:
         """Someone has come to look."""
@@ -123,13 +160,20 @@ class LiveGame:
             self._tick()
 
     def close(self) -> None:
-        self.lookout.close()
-        self.table.store.close()
+        self._opened.close()
+
+    def _pass_on_pause(self) -> None:
+        """A camera that is being tried for a new game still shows what it reads."""
+        with self._pausing:
+            paused = self.table.halt in (Halt.PAUSED, Halt.TEACHING)
+            if paused != self.lookout.paused:
+                self.lookout.do(commands.Pause(paused=paused))
 
     def _holds_video(self) -> bool:
         return False
 
     def _tick(self) -> None:
         self.table.tick()
+        self._pass_on_pause()
         if self.table.game is None and self.lookout.has_ended:
             self.lookout.rewind()  # Until the names are in, a video serves for setting up.

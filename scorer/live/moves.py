@@ -1,47 +1,56 @@
 """Carries out the commands that play or mend a game."""
 
+from dataclasses import dataclass
+
 from scorer.live import commands
 from scorer.live.referee import Referee
 from scorer.rules import (
+    Banked,
     Called,
     Corrected,
     HandedOver,
     Joined,
     Left,
-    Redone,
     Removed,
     Renamed,
     Reseated,
     Skipped,
-    Thrown,
 )
 from vision.errors import SwineherdError
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """What an edit would do, and what its other forms would, where they differ."""
+
+    version: int
+    consequences: tuple[str, ...]
+    if_reassigned: tuple[str, ...] = ()
+    if_given_back: tuple[str, ...] = ()
 
 
 class ConflictError(SwineherdError):
     """An edit would upset later moves. It is made once it is sent again as `confirmed`."""
 
-    def __init__(self, version: int, kept: tuple[str, ...], reassigned: tuple[str, ...]) -> None:
+    def __init__(self, conflict: Conflict) -> None:
         super().__init__("this changes what followed")
-        self.version = version
-        self.consequences = kept
-        self.if_reassigned = () if reassigned == kept else reassigned
+        self.conflict = conflict
 
 
 def play(referee: Referee, command: commands.Play) -> None:
     match command:
         case commands.Enter():
-            referee.move(Thrown(command.throw))
+            referee.enter(command.throw, command.ask)
         case commands.Bank():
             referee.bank(command.turn)
         case commands.Call():
-            referee.call(Called(command.caller, command.throw), command.late)
+            _call(referee, command)
         case commands.Answer():
             referee.answer(command.question, command.throw)
         case commands.Retrace(type="undo"):
-            referee.undo(command.version)
+            referee.undo()
         case commands.Retrace():
-            referee.edit(Redone(), command.version)
+            referee.redo()
         case commands.Correct() | commands.Mend():
             _edit(referee, command)
         case commands.Join():
@@ -54,17 +63,37 @@ def play(referee: Referee, command: commands.Play) -> None:
             referee.move(Reseated(command.order))
 
 
+def _call(referee: Referee, command: commands.Call) -> None:
+    call, game = Called(command.caller, command.throw), referee.game
+    if command.late and command.ask and (edit := referee.late_call(call)):
+        change = game.preview(edit)
+        if change.conflicts or game.state.over:
+            raise ConflictError(Conflict(game.version, change.explain(numbered=False)))
+    referee.call(call, command.late)
+
+
 def _edit(referee: Referee, command: commands.Correct | commands.Mend) -> None:
     def event(reassign: bool) -> Corrected | Removed | HandedOver:
         if isinstance(command, commands.Correct):
             return Corrected(command.move, command.throw, reassign=reassign)
         if command.type == "remove":
-            return Removed(command.move, reassign)
+            return Removed(command.move, reassign, give_back=command.give_back)
         return HandedOver(command.move)
 
     game = referee.game
-    change = game.preview(event(command.reassign), command.version)
-    if change.conflicts and not command.confirmed:
-        reassigned = game.preview(event(reassign=True))
-        raise ConflictError(game.version, change.consequences, reassigned.consequences)
-    referee.edit(change.event)
+    change = game.preview(event(command.reassign))
+    if command.confirmed or not change.conflicts:
+        referee.edit(change.event)
+        return
+    consequences = change.explain(numbered=False)
+
+    def otherwise(edit: Corrected | Removed | HandedOver) -> tuple[str, ...]:
+        other = game.preview(edit).explain(numbered=False)
+        return () if other == consequences else other
+
+    step = game.step(command.move)
+    is_bank = command.type == "remove" and isinstance(step.move, Banked) and step.counts
+    given_back = otherwise(Removed(command.move, give_back=True)) if is_bank else ()
+    raise ConflictError(
+        Conflict(game.version, consequences, otherwise(event(reassign=True)), given_back)
+    )

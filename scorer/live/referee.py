@@ -1,263 +1,420 @@
 """Puts what the camera sees and what people tap into the game, in the order that it happened.
 
-Everything joins one line. A throw takes its place there when it begins, and holds up what follows
+Everything joins one queue. A throw takes its place there when it begins, and holds up what follows
 until it has landed and any question about it is answered. So it goes to whoever was up when it
 began, a bank waits for it, and a throw made during a question is kept.
 """
 
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from scorer.live.choices import alike
-from scorer.live.sightings import Sighting
+from scorer.live.waiting import Queue, Waiting, WaitingMove, WaitingThrow, Withdrawn
 from scorer.rules import (
     Banked,
     Called,
     Change,
     Corrected,
     Event,
+    Evidence,
     Game,
     IllegalMoveError,
     Inserted,
     InvalidMoveError,
-    Left,
+    Redone,
     Removed,
-    Reseated,
-    Skipped,
     Step,
     Throw,
     Thrown,
     Undone,
 )
+from scorer.rules.events import Move
 from vision.reading import Contact
 
 PATIENCE = 12.0
 """Seconds that a bank waits for pigs that never settle."""
-LONGEST_LINE = 100
+PHOTO_PATIENCE = 60.0
+"""Seconds that it waits for a photo to arrive and be read."""
+LONGEST_QUEUE = 100
 
-Move = Thrown | Banked | Called | Skipped | Left | Reseated
-Held = Sighting | Move
+
+class SeatJudge(Protocol):
+    """Knows whose throw it is, from where it came."""
+
+    def must_ask(self, game: Game, throw: WaitingThrow) -> bool: ...
+
+    def moves_before(self, game: Game, throw: WaitingThrow) -> Sequence[Move]:
+        """What passes the pigs to the thrower."""
 
 
-@dataclass
-class Rolling:
-    """The place of a throw under way."""
+@dataclass(eq=False)
+class Placeholder:
+    """The place of a throw that is under way, or of a photo that is being read."""
 
+    began: float
+    photo: str | None = None
     blocking_since: float | None = None
 
 
-@dataclass
-class Outcome:
+@dataclass(frozen=True)
+class RefereeReport:
     """What has come about since the referee was last asked."""
 
-    changes: list[Change] = field(default_factory=list)
-    vouched: list[tuple[int, bool]] = field(default_factory=list)
+    changes: tuple[Change, ...] = ()
+    vouched: tuple[tuple[int, bool], ...] = ()
     """Throws that a person has judged, and whether the camera was right."""
-    refusals: list[str] = field(default_factory=list)
-
-    def __bool__(self) -> bool:
-        return bool(self.changes or self.vouched or self.refusals)
+    refusals: tuple[str, ...] = ()
 
 
 class Referee:
-    """Not thread-safe. Call `advance` after anything else, to play what no longer has to wait."""
+    """Not thread-safe. Call `advance` after anything else, to play what no longer has to wait.
+
+    What the camera reports only joins the queue, so it is kept even while nothing can be stored.
+    """
 
     def __init__(
         self,
         game: Game,
-        held: Iterable[Held] = (),
+        queue: Queue | None = None,
         clock: Callable[[], float] = time.monotonic,
+        seats: SeatJudge | None = None,
     ) -> None:
+        queue = queue or Queue()
         self.game = game
+        self.seats = seats
         self.confirm_contact = True
-        self._line: list[Held | Rolling] = list(held)
+        self.arrivals = 0
+        """How many new throws have come, not counting those that Redo brought back."""
+        self._queue: list[Waiting | Placeholder] = list(queue.waiting)
+        self._undone, self._undone_at = queue.undone, queue.undone_at
         self._clock = clock
-        self._outcome = Outcome()
-        self._amendable: Sighting | int | None = None
+        self._report = RefereeReport()
+        self._amendable: str | int | None = None
+        """The camera's latest throw: its id while it waits, and then its move's number."""
         self._last_bank = -1, 0.0
-        self._as_read: dict[str, Throw | None] = {}
 
     @property
-    def held(self) -> list[Held]:
-        return [entry for entry in self._line if not isinstance(entry, Rolling)]
+    def waiting(self) -> list[Waiting]:
+        return [entry for entry in self._queue if not isinstance(entry, Placeholder)]
 
     @property
-    def rolling(self) -> bool:
-        return any(isinstance(entry, Rolling) for entry in self._line)
+    def placeholders(self) -> list[Placeholder]:
+        return [entry for entry in self._queue if isinstance(entry, Placeholder)]
 
     @property
-    def question(self) -> Sighting | None:
-        first = self._line[0] if self._line else None
-        return first if isinstance(first, Sighting) and self._must_ask(first) else None
+    def queue(self) -> Queue:
+        """All that another referee needs to carry on."""
+        waiting, undone = tuple(self.waiting), self._redoable()
+        if not (waiting or any(undone)):
+            return Queue()
+        return Queue(waiting, self.game.state.turn.number, undone, self._undone_at)
+
+    @property
+    def question(self) -> WaitingThrow | None:
+        """The throw whose poses a person must settle."""
+        first = self._first_throw()
+        return first if first and self._must_ask(first) else None
+
+    @property
+    def unseated(self) -> WaitingThrow | None:
+        """The throw whose thrower a person must name."""
+        first = self._first_throw()
+        return first if first and not self._must_ask(first) and self._must_name(first) else None
+
+    @property
+    def latest_throw(self) -> str:
+        """A name for the latest throw that stays the same when it reaches the scorepad, or ""."""
+        if waiting := self._new_throws():
+            return waiting[-1].id
+        last = self.game.last_throw
+        if last and isinstance(last.move, Thrown):
+            return last.move.evidence.id or str(last.id)
+        return ""
+
+    @property
+    def can_redo(self) -> bool:
+        undone = self._redoable()
+        return bool(undone and undone[-1]) or (self.game.can_redo and not self.waiting)
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Returns the way back to this moment, for when what follows cannot be stored."""
+        saved = vars(self) | {"_queue": self._queue.copy()}
+        return lambda: vars(self).update(saved)
 
     def began(self, ago: float = 0.0) -> None:
-        """A bank made in the last `ago` seconds is taken back, to wait for this throw."""
-        self.dropped()
-        self._amendable = None
-        if self.game.state.over:
-            return
-        self._line.append(Rolling())
-        version, banked_at = self._last_bank
-        if (
-            len(self._line) == 1
-            and version == self.game.version
-            and self._clock() - banked_at < ago
-        ):
-            self.game.apply(Undone(), version)
-            self._line.append(Banked())
+        """A bank made in the last `ago` seconds will be taken back, to wait for this throw."""
+        self.look_away()
+        if not self.game.state.over:
+            self._queue.append(Placeholder(self._clock() - ago))
 
     def dropped(self) -> None:
-        self._line = list(self.held)
+        if rolling := self._rolling():
+            self._queue.remove(rolling)
 
-    def landed(self, sighting: Sighting) -> None:
+    def look_away(self) -> None:
+        """Whatever the camera reports next is not about a throw that it has reported."""
+        self.dropped()
+        self._amendable = None
+
+    def landed(self, throw: WaitingThrow) -> None:
         """The throw under way has settled, or could not be read."""
-        place = self._rolling_place()
+        place = self._place_of(self._rolling())
         self.dropped()
         if not self.game.state.over:
-            self._require_room()
-            self._line.insert(place, sighting)
-            self._amendable = sighting
+            self._enqueue(throw, place)
+            self._amendable = throw.id
 
-    def amended(self, sighting: Sighting) -> None:
+    def amended(self, throw: WaitingThrow) -> None:
         """The camera's latest throw reads differently now. A person's word on it stands."""
-        earlier = self._amendable
-        if isinstance(earlier, Sighting) and earlier in self._line:
-            self._amendable = replace(sighting, amends=earlier.amends)
-            self._line[self._line.index(earlier)] = self._amendable
-        elif isinstance(earlier, int) and self._standing(earlier):
-            self._amendable = replace(sighting, amends=earlier)
-            self._line.insert(0, self._amendable)
+        latest = self._amendable
+        if isinstance(latest, int) and self._standing(latest):
+            self._queue.insert(0, replace(throw, amends=latest))
+            self._amendable = throw.id
+        for place, was in enumerate(self._queue):
+            if isinstance(was, WaitingThrow) and was.id == latest:
+                self._queue[place] = replace(throw, amends=was.amends, thrower=was.thrower)
+                self._amendable = throw.id
+
+    def penned(self) -> None:
+        """Banks, unless the pigs were only put away, as after a Pig Out."""
+        if (self.game.state.throws or self._queue) and not self._is_banking():
+            self._enqueue(Banked())
+
+    def expect_photo(self, name: str) -> Placeholder:
+        """Holds a place for it. A photo that is sent again takes over the place that it had."""
+        self._require_unfinished()
+        holder = Placeholder(self._clock(), name)
+        earlier = next((one for one in self.placeholders if one.photo == name), None)
+        self._queue.insert(self._place_of(earlier), holder)
+        self.release(earlier)
+        return holder
+
+    def release(self, holder: Placeholder | None) -> None:
+        self._queue = [entry for entry in self._queue if entry is not holder]
+
+    def photographed(self, throw: WaitingThrow, holder: Placeholder) -> None:
+        self._require_unfinished()
+        self._enqueue(throw, self._place_of(holder))
+        self.release(holder)
+
+    def enter(self, throw: Throw, ask: bool = False) -> None:
+        """A throw by hand. With `ask`, an Oinker or Piggyback is confirmed as the camera's is."""
+        self._require_unfinished()
+        if self._queue or (ask and throw.contact is not Contact.APART):
+            self._enqueue(WaitingThrow(throw, Evidence(), answered=not ask))
+        else:
+            self._apply(Thrown(throw))
+            self.arrivals += 1
 
     def answer(self, question: str, throw: Throw | None) -> None:
         """None means that it was no throw. Raises `IllegalMoveError` if it is no longer asked."""
-        asked = self.question
-        if asked is None or asked.id != question:
-            raise IllegalMoveError("that question has been settled already")
-        if self._amendable is asked:
+        asked = self._still_asked(self.question, question)
+        if self._amendable == asked.id:
             self._amendable = None
         if throw is not None:
-            self._as_read[asked.id] = asked.throw
-            self._line[0] = replace(asked, throw=throw, answered=True)
-            return
-        if asked.amends is not None and self._standing(asked.amends):
+            self._queue[0] = replace(asked, throw=throw, answered=True, read_as=asked.throw)
+        elif asked.amends is not None:
             self._apply(Removed(asked.amends))
-        del self._line[0]
+            del self._queue[0]
+        else:
+            self._withdraw(0)
+
+    def name_thrower(self, question: str, player: int | None) -> None:
+        """None means that it does not count. Raises as `answer` does."""
+        asked = self._still_asked(self.unseated, question)
+        if player is None:
+            self._withdraw(0)
+        else:
+            self.game.state.name(player)
+            self._queue[0] = replace(asked, thrower=player)
 
     def bank(self, turn: int | None = None) -> None:
         """Taps that name the same `turn` bank once."""
-        if turn not in (None, self.game.state.turn.number):
+        state = self.game.state
+        if turn not in (None, state.turn.number) or self._is_banking():
             return
-        if not (self._line and isinstance(self._line[-1], Banked)):
-            self.move(Banked())
-            if not self._line:
-                self._last_bank = self.game.version, self._clock()
+        self.move(Banked(state.current if self._queue else None))
+        if not self._queue:
+            self._last_bank = self.game.version, self._clock()
 
-    def move(self, move: Held) -> None:
+    def move(self, move: WaitingMove) -> None:
         """Raises `IllegalMoveError` or `InvalidMoveError` if it can be seen now not to fit."""
-        if self.game.state.over:
-            raise IllegalMoveError("the game is over")
-        if self._line or isinstance(move, Sighting):
-            self._require_room()
-            self._line.append(move)
+        self._require_unfinished()
+        if self._queue:
+            self._enqueue(move)
         else:
             self._apply(move)
 
     def call(self, call: Called, late: bool = False) -> None:
         """A Hog Call on the throw to come or under way, or if `late` on the one just made."""
-        throws = [n for n, entry in enumerate(self._line) if _is_new_throw(entry)]
-        if late and not throws:
-            last = self.game.last_throw
-            if last is None or last.id is None:
-                raise IllegalMoveError("nobody has thrown yet")
-            self._apply(Inserted(last.id, call))
-        elif place := throws[-1] if late else self._rolling_place():
-            self._require_room()
-            self._line.insert(place, call)
+        if late and (edit := self.late_call(call)):
+            self._apply(edit)
+            return
+        under_way = next(iter(self.placeholders), None)
+        if place := self._place_of(self._new_throws()[-1] if late else under_way):
+            self._enqueue(call, place)
         else:
             self._apply(call)
 
-    def edit(self, event: Event, expect: int | None = None) -> None:
+    def late_call(self, call: Called) -> Inserted | None:
+        """The edit that puts a call before the latest throw, unless that is still waiting."""
+        if self._new_throws():
+            return None
+        last = self.game.last_throw
+        if last is None or last.id is None:
+            raise IllegalMoveError("nobody has thrown yet")
+        return Inserted(last.id, call)
+
+    def edit(self, event: Event) -> None:
         """Changes the scorepad at once, whatever is waiting."""
-        change = self._apply(event, expect)
+        change = self._apply(event)
         if isinstance(event, Corrected | Removed):
             self._drop_amendments(event.target)
         if isinstance(event, Corrected):
             was = next(step.move for step in change.old if step.id == event.target)
-            right = isinstance(was, Thrown) and alike(was.throw, event.throw)
-            self._outcome.vouched.append((event.target, right))
+            self._vouch(event.target, isinstance(was, Thrown) and alike(was.throw, event.throw))
 
-    def undo(self, expect: int | None = None) -> None:
+    def undo(self) -> None:
         """Takes back the latest thing, which may still be waiting."""
-        places = [n for n, entry in enumerate(self._line) if not isinstance(entry, Rolling)]
+        places = [n for n, entry in enumerate(self._queue) if not isinstance(entry, Placeholder)]
         if places:
-            del self._line[places[-1]]
+            self._withdraw(places[-1])
         else:
-            self._apply(Undone(), expect)
+            undone = self._redoable()
+            self._apply(Undone())
+            self._remember((*undone, None))
+
+    def redo(self) -> None:
+        if not self.can_redo:
+            raise IllegalMoveError("there is nothing to redo")
+        undone = self._redoable()
+        if undone and (withdrawn := undone[-1]):
+            self._queue.insert(withdrawn.place, withdrawn.move)
+        else:
+            self._apply(Redone())
+        self._remember(undone[:-1])
 
     def advance(self) -> None:
-        """If the game cannot be stored, that error passes through and the line stays as it was."""
-        while self._line and not self._holds_up(first := self._line[0]):
+        """If the game cannot be stored, that error passes through."""
+        self._take_back_early_bank()
+        while self._queue and not self._holds_up(first := self._queue[0]):
             try:
-                if isinstance(first, Sighting):
+                if isinstance(first, WaitingThrow):
                     self._record(first)
-                elif not isinstance(first, Rolling):
+                elif isinstance(first, Banked):
+                    self._play_bank(first)
+                elif not isinstance(first, Placeholder):
                     self._apply(first)
             except (IllegalMoveError, InvalidMoveError) as why:
                 # A bank that waited for a Pig Out has simply nothing left to do.
                 if not isinstance(first, Banked) and not self.game.state.over:
-                    self._outcome.refusals.append(str(why))
-            del self._line[0]
+                    refusals = (*self._report.refusals, str(why))
+                    self._report = replace(self._report, refusals=refusals)
+            del self._queue[0]
 
-    def take_outcome(self) -> Outcome:
-        outcome, self._outcome = self._outcome, Outcome()
-        return outcome
+    def take_report(self) -> RefereeReport:
+        report, self._report = self._report, RefereeReport()
+        return report
 
-    def _holds_up(self, entry: Held | Rolling) -> bool:
-        if isinstance(entry, Sighting):
-            return self._must_ask(entry)
-        if not isinstance(entry, Rolling):
+    def _take_back_early_bank(self) -> None:
+        """The camera notices a throw a moment late, and a bank may have slipped in before."""
+        version, banked_at = self._last_bank
+        rolling = self._rolling()
+        if rolling is None or self._queue != [rolling] or version != self.game.version:
+            return
+        if rolling.began < banked_at:
+            self.game.apply(Undone())
+            self._queue.append(Banked(self.game.state.current))
+
+    def _holds_up(self, entry: Waiting | Placeholder) -> bool:
+        if isinstance(entry, WaitingThrow):
+            return self._must_ask(entry) or self._must_name(entry)
+        if not isinstance(entry, Placeholder):
             return False
-        if len(self._line) == 1:
+        if len(self._queue) == 1:
             entry.blocking_since = None
             return True
         if entry.blocking_since is None:
             entry.blocking_since = self._clock()
-        return self._clock() - entry.blocking_since < PATIENCE
+        patience = PATIENCE if entry.photo is None else PHOTO_PATIENCE
+        return self._clock() - entry.blocking_since < patience
 
-    def _must_ask(self, sighting: Sighting) -> bool:
-        if sighting.amends is None:
+    def _must_ask(self, waiting: WaitingThrow) -> bool:
+        if waiting.amends is None:
             moot = self.game.state.over
         else:
-            moot = self._standing(sighting.amends) is None
-        if sighting.answered or moot:
+            moot = self._standing(waiting.amends) is None
+        if waiting.answered or moot:
             return False
-        if sighting.throw is None or sighting.doubts:
+        if waiting.throw is None or waiting.doubts:
             return True
-        if self.confirm_contact and sighting.throw.contact is not Contact.APART:
+        if self.confirm_contact and waiting.throw.contact is not Contact.APART:
             return True
         return (
-            sighting.amends is not None
-            and self.game.preview(Corrected(sighting.amends, sighting.throw)).conflicts
+            waiting.amends is not None
+            and self.game.preview(Corrected(waiting.amends, waiting.throw)).conflicts
         )
 
-    def _record(self, sighting: Sighting) -> None:
-        throw, number = sighting.throw, sighting.amends
+    def _must_name(self, waiting: WaitingThrow) -> bool:
+        if self.seats is None or waiting.amends is not None or self.game.state.over:
+            return False
+        return self.seats.must_ask(self.game, waiting)
+
+    def _play_bank(self, bank: Banked) -> None:
+        """Banks for whoever is up by now, unless a throw from the next seat has made this bank."""
+        if bank.player not in (None, self.game.state.current):
+            theirs = (step for step in reversed(self.game.steps) if step.player == bank.player)
+            last = next((step.move for step in theirs if step.counts and step.turn), None)
+            if isinstance(last, Banked) and last.by_seat:
+                return
+        self._apply(Banked())
+
+    def _record(self, waiting: WaitingThrow) -> None:
+        throw, number = waiting.throw, waiting.amends
         if throw is None:
             return
         if number is None:
-            number = self._apply(Thrown(throw, sighting.evidence)).id
-        elif self._standing(number):
-            self._apply(Corrected(number, throw, sighting.evidence, amends=True))
-        if self._amendable is sighting:
+            for move in self.seats.moves_before(self.game, waiting) if self.seats else ():
+                self._apply(move)
+            number = self._apply(Thrown(throw, replace(waiting.evidence, id=waiting.id))).id
+        elif (step := self._standing(number)) and isinstance(step.move, Thrown):
+            evidence = replace(waiting.evidence, id=step.move.evidence.id)
+            self._apply(Corrected(number, throw, evidence, amends=True))
+        else:
+            return
+        if self._amendable == waiting.id:
             self._amendable = number
-        if (read := self._as_read.pop(sighting.id, None)) is not None:
-            self._outcome.vouched.append((number, alike(read, throw)))
+        if waiting.read_as is not None:
+            self._vouch(number, alike(waiting.read_as, throw))
 
-    def _apply(self, event: Event, expect: int | None = None) -> Change:
-        change = self.game.apply(event, expect)
-        self._outcome.changes.append(change)
+    def _apply(self, event: Event) -> Change:
+        change = self.game.apply(event)
+        self._report = replace(self._report, changes=(*self._report.changes, change))
         return change
+
+    def _vouch(self, number: int, right: bool) -> None:
+        self._report = replace(self._report, vouched=(*self._report.vouched, (number, right)))
+
+    def _enqueue(self, move: Waiting, place: int | None = None) -> None:
+        if len(self._queue) >= LONGEST_QUEUE:
+            raise IllegalMoveError("too much is waiting; answer the open question first")
+        self._queue.insert(len(self._queue) if place is None else place, move)
+        if isinstance(move, WaitingThrow):
+            self.arrivals += 1
+        self._remember(())
+
+    def _withdraw(self, place: int) -> None:
+        move = self._queue.pop(place)
+        assert not isinstance(move, Placeholder)
+        self._remember((*self._redoable(), Withdrawn(move, place)))
+
+    def _remember(self, undone: tuple[Withdrawn | None, ...]) -> None:
+        self._undone, self._undone_at = undone, self.game.version
+
+    def _redoable(self) -> tuple[Withdrawn | None, ...]:
+        return self._undone if self._undone_at == self.game.version else ()
 
     def _standing(self, number: int) -> Step | None:
         try:
@@ -269,16 +426,35 @@ class Referee:
     def _drop_amendments(self, number: int) -> None:
         if self._amendable == number:
             self._amendable = None
-        self._line = [e for e in self._line if not (isinstance(e, Sighting) and e.amends == number)]
+        self._queue = [
+            entry
+            for entry in self._queue
+            if not (isinstance(entry, WaitingThrow) and entry.amends == number)
+        ]
 
-    def _rolling_place(self) -> int:
-        places = (n for n, entry in enumerate(self._line) if isinstance(entry, Rolling))
-        return next(places, len(self._line))
+    def _first_throw(self) -> WaitingThrow | None:
+        first = self._queue[0] if self._queue else None
+        return first if isinstance(first, WaitingThrow) else None
 
-    def _require_room(self) -> None:
-        if len(self._line) >= LONGEST_LINE:
-            raise IllegalMoveError("too much is waiting; answer the open question first")
+    def _new_throws(self) -> list[WaitingThrow]:
+        return [one for one in self._queue if isinstance(one, WaitingThrow) and one.amends is None]
 
+    def _rolling(self) -> Placeholder | None:
+        return next((one for one in self.placeholders if one.photo is None), None)
 
-def _is_new_throw(entry: Held | Rolling) -> bool:
-    return isinstance(entry, Thrown) or (isinstance(entry, Sighting) and entry.amends is None)
+    def _place_of(self, held: Waiting | Placeholder | None) -> int:
+        """The end of the queue, for one that is not in it."""
+        return next((n for n, entry in enumerate(self._queue) if entry is held), len(self._queue))
+
+    def _is_banking(self) -> bool:
+        return bool(self._queue) and isinstance(self._queue[-1], Banked)
+
+    def _require_unfinished(self) -> None:
+        if self.game.state.over:
+            raise IllegalMoveError("the game is over")
+
+    @staticmethod
+    def _still_asked(asked: WaitingThrow | None, question: str) -> WaitingThrow:
+        if asked is None or asked.id != question:
+            raise IllegalMoveError("that question has been settled already")
+        return asked

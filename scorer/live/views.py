@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from scorer.live.bulletin import Json
 from scorer.live.choices import alternatives, every_throw, poses_for
-from scorer.live.referee import Held, Referee
-from scorer.live.sightings import Sighting
+from scorer.live.publisher import Json
+from scorer.live.referee import Referee
+from scorer.live.targets import stamp
+from scorer.live.waiting import Waiting, WaitingThrow
 from scorer.rules import (
     Banked,
     Called,
@@ -78,15 +79,21 @@ def move_view(game: Game, number: int) -> Json:
     return view
 
 
-def line_view(referee: Referee | None, replays: Sequence[str]) -> Json:
-    """The open question, and whatever else is waiting its turn."""
-    if referee is None:
-        return {"question": None, "waiting": [], "rolling": False}
-    question = referee.question
+def table_view(game: SavedGame | None, referee: Referee | None, replays: Sequence[str]) -> Json:
+    """The game, its open question, and whatever else is waiting its turn."""
+    if game is None or referee is None:
+        nothing = {"game": None, "question": None, "waiting": [], "rolling": False, "photos": []}
+        return nothing | {"queued": 0, "latest_throw": "", "arrivals": 0}
+    question, holders = referee.question, referee.placeholders
     return {
-        "question": question and _question(question, referee.game, question.id in replays),
-        "waiting": [_waiting(entry) for entry in referee.held if entry is not question],
-        "rolling": referee.rolling,
+        "game": game_view(game, LIVE_TURNS) | {"can_redo": referee.can_redo},
+        "question": question and _question(question, game, question.id in replays),
+        "waiting": [_waiting(entry) for entry in referee.waiting if entry is not question],
+        "rolling": bool(holders),
+        "photos": [holder.photo for holder in holders if holder.photo],
+        "queued": len(referee.waiting),
+        "latest_throw": referee.latest_throw,
+        "arrivals": referee.arrivals,
     }
 
 
@@ -112,6 +119,7 @@ def _move(step: Step) -> Json:
         "player": step.player,
         "text": step.text,
         "counts": step.counts,
+        "stamp": stamp(step),
         "throw": throw_view(move.throw) if isinstance(move, Thrown | Called) else None,
     }
 
@@ -138,30 +146,30 @@ def _alternatives(evidence: Evidence, read: Throw | None) -> list[Json]:
     return [throw_view(throw) for throw in alternatives(evidence.pigs, read)]
 
 
-def _question(sighting: Sighting, game: Game, has_replay: bool) -> Json:
-    throw, amends = sighting.throw, sighting.amends
+def _question(asked: WaitingThrow, game: Game, has_replay: bool) -> Json:
+    throw, amends = asked.throw, asked.amends
     if throw is None:
         kind = "unread"
-    elif sighting.doubts:
+    elif asked.doubts:
         kind = "unsure"
     else:
         kind = "confirm" if amends is None else "toppled"
     return {
-        "id": sighting.id,
+        "id": asked.id,
         "kind": kind,
         "player": game.state.turn.player if amends is None else game.step(amends).player,
         "throw": throw and throw_view(throw),
-        "doubts": sighting.doubts,
+        "doubts": asked.doubts,
         "amends": amends,
-        "gap_at": sighting.gap_at,
-        "replay": f"/api/replays/{sighting.id}" if has_replay else None,
-        "alternatives": _alternatives(sighting.evidence, throw),
-        **_evidence(sighting.evidence, throw),
+        "gap_at": asked.gap_at,
+        "replay": f"/api/replays/{asked.id}" if has_replay else None,
+        "alternatives": _alternatives(asked.evidence, throw),
+        **_evidence(asked.evidence, throw),
     }
 
 
-def _waiting(entry: Held) -> Json:
-    if isinstance(entry, Sighting | Thrown):
+def _waiting(entry: Waiting) -> Json:
+    if isinstance(entry, WaitingThrow):
         return {"kind": "thrown", "text": entry.throw.label if entry.throw else "An unread throw"}
     if isinstance(entry, Called):
         return {"kind": entry.kind, "text": f"A call of {entry.throw.label}"}

@@ -13,6 +13,8 @@ from urllib.parse import quote
 from vision.errors import SwineherdError
 
 _PATIENCE_S = 20.0
+# Without `fullfsync`, a flush on macOS stops at the drive's cache.
+_SETTINGS = ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON", "foreign_keys=ON")
 
 
 class StorageError(SwineherdError):
@@ -59,6 +61,7 @@ class Database:
         self._schema = schema
         self._sound = self._logging = False
         self._reverts: list[Callable[[], None]] | None = None
+        self._sequels: list[Callable[[], None]] = []
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -99,6 +102,7 @@ class Database:
                     self._connection.execute("PRAGMA journal_mode=WAL").fetchall()
                     self._logging = True
             self._reverts = reverts = []
+            self._sequels = sequels = []
             try:
                 self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 if write:
@@ -113,6 +117,12 @@ class Database:
                 raise
             finally:
                 self._reverts = None
+            for sequel in sequels:
+                sequel()
+
+    def on_commit(self, sequel: Callable[[], None]) -> None:
+        """Inside a transaction: what to do once it is stored."""
+        self._sequels.append(sequel)
 
     def on_rollback(self, revert: Callable[[], None]) -> None:
         """Inside a transaction: how to take back a change in memory, if it is not stored."""
@@ -138,8 +148,7 @@ class Database:
     def _prepare(self) -> None:
         blank = self._check()
         with self._explained():
-            # Without `fullfsync`, a flush on macOS stops at the drive's cache.
-            for setting in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
+            for setting in _SETTINGS:
                 self._connection.execute(f"PRAGMA {setting}")
         if blank:
             with self.transaction(write=True):

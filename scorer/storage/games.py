@@ -11,10 +11,10 @@ from typing import Self, TypeVar
 from scorer.home import home
 from scorer.rules import Change, Event, Game, InvalidMoveError, Setup
 from scorer.storage.codec import EVENT, SETUP, decode, encode
-from scorer.storage.database import DamagedError, Database, StorageError
+from scorer.storage.database import DamagedError, Database, StorageError, stored_version
 from scorer.storage.notes import Note
 from scorer.storage.pictures import PictureStore, configured_cap
-from scorer.storage.schema import GAMES
+from scorer.storage.schema import GAMES, NOTES_SINCE
 
 _NEXT_PLAYED = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
 _MEMORY_PICTURE_CAP = 20_000_000
@@ -170,16 +170,18 @@ class GameStore:
     def write(self, note: Note[_T], value: _T) -> None:
         note.write(self._database, None, value)
 
-    def receipt(self, action: str, digest: str) -> str | None:
-        """Records that an action was carried out. If it was before, returns its digest then."""
+    def receipt(self, action: str) -> str | None:
+        """The digest of the action with that id, if it is among the last ones carried out."""
+        with self._database.transaction() as sql:
+            if stored_version(sql) < NOTES_SINCE:
+                return None
+            row = sql.execute("SELECT digest FROM receipts WHERE action = ?", (action,)).fetchone()
+        return str(row[0]) if row else None
+
+    def add_receipt(self, action: str, digest: str) -> None:
         with self._database.transaction(write=True) as sql:
-            if known := sql.execute(
-                "SELECT digest FROM receipts WHERE action = ?", (action,)
-            ).fetchone():
-                return str(known[0])
             row = sql.execute("INSERT INTO receipts VALUES (?, ?)", (action, digest)).lastrowid
             sql.execute("DELETE FROM receipts WHERE rowid <= ? - ?", (row, _RECEIPTS_KEPT))
-        return None
 
     def create(self, setup: Setup) -> SavedGame:
         started = _now()
@@ -240,4 +242,4 @@ class GameStore:
         with self._database.transaction(write=True) as sql:
             _require(sql, game)
             sql.execute("DELETE FROM games WHERE id = ?", (game,))
-        self.pictures.delete(game)
+            self._database.on_commit(partial(self.pictures.delete, game))

@@ -8,17 +8,18 @@ from fastapi import APIRouter, FastAPI, HTTPException, Response
 from fastapi.responses import FileResponse
 
 from scorer.live.game import LiveGame
-from scorer.live.school import School
+from scorer.live.training_service import TrainingService
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors
 from scorer.web.lan import Invitation
-from scorer.web.routes import camera, history, table
-from scorer.web.routes import school as teaching
+from scorer.web.routes import camera, history, table, teaching
 
 API_VERSION = 1
 
 
-def create_app(live: LiveGame, school: School, invitation: Invitation | None = None) -> FastAPI:
+def create_app(
+    live: LiveGame, training: TrainingService, invitation: Invitation | None = None
+) -> FastAPI:
     # FastAPI's own documentation pages would load scripts from a CDN.
     app = FastAPI(openapi_url=None)
     explain_errors(app)
@@ -27,7 +28,7 @@ def create_app(live: LiveGame, school: School, invitation: Invitation | None = N
         table.routes(live),
         camera.routes(live.lookout),
         history.routes(live.table),
-        teaching.routes(school),
+        teaching.routes(training),
         _invitation_routes(invitation),
     ):
         app.include_router(router, prefix="/api")
@@ -39,7 +40,7 @@ def create_app(live: LiveGame, school: School, invitation: Invitation | None = N
 
     lan = invitation and {"link": invitation.link, "secure_link": invitation.secure_link}
     about = {"api": API_VERSION, "run": secrets.token_hex(4), "demo": live.is_demo, "lan": lan}
-    live.bulletin.post("server", about)
+    live.publisher.post("server", about)
     return app
 
 

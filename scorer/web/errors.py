@@ -1,5 +1,7 @@
 """Turns every refusal into `{"error": "..."}` with a fitting status."""
 
+from dataclasses import asdict
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -8,7 +10,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from scorer.live.lookout import CameraTakenError
-from scorer.live.memory import MemoryFileError
 from scorer.live.moves import ConflictError
 from scorer.rules import IllegalMoveError
 from scorer.storage import NoSuchGameError, StorageError
@@ -17,7 +18,7 @@ from vision.errors import SwineherdError
 _STATUSES = (
     (NoSuchGameError, 404),
     ((IllegalMoveError, CameraTakenError), 409),
-    ((StorageError, MemoryFileError), 503),
+    (StorageError, 503),
 )
 
 
@@ -30,12 +31,7 @@ def explain_errors(app: FastAPI) -> None:
 async def _explain(_: Request, error: Exception) -> JSONResponse:
     match error:
         case ConflictError():
-            details = {
-                "version": error.version,
-                "consequences": error.consequences,
-                "if_reassigned": error.if_reassigned,
-            }
-            return JSONResponse({"error": str(error), **details}, 409)
+            return JSONResponse({"error": str(error), **asdict(error.conflict)}, 409)
         case HTTPException():
             return JSONResponse({"error": error.detail}, error.status_code, error.headers)
         case ValidationError() | RequestValidationError():

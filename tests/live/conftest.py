@@ -8,10 +8,12 @@ from tests.live import stand_ins
 
 @pytest.fixture
 def start(home):
-    """Starts the program, as often as a test likes, on one home folder."""
+    """Starts the program on one home folder; or stops it and starts it again."""
     started = []
 
     def start(source="none", **more):
+        if started:
+            started[-1].close()
         started.append(LiveGame(stand_ins.eyes(), home, source, **more))
         return started[-1]
 

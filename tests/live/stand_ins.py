@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from scorer.live.game import Eyes
+from scorer.live.game import LoadedModel
 from scorer.rules import Throw
 from vision.reading import Box, Contact, Pig, Pose, Reading
 from vision.watching import events
@@ -107,4 +107,4 @@ class Watcher:
 
 
 def eyes():
-    return Eyes(Reader(), Watcher())
+    return LoadedModel(Reader(), Watcher())

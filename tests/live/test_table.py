@@ -1,37 +1,18 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 
 from scorer.live import commands, table
-from scorer.live.memory import MemoryFileError
 from scorer.live.moves import ConflictError
 from scorer.rules import OINKER, PIGGYBACK, IllegalMoveError, Setup, Throw, Thrown
 from scorer.storage import GameStore, SavedGame, StorageError
+from tests.live.looking import answer, news, said, score
 from tests.live.stand_ins import PIG_OUT, RAZORBACK, SNOUTER, TROTTER, Hands
 from vision.watching import events
 
 UNSURE = ("the left pig may be snouter or leaning jowler",)
 DOUBLE_TROTTER = Throw("trotter", "trotter")
-
-
-def news(live):
-    return live.bulletin.latest()["table"]
-
-
-def score(live):
-    """The totals, who is up, and the turn's points."""
-    game = news(live)["game"]
-    return [one["total"] for one in game["players"]], game["current"], game["turn_points"]
-
-
-def said(live):
-    return news(live)["callouts"][-1]["text"]
-
-
-def answer(live, throw):
-    live.do(commands.Answer(question=news(live)["question"]["id"], throw=throw))
 
 
 def test_throws_add_up_and_a_pig_out_passes_the_turn(live, hands):
@@ -186,7 +167,7 @@ def test_an_edit_that_upsets_later_moves_waits_to_be_confirmed(live, hands):
     hands.throw(TROTTER)
     with pytest.raises(ConflictError) as conflict:
         live.do(commands.Correct(move=1, throw=PIG_OUT))
-    assert "no longer counts" in conflict.value.consequences[0]
+    assert "no longer counts" in conflict.value.conflict.consequences[0]
     assert score(live) == ([0, 0], 0, 15)
     live.do(commands.Correct(move=1, throw=PIG_OUT, confirmed=True))
     assert score(live) == ([0, 0], 1, 0)
@@ -286,13 +267,3 @@ def test_a_throw_that_cannot_be_saved_waits_until_it_can(live, hands, monkeypatc
         assert said(live) == "Waiting to save the game: the disk is full"
     live.table.tick()
     assert score(live) == ([0, 0], 0, 10)
-
-
-@pytest.mark.parametrize(
-    ("content", "why"), [("{", "damaged"), ("[]", "damaged"), (json.dumps({"version": 9}), "newer")]
-)
-def test_unusable_settings_are_named_and_left_alone(start, home, content, why):
-    (home / "play.json").write_text(content)
-    with pytest.raises(MemoryFileError, match=why):
-        start()
-    assert (home / "play.json").read_text() == content

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 import pytest
 
 from scorer.live.game import LiveGame
-from scorer.live.school import School
+from scorer.live.training_service import TrainingService
 from scorer.web.hosting import hosting
 from tests.live import stand_ins
 
@@ -80,10 +80,10 @@ class Server:
         self._folder = folder
         self._stack = ExitStack()
 
-    def start(self, source="none", keys=None, **school):
+    def start(self, source="none", keys=None, **training):
         stack = self._stack
         live = stack.enter_context(closing(LiveGame(stand_ins.eyes(), self._folder, source)))
-        teacher = stack.enter_context(closing(School(live, **school)))
+        teacher = stack.enter_context(closing(TrainingService(live, **training)))
         hosted = stack.enter_context(hosting(live, teacher, 0, keys))
         self.address = hosted.address
         self.live, self.hands = live, stand_ins.Hands(live.table)

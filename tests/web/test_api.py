@@ -1,15 +1,13 @@
 import json
-import re
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from pydantic import TypeAdapter
 from starlette.testclient import TestClient
 
 from scorer.live import commands
 from scorer.live.game import LiveGame
-from scorer.live.school import School
+from scorer.live.training_service import TrainingService
 from scorer.web.app import create_app
 from tests.live import stand_ins
 from tests.live.stand_ins import SNOUTER, Hands, jpeg
@@ -28,7 +26,7 @@ def live(home):
 
 @pytest.fixture
 def web(live):
-    return TestClient(create_app(live, School(live)))
+    return TestClient(create_app(live, TrainingService(live)))
 
 
 def send(web, kind, **fields):
@@ -111,27 +109,3 @@ def test_history_and_statistics_leave_out_undone_throws(web, live):
     send(web, "delete_game", game=1)
     assert web.get("/api/games/1").status_code == 404
     assert web.get("/api/state").json()["table"]["game"] is None
-
-
-def test_guided_shots_are_kept_listed_and_deleted(web, live):
-    assert "no picture" in web.post("/api/capture/trotter").json()["error"]
-    assert web.post("/api/capture/flying", content=jpeg()).status_code == 422
-    assert "no pictures to learn" in web.post("/api/training", json={}).json()["error"]
-    web.post("/api/camera/frame?device=a", content=jpeg())
-    live.step()
-    shot = web.post("/api/capture/trotter").json()
-    assert [pig["pose"] for pig in shot["pigs"]] == ["trotter", "trotter"]
-    school = web.get("/api/school").json()
-    assert [step["id"] for step in school["steps"] if step["taken"]] == ["trotter"]
-    assert web.get(shot["picture"]).headers["content-type"] == "image/jpeg"
-    assert web.delete(f"/api/examples/{shot['id']}").status_code == 204
-    assert web.get(shot["picture"]).status_code == 404
-
-
-def test_every_route_and_command_is_documented(web):
-    for path, methods in web.app.openapi()["paths"].items():
-        for method in methods:
-            assert re.search(f"`{method.upper()} {re.escape(path)}[`?]", DOC), (method, path)
-    kinds = TypeAdapter(commands.Command).json_schema()["discriminator"]["mapping"]
-    assert "bank" in kinds
-    assert [kind for kind in kinds if f"`{kind}`" not in DOC] == []

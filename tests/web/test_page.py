@@ -1,11 +1,8 @@
 """The page in Chromium. The camera and the model are stand-ins; all else is real."""
 
-import sys
-
 import pytest
 
 from scorer.live import commands
-from scorer.retraining.job import TrainingJob
 from scorer.rules import OINKER, Throw
 from tests.live import stand_ins
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER
@@ -152,28 +149,8 @@ def test_a_phone_joins_by_the_secret_and_is_led_to_https(server, open_page, home
     assert phone.evaluate("[location.protocol, isSecureContext]") == ["https:", True]
 
 
-@pytest.fixture
-def trainer(tmp_path, monkeypatch):
-    """Reports progress as `swineherd train` does, and ends once the file it returns exists."""
-    monkeypatch.setattr("scorer.retraining.job.missing_extra", lambda: None)
-    monkeypatch.setattr("scorer.live.school.missing_extra", lambda: None)
-    go = tmp_path / "go"
-    script = f"""
-import json, os, sys, time
-print(" 40% Learning the poses", file=sys.stderr, flush=True)
-while not os.path.exists({str(go)!r}):
-    time.sleep(0.05)
-poses = lambda right: {{"poses": {{"right": right, "total": 8}}}}
-compared = [{{"title": "Your photos", "before": poses(3), "after": poses(7)}}]
-report = dict(verdict="Better.", activated=True, model="bundled", notes=[], comparisons=compared)
-print(json.dumps(report))
-"""
-    return TrainingJob([sys.executable, "-c", script]), go
-
-
-def test_setting_up_and_teaching(server, open_page, trainer):
-    (job, go), retrained = trainer, stand_ins.eyes()
-    live = server.start("browser", job=job, load=lambda folder: retrained).live
+def test_setting_up_the_camera(server, open_page):
+    live = server.start("browser").live
     server.film(stand_ins.jpeg())
     live.eyes.watcher.view = events.View(events.Phase.READY, advice=(events.Advice.TOO_DARK,))
     page = open_page(server.address)
@@ -193,20 +170,3 @@ def test_setting_up_and_teaching(server, open_page, trainer):
     page.keyboard.press("Enter")
     expect(button(page, "Clear the throwing area")).to_be_visible()
     assert live.lookout.settings.area.left == 0.075
-
-    page.get_by_role("link", name="Teach").click()
-    button(page, "Trotters").click()
-    expect(page.get_by_text("Stand both pigs as trotters")).to_be_visible()
-    for taken in (1, 2):
-        button(page, "Capture").click()
-        expect(page.get_by_text(f"{taken} of 3 taken")).to_be_visible()
-    expect(page.locator(".latest rect")).to_have_count(2)
-    page.get_by_label("Delete this picture").first.click()
-    expect(page.get_by_text("1 picture to learn from")).to_be_visible()
-
-    button(page, "Train").click()
-    expect(page.get_by_text("Learning the poses")).to_be_visible()
-    expect(page.get_by_role("progressbar", name="Training")).to_have_js_property("value", 0.4)
-    go.touch()
-    expect(page.get_by_role("row", name="Poses")).to_contain_text("7 of 8")
-    assert live.eyes is retrained

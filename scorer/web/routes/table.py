@@ -2,19 +2,30 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi import (
+    APIRouter,
+    HTTPException,
+    Query,
+    Request,
+    Response,
+    WebSocket,
+    WebSocketDisconnect,
+)
 from pydantic import TypeAdapter
 from starlette.concurrency import run_in_threadpool
 
 from scorer.live import views
-from scorer.live.bulletin import Bulletin, Json
-from scorer.live.commands import Command
+from scorer.live.commands import Aimed, Command
 from scorer.live.game import LiveGame
+from scorer.live.publisher import Json, Publisher
+from scorer.live.table import Halt
 
 HEARTBEAT = 10.0
 
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
+_HOLDS = {"setting_up": Halt.SETTING_UP, "playing": None}
 
 
 def routes(live: LiveGame) -> APIRouter:
@@ -23,7 +34,7 @@ def routes(live: LiveGame) -> APIRouter:
     @router.get("/state")
     def state() -> Json:
         live.greet()
-        return live.bulletin.latest()
+        return live.publisher.latest()
 
     @router.get("/throws")
     def throws() -> Json:
@@ -32,12 +43,25 @@ def routes(live: LiveGame) -> APIRouter:
     @router.post("/commands")
     async def command(request: Request) -> Json:
         await run_in_threadpool(live.do, _COMMAND.validate_json(await request.body()))
-        return live.bulletin.latest()
+        return live.publisher.latest()
 
     @router.post("/photo")
-    async def photo(request: Request) -> Json:
-        await run_in_threadpool(live.photo, await request.body())
-        return live.bulletin.latest()
+    async def photo(
+        request: Request,
+        action: Annotated[str | None, Query(alias="id")] = None,
+        game: int | None = None,
+        turn: int | None = None,
+    ) -> Json:
+        # The place is taken before the upload, which is the slow part on poor Wi-Fi.
+        aim = Aimed(id=action, game=game, turn=turn)
+        if expected := await run_in_threadpool(live.table.expect_photo, aim):
+            try:
+                await run_in_threadpool(live.photo, expected, await request.body())
+            finally:
+                await run_in_threadpool(live.table.forget_photo, expected)
+        else:
+            await request.body()  # A browser may lose a reply that comes mid-upload.
+        return live.publisher.latest()
 
     @router.get("/pictures/{key}")
     def picture(key: str) -> Response:
@@ -57,26 +81,30 @@ def routes(live: LiveGame) -> APIRouter:
     async def events(socket: WebSocket) -> None:
         await socket.accept()
         live.greet()
-        announcing = asyncio.create_task(_announce(socket, live.bulletin))
+        device = object()
+        announcing = asyncio.create_task(_announce(socket, live.publisher))
         try:
-            while (await socket.receive())["type"] != "websocket.disconnect":
-                pass
+            while (message := await socket.receive())["type"] != "websocket.disconnect":
+                if (text := message.get("text")) in _HOLDS:
+                    await run_in_threadpool(live.table.hold, device, _HOLDS[text])
         finally:
             announcing.cancel()
+            # Not awaited, since this task may be being cancelled.
+            asyncio.get_running_loop().run_in_executor(None, live.table.hold, device, None)
 
     return router
 
 
-async def _announce(socket: WebSocket, bulletin: Bulletin) -> None:
+async def _announce(socket: WebSocket, publisher: Publisher) -> None:
     loop, posted = asyncio.get_running_loop(), asyncio.Event()
     sent: dict[str, Json] = {}
     with (
-        bulletin.listening(lambda: loop.call_soon_threadsafe(posted.set)),
+        publisher.listening(lambda: loop.call_soon_threadsafe(posted.set)),
         suppress(WebSocketDisconnect, RuntimeError),  # Starlette's word for a closed socket.
     ):
         while True:
             posted.clear()
-            latest = bulletin.latest()
+            latest = publisher.latest()
             await socket.send_json(
                 {k: news for k, news in latest.items() if sent.get(k) is not news}
             )

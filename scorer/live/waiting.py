@@ -1,4 +1,4 @@
-"""Turns a reading and its picture into a throw that the referee can hold."""
+"""Moves that are not on the scorepad yet, in the form in which they are stored."""
 
 import io
 import secrets
@@ -8,7 +8,8 @@ from typing import Literal
 
 from PIL import Image
 
-from scorer.rules import Evidence, Origin, Throw
+from scorer.rules import Banked, Called, Evidence, Left, Origin, Reseated, Skipped, Throw
+from scorer.storage import Note
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Point, Reading
 
@@ -17,7 +18,7 @@ _PLAINLY_APART = 0.999
 
 
 @dataclass(frozen=True)
-class Sighting:
+class WaitingThrow:
     """A throw that is not in the game yet. `throw` is None if the pigs could not be read."""
 
     throw: Throw | None
@@ -28,17 +29,49 @@ class Sighting:
     amends: int | None = None
     """The move that this replaces, when a pig has toppled since."""
     answered: bool = False
+    read_as: Throw | None = None
+    """What was read, once a person's answer has taken its place."""
+    thrower: int | None = None
+    """Who threw it, once a person has said."""
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     kind: Literal["sighting"] = "sighting"
 
 
-def sight(
+WaitingMove = Banked | Called | Skipped | Left | Reseated
+Waiting = WaitingThrow | WaitingMove
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """A waiting move that was undone, and its place in the queue."""
+
+    move: Waiting
+    place: int
+
+
+@dataclass(frozen=True)
+class Queue:
+    """The moves that wait to be played in a game, and those that Redo would bring back."""
+
+    waiting: tuple[Waiting, ...] = ()
+    turn: int = 0
+    """The number of the turn that they wait in."""
+    undone: tuple[Withdrawn | None, ...] = ()
+    """The latest last. None stands for an undo on the scorepad itself."""
+    undone_at: int = 0
+    """The version of the game after the last of them."""
+
+
+QUEUE = Note("queue", Queue, Queue())
+
+
+def from_reading(
     reading: Reading,
     picture: Picture,
     origin: Origin,
     keep: Callable[[bytes], str | None],
     mirrored: bool = False,
-) -> Sighting:
+) -> WaitingThrow:
     """Gives `keep` the picture as a JPEG, the right way round; the boxes then refer to that.
 
     Raises `InvalidMoveError` unless the reading has two pigs.
@@ -59,7 +92,7 @@ def sight(
     Image.fromarray(pixels[:, ::-1] if mirrored else pixels).save(jpeg, "JPEG", quality=88)
     gap = _gap(reading)
     reading = replace(reading, pigs=tuple(replace(p, box=placed(p.box)) for p in reading.pigs))
-    return Sighting(
+    return WaitingThrow(
         throw,
         Evidence.of(reading, origin, keep(jpeg.getvalue())),
         reading.doubts,

@@ -1,0 +1,63 @@
+"""Tells the referee what the watcher has seen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from scorer.live.referee import Referee
+from scorer.live.waiting import WaitingThrow, from_reading
+from scorer.rules import Evidence, Origin
+from vision.pictures import Picture
+from vision.watching import events
+
+_REPLAYS_KEPT = 8
+
+
+class CameraEvents:
+    """`keep` stores a throw's JPEG, and returns its key."""
+
+    def __init__(self, keep: Callable[[bytes], str | None]) -> None:
+        self.replays: dict[str, Callable[[], bytes]] = {}
+        """Makes the animation of each recent throw that could not be read, by its id."""
+        self._keep = keep
+
+    def tell(self, referee: Referee, event: events.Event, lag: float = 0.0) -> None:
+        """The event comes `lag` seconds late. Raises `IllegalMoveError` if the queue is full."""
+        match event:
+            case events.Began():
+                referee.began(lag)
+            case events.Dropped():
+                referee.dropped()
+            case events.Shown() if referee.game.state.over:
+                referee.dropped()
+            case events.Shown():
+                referee.landed(self._read(event))
+            case events.Amended():
+                referee.amended(self._read(event))
+            case events.Unread():
+                referee.landed(self._unread(event))
+            case events.Penned():
+                referee.penned()
+
+    def _read(self, event: events.Shown | events.Amended) -> WaitingThrow:
+        picture = Picture.from_pixels(event.pixels)
+        throw = from_reading(event.reading, picture, Origin.CAMERA, self._keep, event.mirrored)
+        return _coming_from(event.direction, throw)
+
+    def _unread(self, event: events.Unread) -> WaitingThrow:
+        throw = WaitingThrow(None, Evidence(Origin.CAMERA), (event.trouble.message,))
+        if event.replay.frames:
+            recent = list(self.replays.items())[1 - _REPLAYS_KEPT :]
+            self.replays = dict([*recent, (throw.id, cache(event.replay.animation))])
+        return _coming_from(event.direction, throw)
+
+
+def _coming_from(direction: events.Direction | None, throw: WaitingThrow) -> WaitingThrow:
+    if direction is None:
+        return throw
+    evidence = replace(
+        throw.evidence,
+        direction=float(direction.angle),
+        direction_confidence=float(direction.confidence),
+    )
+    return replace(throw, evidence=evidence)
