@@ -1,11 +1,11 @@
 # What `python scripts/rebuild_model.py` follows. README.md beside this file explains the choices.
-format: 1
+format: 2
+start: 77e43d1
 imagenet: timm/resnet18.a1_in1k
 backdrops: # Debian: tuxpaint-stamps-default, mate-backgrounds, lomiri-wallpapers-16.04 and -20.04
   - /usr/share/tuxpaint/stamps
   - /usr/share/backgrounds
-finder: {steps: 14000, batch: 24, pace: 0.008, decay: 0.7, real_share: 0.06}
-reader: {steps: 16000, batch: 64, pace: 0.009, decay: 0.75, real_share: 0.06}
-sentry: {steps: 6000, batch: 128, pace: 0.02, decay: 0.8}
-judge_pairs: 7000
-calibration_throws: 600
+detector: {steps: 3600, batch: 24, learning_rate: 0.0005, decay: 0.6, real_share: 0.08}
+classifier: {steps: 4400, batch: 48, learning_rate: 0.0012, decay: 0.6, real_share: 0.11}
+judge_pairs: 1200
+calibration_throws: 480

@@ -1,4 +1,4 @@
-"""Draw the figure in docs/internals/contact.md, from what the shipped model makes of a rendered pair."""
+"""Draw the figure in docs/internals/contact.md, from the shipped model and a rendered pair."""
 
 from pathlib import Path
 
@@ -7,12 +7,10 @@ import numpy as np
 from PIL import Image
 
 from vision.arrays import Floats, Pixels
-from vision.bundled import bundled
-from vision.geometry.bearing import elevation, unit
 from vision.geometry.contact import Survey
-from vision.networks.manifest import Manifest
-from vision.networks.spotter import Spotter
+from vision.geometry.orientation import elevation, unit
 from vision.pictures import Picture
+from vision.reader import PigReader
 from vision.synth.showroom import one_behind_the_other
 
 COLOURS = ((255, 214, 70), (110, 215, 255))
@@ -25,17 +23,17 @@ def dots(panel: Pixels, points: Floats, colour: tuple[int, int, int], radius: in
 
 
 def main() -> None:
-    shot, spotter = one_behind_the_other(), Spotter(Manifest.load(bundled("models")), None)
+    shot, reader = one_behind_the_other(), PigReader()
     picture = Picture.from_pixels(shot.pixels)
-    looks = [spotter.look_again(picture, pig.look) for pig in spotter.spot(picture)]
-    survey = Survey.of(looks)
+    pigs = reader.refined(picture, reader.cascade(picture).find_throw())
+    survey = Survey.of(pigs)
     fit, size = survey.fit, len(shot.pixels)
     seen, fitted, above = shot.pixels.copy(), shot.pixels // 2, np.full_like(shot.pixels, 30)
     right = unit(np.cross((0, 0, 1), fit.up))
     to_plan = np.array([right, np.cross(right, fit.up)]).T * size / 2.4
-    for look, body, colour in zip(looks, fit.bodies, COLOURS, strict=True):
-        cv2.polylines(seen, [look.outline.astype(np.int32)], True, colour, 2, cv2.LINE_AA)
-        dots(seen, look.landmarks, colour, 4)
+    for pig, body, colour in zip(pigs, fit.bodies, COLOURS, strict=True):
+        cv2.polylines(seen, [pig.outline.astype(np.int32)], True, colour, 2, cv2.LINE_AA)
+        dots(seen, pig.landmarks, colour, 4)
         dots(fitted, fit.project(body.points[body.normals[:, 2] < 0]), colour, 1)
         dots(above, body.points[body.normals @ fit.up > 0] @ to_plan + size / 2, colour, 1)
     titles = (

@@ -9,10 +9,7 @@ import cv2
 import numpy as np
 
 from vision.bundled import bundled
-from vision.geometry.contact import Survey
-from vision.networks.manifest import Manifest
-from vision.networks.spotter import Spotter
-from vision.pictures import Picture
+from vision.geometry.contact import PLAINLY_APART
 from vision.reader import PigReader
 from vision.reading import Contact
 from vision.synth.contact_trial import Trial, close_trials, scattered_trials, table
@@ -27,18 +24,15 @@ def run(model: Path, pairs: int, throws: int, seed: int) -> tuple[list[Trial], l
     return list(close_trials(reader, pairs, seed)), list(scattered_trials(reader, throws, seed))
 
 
-def time_the_fit(model: Path) -> None:
-    spotter, times = Spotter(Manifest.load(model), None), []
+def time_close_pairs(model: Path) -> None:
+    reader, times = PigReader(model), []
     for number in range(40):
-        picture = Picture.from_pixels(shot_of("close", 99, number).pixels)
+        pixels = shot_of("close", 99, number).pixels
         began = time.perf_counter()
-        looks = [pig.look for pig in spotter.spot(picture)]
-        spotted = time.perf_counter()
-        if len(looks) == 2:
-            Survey.of(spotter.look_at_pair(picture, looks))
-            times.append((spotted - began, time.perf_counter() - spotted))
-    without, added = 1000 * np.median(times, axis=0)
-    print(f"A close pair takes {without:.0f} ms; second looks and the fit add {added:.0f} ms.")
+        reading = reader.read(pixels)
+        if reading.is_throw and (reading.gap or 0) < PLAINLY_APART:
+            times.append(time.perf_counter() - began)
+    print(f"A close pair takes {1000 * np.median(times):.0f} ms, the median of {len(times)}.")
 
 
 def main() -> None:
@@ -69,7 +63,7 @@ def main() -> None:
         f"Of {asked.throws} scattered throws, {len(near)} were near enough to photograph:"
         f" {false} scored as a false Oinker or Piggyback, {unsure} unsure about contact."
     )
-    time_the_fit(asked.model)
+    time_close_pairs(asked.model)
 
 
 if __name__ == "__main__":

@@ -1,31 +1,44 @@
-"""Train the shipped model afresh by models/recipe.yaml. Run it again to resume."""
+"""Train the shipped model by models/recipe.yaml. Run it again to resume."""
 
 import argparse
+import subprocess
 import sys
 from pathlib import Path
 
-from vision.datasets.loading import open_dataset
 from vision.errors import SwineherdError
-from vision.training.recipe import Recipe
+from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
+from vision.training.recipe import Rebuild, Recipe
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
+def model_at(commit: str, folder: Path) -> Manifest:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in (FINDER, READER, JUDGE, MANIFEST):
+        shown = subprocess.run(
+            ["git", "show", f"{commit}:models/{name}"], cwd=ROOT, capture_output=True, check=False
+        )
+        if shown.returncode:
+            sys.exit(f"The recipe starts from commit {commit}, which this clone lacks.")
+        (folder / name).write_bytes(shown.stdout)
+    return Manifest.load(folder)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photos", type=Path, help="sikatrain in YOLO layout; only train is used")
+    parser.add_argument("data", type=Path, help="holds sikatrain, hands and surfaces")
     parser.add_argument("--recipe", type=Path, default=ROOT / "models" / "recipe.yaml")
     parser.add_argument("--work", type=Path, default=ROOT / "runs", help="for checkpoints")
     parser.add_argument("--out", type=Path, default=ROOT / "models")
     asked = parser.parse_args()
     recipe = Recipe.load(asked.recipe)
-    for folder in recipe.backdrops:
+    for folder in (*recipe.backdrops, asked.data / "hands", asked.data / "surfaces"):
         if not folder.is_dir():
-            print(f"{folder} is missing: going on with fewer backdrops", file=sys.stderr)
+            print(f"{folder} is missing: going on without its pictures", file=sys.stderr)
     try:
-        with open_dataset(asked.photos) as dataset:
-            photos = [example for example in dataset.examples if example.split == "train"]
-            recipe.rebuild(photos, asked.work, asked.out, lambda line: print(line, flush=True))
+        start = model_at(recipe.start, asked.work / "start") if recipe.start else None
+        rebuild = Rebuild(recipe, asked.data, start, asked.work, lambda s: print(s, flush=True))
+        rebuild.write(asked.out)
     except SwineherdError as error:
         sys.exit(str(error))
 

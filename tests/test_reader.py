@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 import pytest
 
-from vision import doubts
+from vision import doubts, quality
 from vision.bundled import bundled
-from vision.networks.finder import Finder, Proposal
-from vision.networks.lineup import Lineup
+from vision.networks.detector import Detection, Detector
 from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Box, Contact
@@ -64,17 +63,48 @@ def test_half_a_pig_at_the_edge_is_read_where_it_is_said_to_be_but_with_a_doubt(
     assert reading.doubts
 
 
-def test_a_neighbour_that_the_finder_misses_is_still_found(reader, monkeypatch):
+def test_a_neighbour_that_the_detector_misses_is_still_found(reader, monkeypatch):
     picture = Picture.open(bundled("samples") / "throw_7.jpg")
     first, second = (pig.box for pig in reader.read(picture).pigs)
-    monkeypatch.setattr(Finder, "search", lambda *_: [[Proposal(0.9, first)]])
-    monkeypatch.setattr(Lineup, "look_under", lambda _: None)
+    monkeypatch.setattr(Detector, "pyramid", lambda *_: [[Detection(0.9, first)]])
     assert reader.read(picture).pigs[1].box.iou(second) > 0.8
 
 
 def test_four_pigs_are_no_throw(reader, throw):
     reading = reader.read(np.hstack([throw, throw]))
     assert (len(reading.pigs), reading.contact, reading.confidence) == (4, None, 0)
+
+
+def test_any_number_of_pigs_are_read_and_those_that_touch_are_marked(reader, throw):
+    heap = Picture.open(bundled("samples") / "throw_7.jpg").pixels()
+    tiles = [cv2.resize(one, (400, 300), interpolation=cv2.INTER_AREA) for one in (throw, heap)]
+    grid = np.vstack(
+        [np.hstack([tiles[row + column == 0] for column in range(4)]) for row in range(3)]
+    )
+    pigs = reader.read(grid, any_number=True).pigs
+    assert len(pigs) == 24
+    assert [pig.box.right < 400 and pig.box.bottom < 300 for pig in pigs] == [
+        p.touching for p in pigs
+    ]
+    assert {pig.pose for pig in pigs if not pig.touching} == set(poses(reader.read(throw)))
+
+
+def test_a_picture_said_to_be_mirrored_is_read_the_true_way_round(reader, throw):
+    true, mirrored = reader.read(throw, mirrored=False), reader.read(throw[:, ::-1], mirrored=True)
+    assert (true.mirrored, mirrored.mirrored) == (False, True)
+    for pig, twin in zip(true.pigs, reversed(mirrored.pigs), strict=True):
+        assert twin.pose is pig.pose
+        assert twin.box.mirrored(throw.shape[1]).iou(pig.box) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("gain", "blur", "advice"),
+    [(0.1, 0.3, quality.TOO_DARK), (1, 6, quality.BLURRED), (1, 0.3, quality.UNFAMILIAR)],
+)
+def test_a_picture_without_pigs_says_what_may_help(reader, gain, blur, advice):
+    board = np.kron(np.indices((6, 8)).sum(axis=0) % 2, np.full((80, 80), 200 * gain))
+    pixels = cv2.GaussianBlur(np.dstack([board] * 3).astype(np.uint8), (0, 0), blur)
+    assert reader.read(pixels).advice == advice
 
 
 def test_one_pig_boxed_twice_is_one_pig(reader, throw):

@@ -74,6 +74,14 @@ LANDMARKS: dict[str, Triple] = {
 }
 LANDMARK_POINTS = np.array(list(LANDMARKS.values()))
 
+_ACROSS = {"dot": "left_flank", "left_flank": "dot"} | {
+    f"{side}_{part}": f"{other}_{part}"
+    for part in ("ear", "forefoot", "hind_foot")
+    for side, other in (("left", "right"), ("right", "left"))
+}
+OPPOSITES = [list(LANDMARKS).index(_ACROSS.get(name, name)) for name in LANDMARKS]
+"""For each landmark, the one that it seems to be in a mirror."""
+
 LOOSENESS = np.array([0.024 if name.endswith(("ear", "tail")) else 0.011 for name in LANDMARKS])
 """About how far each is out of place on another pig. Ears and tails bend in the box."""
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from vision.reading import Contact, Pig
+from vision.reading import Contact, Pig, Reading
 
 SURE_OF_POSE = 0.92
 SURE_OF_CONTACT = {Contact.APART: 0.965, Contact.TOUCHING: 0.93, Contact.STACKED: 0.85}
 
 TOO_SMALL = "the pigs are too small in the picture to be sure"
 CUT_OFF = "a pig is partly outside the picture"
-NO_PIG = "one of the two may not be a pig"
+NO_PIG = "one of them may not be a pig"
 POOR_FIT = "the pigs are close, and their shapes fit the picture poorly"
 ABOUT_THE_PICTURE = (TOO_SMALL, CUT_OFF, NO_PIG, POOR_FIT)
 
@@ -18,6 +18,16 @@ _CONTACT = {
     Contact.TOUCHING: "the pigs seem to touch, but one view cannot settle it",
     Contact.STACKED: "one pig seems to lie on the other, but one view cannot settle it",
 }
+
+
+def about_the_pigs(reading: Reading) -> list[str]:
+    """For any number of pigs."""
+    if reading.contact:
+        return about_the_throw(reading.pigs, reading.contact, reading.contact_confidence)
+    unsure = sum(pig.confidence < SURE_OF_POSE and not pig.touching for pig in reading.pigs)
+    if unsure == 1:
+        return ["one pig's pose is in doubt"]
+    return [f"{unsure} pigs' poses are in doubt"] if unsure else []
 
 
 def about_the_throw(pigs: Sequence[Pig], contact: Contact, confidence: float) -> list[str]:

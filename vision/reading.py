@@ -61,6 +61,10 @@ class Box(NamedTuple):
         """The same box in a picture `factor` times the size."""
         return Box(*(edge * factor for edge in self))
 
+    def mirrored(self, width: float) -> "Box":
+        """The same box once left and right are swapped in a picture of this width."""
+        return Box(width - self.right, self.top, width - self.left, self.bottom)
+
     def intersection(self, other: "Box") -> "Box":
         return Box(
             max(self.left, other.left),
@@ -91,6 +95,10 @@ class Pig:
     outline: tuple[Point, ...] = field(default=(), repr=False)
     landmarks: tuple[Point, ...] = field(default=(), repr=False)
     """Snout, ears, feet and so on, in the order of `vision.anatomy.LANDMARKS`."""
+    touching: bool = field(default=False, repr=False)
+    """Whether it touches another pig."""
+    sure: bool = field(default=True, repr=False)
+    """Whether nothing about this pig is in doubt."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +116,10 @@ class Reading:
     """Degrees above the table; 90 looks straight down."""
     doubts: tuple[str, ...] = ()
     """What is in doubt, in words for the players. Empty when the reading is sure."""
+    mirrored: bool = False
+    """Whether the picture swaps left and right. The poses allow for that."""
+    advice: str | None = None
+    """If no pig was found, what may help."""
 
     @property
     def is_throw(self) -> bool:

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from vision.geometry.bearing import elevation, pose_chances
 from vision.geometry.contact import outline_gap
 from vision.geometry.fit import fit_pair
 from vision.geometry.gap import gap_between, perch
+from vision.geometry.orientation import elevation, pose_chances
+from vision.networks.classifier import Prediction
 from vision.networks.crops import Square
-from vision.networks.glance import Glance
 from vision.networks.heads import MASK, POSES
 from vision.reading import Pose
 from vision.synth import layout
@@ -30,14 +30,14 @@ def pig(pose, heading=0.0, seed=0):
 def looks_at(pigs, angle):
     middle = np.mean([pig.centre for pig in pigs], axis=0)
     camera = Camera.over(middle, angle=angle, distance=7, pixels_per_length=100, size=(400, 400))
-    looks = []
+    predictions = []
     for one in pigs:
         square = Square.round(camera.box(one.body().vertices))
         mask = square.cut(silhouette(camera, one.body()) * np.uint8(255), MASK, (0,)) - 127.5
-        looks.append(
-            Glance(
+        predictions.append(
+            Prediction(
                 square,
-                kinds=np.eye(8)[POSES.index(one.pose)],
+                joint=np.outer([1, 0], np.eye(8)[POSES.index(one.pose)]),
                 cues=np.full(4, 0.25),
                 up=camera.rotation[:, 2] + (0.04, 0.05, 0),
                 axes=camera.rotation @ one.rotation,
@@ -46,7 +46,7 @@ def looks_at(pigs, angle):
                 masks=np.array([mask, np.full_like(mask, -9)]),
             )
         )
-    return looks
+    return predictions
 
 
 @pytest.mark.parametrize("angle", [30, 50, 85])
@@ -62,9 +62,11 @@ def test_the_fit_recovers_the_gap_and_the_angle(angle, slack, seed):
 
 def test_a_pig_behind_the_other_is_apart_though_their_outlines_meet():
     front, behind = pig(Pose.TROTTER), pig(Pose.TROTTER).shifted((0, 0.85, 0))
-    looks = looks_at((front, behind), 30)
-    assert outline_gap(looks)[0] < 0
-    assert gap_between(*fit_pair(looks).bodies).width == pytest.approx(front.gap(behind), abs=0.05)
+    predictions = looks_at((front, behind), 30)
+    assert outline_gap(predictions)[0] < 0
+    assert gap_between(*fit_pair(predictions).bodies).width == pytest.approx(
+        front.gap(behind), abs=0.05
+    )
 
 
 def test_a_piggyback_perches_right_over_the_lower_pig():
@@ -76,7 +78,7 @@ def test_a_piggyback_perches_right_over_the_lower_pig():
 
 def test_the_table_settles_a_pose_that_the_network_cannot():
     sure, torn = looks_at((pig(Pose.RAZORBACK), pig(Pose.SNOUTER, 1.5).shifted((2, 0, 0))), 45)
-    torn = replace(torn, kinds=np.array([0, 0, 0, 0.6, 0.4, 0, 0, 0]))
+    torn = replace(torn, joint=np.outer([1, 0], [0, 0, 0, 0.6, 0.4, 0, 0, 0]))
     snouter = POSES.index(Pose.SNOUTER)
     assert pose_chances([torn], None)[0][snouter] == pytest.approx(0.4, abs=0.01)
     assert pose_chances([sure, torn], None)[1][snouter] > 0.8
@@ -85,6 +87,6 @@ def test_the_table_settles_a_pose_that_the_network_cannot():
 
 def test_a_doubtful_pig_seen_steeply_takes_the_pose_that_puts_the_camera_overhead():
     [look] = looks_at([pig(Pose.SNOUTER)], 88)
-    torn = replace(look, kinds=np.array([0, 0, 0, 0, 0.4, 0.6, 0, 0]))
+    torn = replace(prediction, joint=np.outer([1, 0], [0, 0, 0, 0, 0.4, 0.6, 0, 0]))
     [unknown], [known] = pose_chances([torn], None), pose_chances([torn], 52)
     assert (POSES[unknown.argmax()], POSES[known.argmax()]) == (Pose.SNOUTER, Pose.LEANING_JOWLER)

@@ -7,31 +7,29 @@ import torch
 from safetensors.torch import load
 
 from vision.bundled import bundled
-from vision.networks.heads import NO_PIG
+from vision.networks.heads import NO_PIG, POSES
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
-from vision.networks.sentry import SENTRY, SIDE, Place
 from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reader import PigReader
-from vision.synth.studio import Studio
-from vision.training.calibrating import fit_sharpness
-from vision.training.finder_feed import FinderFeed
-from vision.training.judging import fit_judge
+from vision.reading import Pose
+from vision.synth.living_room import LivingRoom
+from vision.training.calibration_fitting import fit_evidence, fit_temperature
+from vision.training.crop_dataset import CropDataset
+from vision.training.judge_fitting import fit_judge
 from vision.training.loop import Schedule, train
-from vision.training.nets import FinderNet, ReaderNet
-from vision.training.reader_feed import ReaderFeed
-from vision.training.sentry_feed import SentryFeed
-from vision.training.sentry_lesson import SentryLesson, SentryNet
+from vision.training.nets import ClassifierNet, DetectorNet
+from vision.training.tile_dataset import TileDataset
 from vision.training.weights import export, load_into, replace_in
 
-STUDIO = Studio(seeds=range(3))
+STUDIO = LivingRoom(seeds=range(3))
 
 
-@pytest.mark.parametrize(("kind", "name"), [(FinderNet, FINDER), (ReaderNet, READER)])
+@pytest.mark.parametrize(("kind", "name"), [(DetectorNet, FINDER), (ClassifierNet, READER)])
 def test_shipped_weights_load_back_into_ultralytics_with_the_same_outputs(tmp_path, kind, name):
     manifest, net = Manifest.load(bundled("models")), kind()
     load_into(net, manifest, name)
-    shapes = [(1, 3, 96, 96), (1, 1, 48, 48)][: 2 if kind is ReaderNet else 1]
+    shapes = [(1, 3, 96, 96), (1, 1, 48, 48)][: 2 if kind is ClassifierNet else 1]
     batch = [np.random.default_rng(0).random(shape, np.float32) for shape in shapes]
     with torch.no_grad():
         wanted = net.eval()(*map(torch.from_numpy, batch))[0].numpy()
@@ -41,8 +39,8 @@ def test_shipped_weights_load_back_into_ultralytics_with_the_same_outputs(tmp_pa
 
 
 def test_a_crops_landmarks_lie_on_its_mask_however_it_is_turned():
-    feed, rng = ReaderFeed(STUDIO, [], 0), np.random.default_rng(0)
-    crops = [feed.draw(rng) for _ in range(25)]
+    dataset, rng = CropDataset(STUDIO, [], 0), np.random.default_rng(0)
+    crops = [dataset.draw(rng) for _ in range(25)]
     assert any(crop.kind == NO_PIG for crop in crops)
     for crop in filter(lambda crop: crop.solid, crops):
         inner = crop.landmarks[8:12].mean(axis=0)
@@ -52,34 +50,27 @@ def test_a_crops_landmarks_lie_on_its_mask_however_it_is_turned():
         assert snout_from_rump @ crop.axes[:2, 0] > -0.01
 
 
-def test_the_sentrys_views_differ_most_in_the_middle_where_the_pig_has_gone():
-    feed, rng = SentryFeed(STUDIO), np.random.default_rng(0)
-    changes = {place: [] for place in Place}
-    for views in (feed.draw(rng) for _ in range(120)):
-        own, other = np.split(np.log(views.pixels + 12), 2, axis=2)
-        change = np.abs(own - other - np.median(own - other, axis=(0, 1)))
-        changes[Place(views.place.argmax())].append(change[20:28, 20:28].mean())
-    assert all(changes.values())
-    assert np.median(changes[Place.BARE]) > 2 * np.median(changes[Place.SAME])
-
-
-def test_an_exported_sentry_answers_as_it_did_in_training(tmp_path):
-    net, feed = SentryNet(), SentryFeed(STUDIO)
-    train(SentryLesson(net, feed), Schedule(4, 0.01, 2), tmp_path / "sentry", lambda _: None)
-    views = np.random.default_rng(0).uniform(0, 255, (2, 6, SIDE, SIDE)).astype(np.float32)
-    [answers] = Session(Manifest.write(tmp_path, {SENTRY: export(net)}, ""), SENTRY, 1).run(views)
-    np.testing.assert_allclose(answers, net(torch.from_numpy(views)).detach(), atol=0.01)
+def test_a_mirrored_crop_is_labelled_as_it_appears():
+    crops, rng = CropDataset(STUDIO, [], 0), np.random.default_rng(1)
+    crop = next(c for c in iter(lambda: crops.draw(rng), None) if c.solid and c.kind == 0)
+    mirrored = crop.in_a_mirror()
+    assert (POSES[crop.kind], POSES[mirrored.kind]) == (Pose.SIDE_DOT, Pose.SIDE_NO_DOT)
+    assert np.linalg.det(mirrored.axes) == pytest.approx(1, abs=0.01)
+    # A pig with the dot up lies on its left flank, and seems in a mirror to lie on its right.
+    assert crop.axes[:, 1] @ crop.up < -0.8
+    assert mirrored.axes[:, 1] @ mirrored.up > 0.8
+    np.testing.assert_allclose(mirrored.in_a_mirror().landmarks, crop.landmarks, atol=1e-6)
 
 
 def test_a_tiles_boxes_lie_inside_it():
-    feed, rng = FinderFeed(STUDIO, [], 0), np.random.default_rng(0)
-    boxes = np.vstack([feed.draw(rng).boxes for _ in range(12)])
+    dataset, rng = TileDataset(STUDIO, [], 0), np.random.default_rng(0)
+    boxes = np.vstack([dataset.draw(rng).boxes for _ in range(12)])
     assert len(boxes) > 5
     assert (np.abs(boxes[:, :2] - 0.5) + boxes[:, 2:] / 2 < 0.5001).all()
 
 
 class Copying:
-    """A lesson that takes milliseconds: give back the input."""
+    """An objective that takes milliseconds: give back the input."""
 
     def __init__(self):
         torch.manual_seed(0)
@@ -95,11 +86,11 @@ class Copying:
 def test_training_learns_and_resumes_where_it_stopped(tmp_path):
     checkpoint, first, second = tmp_path / "net.safetensors", [], []
     train(Copying(), Schedule(8, 0.1, steps=60), checkpoint, first.append)
-    lesson = Copying()
-    train(lesson, Schedule(8, 0.1, steps=120), checkpoint, second.append)
+    objective = Copying()
+    train(objective, Schedule(8, 0.1, steps=120), checkpoint, second.append)
     assert (first[-1].step, second[0].step, second[-1].step) == (60, 61, 120)
     assert second[0].losses["copy"] < first[0].losses["copy"] / 3
-    assert torch.equal(load(checkpoint.read_bytes())["mean.0.weight"], lesson.net[0].weight)
+    assert torch.equal(load(checkpoint.read_bytes())["mean.0.weight"], objective.net[0].weight)
 
 
 def test_the_judge_learns_and_ignores_the_order_of_the_pigs():
@@ -115,7 +106,17 @@ def test_calibration_undoes_too_much_or_too_little_confidence(power):
     rng = np.random.default_rng(0)
     true = rng.dirichlet([0.4] * 6, 4000)
     poses = (true.cumsum(axis=1) < rng.random((4000, 1))).sum(axis=1)
-    assert fit_sharpness(true ** (1 / power), poses) == pytest.approx(power, abs=0.11)
+    blurred = np.arange(4000) % 2
+    stated = true ** (1 / (power / 2**blurred))[:, None]
+    fitted = fit_temperature(stated, 0.03 * 2.0**blurred, poses)
+    assert fitted == pytest.approx((power, 1), abs=0.21)
+
+
+def test_the_verifier_is_fitted_to_the_evidence_that_tells():
+    rng, weights = np.random.default_rng(0), np.array([-3, 1.5, 0.5, -2, -2, 5, -3])
+    rows = np.c_[np.ones(20000), rng.normal(size=(20000, 6))]
+    truths = rng.random(20000) < 1 / (1 + np.exp(-rows @ weights))
+    assert fit_evidence(rows, truths.astype(float)) == pytest.approx(weights, abs=0.25)
 
 
 def as_format_1(folder):
@@ -140,7 +141,7 @@ def as_format_1(folder):
 
 
 def test_a_model_of_format_1_still_reads_and_loads_for_training(tmp_path):
-    manifest, net = as_format_1(tmp_path), ReaderNet()
+    manifest, net = as_format_1(tmp_path), ClassifierNet()
     throw = Picture.open(bundled("samples") / "throw_1.jpg")
     old, new = (PigReader(model).read(throw) for model in (tmp_path, None))
     assert [pig.pose for pig in old.pigs] == [pig.pose for pig in new.pigs]

@@ -3,15 +3,16 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.geometry.bearing import elevation
 from vision.geometry.fit import Fit, fit_pair
 from vision.geometry.gap import Gap, gap_between, nearest, perch
-from vision.networks.glance import Glance, softmax
+from vision.geometry.orientation import elevation
+from vision.networks.classifier import Prediction, softmax
 from vision.networks.heads import LEANING
 from vision.networks.manifest import JUDGE, Manifest, damaged
 from vision.reading import Contact, Point
@@ -24,15 +25,25 @@ _LIKELY_APART, _BENEFIT = 0.95, 1.8
 _STACKS_ARE_RARER = 2.5
 
 
-def outline_gap(looks: Sequence[Glance]) -> tuple[float, Point]:
+def are_close(pair: Sequence[Prediction]) -> bool:
+    """Whether only the 3D fit can say that two pigs do not touch."""
+    first, second = (pig.box for pig in pair)
+    within_reach = first.distance(second) < first.side + second.side
+    return within_reach and outline_gap(pair)[0] < PLAINLY_APART
+
+
+def outline_gap(predictions: Sequence[Prediction]) -> tuple[float, Point]:
     """In pig lengths, negative by how deep the outlines overlap; and where, in pixels."""
-    first, second = (look.outline if len(look.outline) else look.landmarks for look in looks)
-    length = float(np.mean([look.box.side for look in looks])) + 1
+    first, second = (
+        prediction.outline if len(prediction.outline) else prediction.landmarks
+        for prediction in predictions
+    )
+    length = float(np.mean([prediction.box.side for prediction in predictions])) + 1
     distances, which = nearest(first, second)
     closest = distances.argmin()
     x, y = ((first[closest] + second[which[closest]]) / 2).tolist()
     depth = 0.0
-    if looks[0].box.intersection(looks[1].box).area:
+    if predictions[0].box.intersection(predictions[1].box).area:
         for points, outline in ((first, second), (second, first)):
             ring = outline[::2].astype(np.float32)
             depth = max(depth, *(cv2.pointPolygonTest(ring, p, True) for p in points[::4].tolist()))
@@ -48,9 +59,9 @@ class Survey:
     measures: Floats
 
     @classmethod
-    def of(cls, looks: Sequence[Glance], known_angle: float | None = None) -> "Survey":
-        fit = fit_pair(looks, known_angle)
-        gap, outlines = gap_between(*fit.bodies), outline_gap(looks)[0]
+    def of(cls, predictions: Sequence[Prediction], known_angle: float | None = None) -> "Survey":
+        fit = fit_pair(predictions, known_angle)
+        gap, outlines = gap_between(*fit.bodies), outline_gap(predictions)[0]
         # A gap along the line of sight is the least certain.
         doubt = np.hypot(0.015, gap.way[2] * fit.depth_doubt)
         shared = [
@@ -63,14 +74,16 @@ class Survey:
             elevation(fit.up) / 45,
             fit.misfit / 0.3,
         ]
-        own = [_own_measures(looks[pig], fit, pig) for pig in (0, 1)]
+        own = [_own_measures(predictions[pig], fit, pig) for pig in (0, 1)]
         # These come last, since a judge of format 2 does not take them.
-        resting = _resting_measures(fit_pair(looks, known_angle, at_rest=True), fit, looks)
+        resting = _resting_measures(
+            fit_pair(predictions, known_angle, at_rest=True), fit, predictions
+        )
         rows = [shared + own[pig] + own[1 - pig] + resting for pig in (0, 1)]
         return cls(fit, gap, np.array(rows))
 
 
-def _resting_measures(resting: Fit, fit: Fit, looks: Sequence[Glance]) -> list[float]:
+def _resting_measures(resting: Fit, fit: Fit, predictions: Sequence[Prediction]) -> list[float]:
     """The gap if neither pig leaned, and how well that agrees with the picture."""
     width = gap_between(*resting.bodies).width
     return [
@@ -78,18 +91,18 @@ def _resting_measures(resting: Fit, fit: Fit, looks: Sequence[Glance]) -> list[f
         np.clip(width, -0.3, 0.6) / 0.2,
         np.log(resting.strain / 10),
         np.tanh((resting.strain - fit.strain) / 4),
-        (elevation(fit.up) - elevation(looks[0].up + looks[1].up)) / 10,
+        (elevation(fit.up) - elevation(predictions[0].up + predictions[1].up)) / 10,
     ]
 
 
-def _own_measures(look: Glance, fit: Fit, pig: int) -> list[float]:
+def _own_measures(prediction: Prediction, fit: Fit, pig: int) -> list[float]:
     perched = perch(fit.bodies[pig], fit.bodies[1 - pig], fit.up)
     height, overhang = perched or (-0.5, 1.5)
     return [
-        *(np.log(look.cues + 0.003) / 3),
-        float(np.log(look.kinds[LEANING] + 0.003) / 3),
+        *(np.log(prediction.cues + 0.003) / 3),
+        float(np.log(prediction.kinds[LEANING] + 0.003) / 3),
         min(fit.bodies[pig].off_rest, 45) / 15,
-        float(np.log(look.vagueness / 0.03)),
+        float(np.log(prediction.sigma / 0.03)),
         float(np.clip(height, -0.5, 0.8)) / 0.3,
         min(overhang, 1.5) / 0.5,
     ]
@@ -102,21 +115,18 @@ class Judge:
     hidden: Floats
     output: Floats
     """The last row of each is its bias."""
-    sharpness: float = 1.0
-    """The poses' calibration, which is fitted along with it."""
 
     @classmethod
     def load(cls, manifest: Manifest) -> "Judge":
         try:
             fields = json.loads(manifest.read(JUDGE))
             hidden, output = (np.array(fields[name], float) for name in ("hidden", "output"))
-            return cls(hidden, output, float(fields.get("sharpness", 1)))
+            return cls(hidden, output)
         except (ValueError, KeyError, TypeError) as error:
             raise damaged(manifest.folder, f"{JUDGE} holds no weights") from error
 
-    def as_json(self) -> bytes:
-        layers = {"hidden": self.hidden.round(4).tolist(), "output": self.output.round(4).tolist()}
-        return json.dumps(layers | {"sharpness": round(self.sharpness, 3)}).encode()
+    def as_fields(self) -> dict[str, Any]:
+        return {"hidden": self.hidden.round(4).tolist(), "output": self.output.round(4).tolist()}
 
     def chances(self, measures: Floats) -> Floats:
         """In the order of `Contact`."""

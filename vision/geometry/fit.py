@@ -21,8 +21,8 @@ from vision.anatomy import (
     sway,
 )
 from vision.arrays import Floats, Ints
-from vision.geometry.bearing import bearing, pose_chances, unit
-from vision.networks.glance import Glance
+from vision.geometry.orientation import orientation, pose_chances, unit
+from vision.networks.classifier import Prediction
 from vision.networks.heads import LEANING, POSES
 
 _TURNS = (slice(0, 3), slice(3, 6))
@@ -38,7 +38,7 @@ _WAYS = np.c_[np.cos(_AROUND), np.sin(_AROUND)]
 _MOULD_SLACK = 0.006
 """Pig lengths by which one mould's landmarks differ from another's, beyond builds and bends."""
 _WORN = 0.012
-"""Pig lengths by which the reader's outlines fall short at the tips."""
+"""Pig lengths by which the classifier's outlines fall short at the tips."""
 _ROUNDS = 7
 _CROSS = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)
 
@@ -74,10 +74,10 @@ class Fit:
 
 
 def fit_pair(
-    looks: Sequence[Glance], known_angle: float | None = None, *, at_rest: bool = False
+    predictions: Sequence[Prediction], known_angle: float | None = None, *, at_rest: bool = False
 ) -> Fit:
     """`at_rest` supposes that neither pig leans, as must be so if they are apart."""
-    problem = _Problem(looks, known_angle, at_rest)
+    problem = _Problem(predictions, known_angle, at_rest)
     guess = np.zeros(_UNKNOWNS)
     guess[_NEARNESS] = 0.1
     for _ in range(_ROUNDS):
@@ -128,17 +128,19 @@ def _seen(points: Floats, nearness: Floats | float) -> Floats:
 class _Problem:
     """Methods take a batch of guesses, one a row. Errors are in standard deviations."""
 
-    def __init__(self, looks: Sequence[Glance], known_angle: float | None, at_rest: bool) -> None:
-        self._looks, self._known_angle = looks, known_angle
-        self._rotations, centres, scales = zip(*map(bearing, looks), strict=True)
+    def __init__(
+        self, predictions: Sequence[Prediction], known_angle: float | None, at_rest: bool
+    ) -> None:
+        self._predictions, self._known_angle = predictions, known_angle
+        self._rotations, centres, scales = zip(*map(orientation, predictions), strict=True)
         self._origin, self._scale = np.mean(centres, axis=0), float(np.mean(scales))
         self._centres = (np.array(centres) - self._origin) / self._scale
-        self._up = unit(looks[0].up + looks[1].up)
-        chances = pose_chances(looks, known_angle)
+        self._up = unit(predictions[0].up + predictions[1].up)
+        chances = pose_chances(predictions, known_angle)
         self._poses = [int(chance.argmax()) for chance in chances]
         self._sure = [
-            0.95 if at_rest else chance.max() * (1 - look.kinds[LEANING])
-            for chance, look in zip(chances, looks, strict=True)
+            0.95 if at_rest else chance.max() * (1 - prediction.kinds[LEANING])
+            for chance, prediction in zip(chances, predictions, strict=True)
         ]
 
     def _rotation(self, guesses: Floats, pig: int) -> Floats:
@@ -159,7 +161,7 @@ class _Problem:
 
     def _picture_errors(self, guesses: Floats, pig: int) -> tuple[Floats, Floats]:
         """Also the height of the pig's lowest point."""
-        look, count = self._looks[pig], len(LANDMARK_POINTS)
+        prediction, count = self._predictions[pig], len(LANDMARK_POINTS)
         ups, nearness = self._ups(guesses), guesses[:, _NEARNESS, None, None]
         body = self._points(guesses[:1], pig, _tips())
         furthest = (_seen(body, nearness[:1])[0] @ _WAYS.T).argmax(axis=0)
@@ -167,9 +169,9 @@ class _Problem:
         chosen = np.r_[np.arange(count), _tips()[furthest], _tips()[lowest]]
         points = self._points(guesses, pig, chosen)
         seen = _seen(points, nearness) * np.exp(guesses[:, _ZOOM, None, None])
-        slack = np.hypot(1.2 * look.spreads / self._scale, _MOULD_SLACK)[:, None]
-        marks = (seen[:, :count] - (look.landmarks - self._origin) / self._scale) / slack
-        outline = look.outline if len(look.outline) else look.landmarks
+        slack = np.hypot(1.2 * prediction.spreads / self._scale, _MOULD_SLACK)[:, None]
+        marks = (seen[:, :count] - (prediction.landmarks - self._origin) / self._scale) / slack
+        outline = prediction.outline if len(prediction.outline) else prediction.landmarks
         reach = ((outline - self._origin) / self._scale @ _WAYS.T).max(axis=0)
         edges = ((seen[:, count:-1] * _WAYS).sum(axis=2) - reach - _WORN) / (6 * np.median(slack))
         return np.c_[marks.reshape(len(guesses), -1), edges], (points[:, -1] * ups).sum(axis=1)

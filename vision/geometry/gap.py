@@ -7,9 +7,9 @@ import numpy as np
 
 from vision.anatomy import CENTRE, skin
 from vision.arrays import Floats, Ints
-from vision.geometry.bearing import bearing, unit
 from vision.geometry.fit import Body
-from vision.networks.glance import Glance
+from vision.geometry.orientation import orientation, unit
+from vision.networks.classifier import Prediction
 
 _CELL = 0.06
 
@@ -49,9 +49,9 @@ def gap_between(first: Body, second: Body) -> Gap:
     return Gap(float(width), (here + there) / 2, unit(second.normals[which[closest]]))
 
 
-def rough_gap(looks: Sequence[Glance], up: Floats) -> float:
+def rough_gap(predictions: Sequence[Prediction], up: Floats) -> float:
     """For pigs that are plainly apart: without a fit, and as if seen from afar."""
-    rotations, centres, scales = zip(*map(bearing, looks), strict=True)
+    rotations, centres, scales = zip(*map(orientation, predictions), strict=True)
     first, second = (
         (skin()[0][::16] - CENTRE) @ rotation.T + np.r_[centre / np.mean(scales), 0]
         for rotation, centre in zip(rotations, centres, strict=True)

@@ -1,6 +1,6 @@
-"""The square round one pig that the reader sees, cut the same way in training and in play."""
+"""The square round one pig that the classifier sees, cut the same way in training and in play."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import cv2
 import numpy as np
@@ -10,8 +10,20 @@ from vision.reading import Box
 
 CROP = 96
 MARGIN = 1.25
+WIDE = 1.4
+"""How much wider the square is that looks for a pig's hidden partner."""
 BEYOND = (114, 114, 114)
 """Stands for what lies past the picture's edge."""
+
+
+class Image(Protocol):
+    """What the networks need of a picture."""
+
+    @property
+    def size(self) -> tuple[int, int]: ...
+
+    def pixels(self, scale: float = 1.0) -> Pixels:
+        """At no less than this share of its size."""
 
 
 class Square(NamedTuple):
@@ -28,6 +40,15 @@ class Square(NamedTuple):
 
     def scaled(self, factor: float) -> "Square":
         return Square(self.x * factor, self.y * factor, self.side * factor, self.roll)
+
+    def widened(self, factor: float) -> "Square":
+        return self._replace(side=self.side * factor)
+
+    @property
+    def inner_box(self) -> Box:
+        """The largest box that this is the square round."""
+        half = self.side / MARGIN / 2
+        return Box(self.x - half, self.y - half, self.x + half, self.y + half)
 
     @property
     def turn(self) -> Floats:
@@ -58,7 +79,7 @@ class Square(NamedTuple):
 
 
 def standardised(crops: Pixels) -> Floats:
-    """A batch for the reader. Each crop has its own mean and deviation, so exposure cancels."""
+    """A batch for the classifier. Each crop has its own mean and deviation, so exposure cancels."""
     batch = crops.astype(np.float32)
     batch -= batch.mean(axis=(1, 2, 3), keepdims=True)
     batch /= batch.std(axis=(1, 2, 3), keepdims=True) + 3

@@ -24,18 +24,25 @@ def providers() -> list[str]:
     return [*(name for name in _GPUS if name in installed), "CPUExecutionProvider"]
 
 
+def inference_session(
+    content: bytes, threads: int | None, *, arena: bool = True
+) -> onnxruntime.InferenceSession:
+    """An `arena` keeps the memory of the largest input for ever, so it suits one size of input."""
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads or min(4, cores())
+    options.log_severity_level = 3
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = arena
+    # Idle threads must not spin: a still table should cost nothing.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(content, options, providers())
+
+
 class Session:
     def __init__(self, manifest: Manifest, name: str, threads: int | None) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or min(4, cores())
-        options.log_severity_level = 3
-        # The finder's pictures come in many sizes, and the arena would keep the largest for ever.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = name != FINDER
-        # Idle threads must not spin: a still table should cost nothing.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        content = manifest.read(name)
         try:
-            self._session = onnxruntime.InferenceSession(manifest.read(name), options, providers())
+            self._session = inference_session(content, threads, arena=name != FINDER)
         except Exception as error:  # ONNX Runtime's errors share no narrower class.
             raise damaged(manifest.folder, f"{name} is not a network that can be run") from error
         self.inputs = [each.name for each in self._session.get_inputs()]
@@ -43,7 +50,7 @@ class Session:
         self._turn = threading.Lock() if direct_ml else nullcontext()
 
     def run(self, *batches: Floats) -> list[Floats]:
-        """A reader of format 1 takes only the first."""
+        """A classifier of format 1 takes only the first."""
         inputs = dict(zip(self.inputs, map(np.ascontiguousarray, batches), strict=False))
         with self._turn:
             return list(self._session.run(None, inputs))

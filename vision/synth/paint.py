@@ -55,8 +55,7 @@ class Paint:
     def random(cls, rng: np.random.Generator) -> "Paint":
         skin = skin_colour(rng)
         if rng.random() < 0.08:
-            # Any hue but blue, which is kept unseen for measuring retraining.
-            skin = from_hsv(rng.uniform(0.76, 1.45), rng.uniform(0, 0.8), rng.uniform(0.45, 1))
+            skin = from_hsv(rng.uniform(0.76, 1.76), rng.uniform(0, 0.8), rng.uniform(0.45, 1))
         hooves = from_hsv(rng.uniform(0.83, 0.99), rng.uniform(0.4, 0.9), rng.uniform(0.4, 0.95))
         stain = skin * rng.uniform((0.75, 0.65, 0.45), (1.05, 1.1, 1.15))
         finish = Finish(rng.uniform(0, 0.8) ** 2, rng.uniform(6, 40), rng.uniform(0.05, 0.8))

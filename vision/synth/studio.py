@@ -24,6 +24,8 @@ Rng = np.random.Generator
 TRAINING_SEEDS = range(400)
 UNSEEN_SEEDS = range(10_000, 10_060)
 """Moulds and table tops that no training uses."""
+_LAPTOP_LID = 15, 35
+"""Degrees above the table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,8 @@ def any_view(
     rng: Rng, target: Floats, pixels_per_length: float, size: tuple[int, int], steep: float = 0.25
 ) -> Camera:
     """From table height to overhead. The steeper the view, the more the camera may be rolled."""
-    angle = rng.uniform(55, 90) if rng.random() < steep else rng.uniform(6, 90)
+    pick = rng.random()
+    angle = rng.uniform(*((55, 90) if pick < steep else _LAPTOP_LID if pick > 0.9 else (6, 90)))
     anyhow = rng.random() < np.interp(angle, (42, 62), (0.03, 0.85))
     return Camera.over(
         target,
@@ -172,9 +175,13 @@ class Studio:
         self, rng: Rng, pixels: Pixels, at: Floats, side: float, where: Mask | bool = True
     ) -> None:
         """Lay a cut-out photograph of something on the picture."""
-        thing: cv2.typing.MatLike = self.backdrops.cutouts[
-            rng.integers(len(self.backdrops.cutouts))
-        ]
+        cutouts = self.backdrops.cutouts
+        self.lay(rng, pixels, cutouts[rng.integers(len(cutouts))], at, side, where)
+
+    def lay(
+        self, rng: Rng, pixels: Pixels, cutout: Pixels, at: Floats, side: float, where: Mask | bool
+    ) -> None:
+        thing: cv2.typing.MatLike = cutout
         while max(thing.shape[:2]) > 2 * side:
             thing = cv2.pyrDown(thing)
         middle = np.array(thing.shape[1::-1]) / 2

@@ -1,4 +1,4 @@
-"""The finder and the reader as ultralytics models."""
+"""The detector and the classifier as ultralytics models."""
 
 from importlib.resources import files
 from types import SimpleNamespace
@@ -8,6 +8,8 @@ import torch
 import yaml
 from PIL import Image
 from torch import Tensor, nn
+
+from vision.networks import heads
 
 _open_picture = Image.open
 
@@ -30,30 +32,43 @@ def _build(kind: Any, name: str) -> Any:
         Conv.default_act = usual  # A YAML's activation is set for every later model.
 
 
-class FinderNet(nn.Module):
+class DetectorNet(nn.Module):
     """Takes RGB from 0 to 1. In play it gives rows of centre, size and score."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.yolo = _build(DetectionModel, "finder.yaml")
+        self.yolo = _build(DetectionModel, "detector.yaml")
         self.yolo.args = SimpleNamespace(box=5.0, cls=1.0, dfl=1.0)
 
     def forward(self, pictures: Tensor) -> Any:
         return self.yolo.predict(pictures)
 
 
-class ReaderNet(nn.Module):
+class ClassifierNet(nn.Module):
     """Takes standardised crops and the `known` pig of each, and gives `whole` and `cells`."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.yolo = _build(ClassificationModel, "reader.yaml")
+        self.yolo = _build(ClassificationModel, "classifier.yaml")
         self.resnet[:_FROZEN_STAGES].requires_grad_(False)
         self.known = nn.Conv2d(1, 128, 8, stride=4, padding=2)
 
     @property
     def resnet(self) -> Any:
         return self.yolo.model[0].m
+
+    @property
+    def knows_mirrors(self) -> bool:
+        return bool(self.yolo.model[-1].linear.out_features >= heads.MIRRORED.stop)
+
+    def resize_whole(self, outputs: int) -> None:
+        """Models before format 4 have fewer. Those that are kept keep their weights."""
+        old = self.yolo.model[-1].linear
+        new, kept = nn.Linear(old.in_features, outputs), min(outputs, old.out_features)
+        with torch.no_grad():
+            new.weight.zero_()[:kept] = old.weight[:kept]
+            new.bias.zero_()[:kept] = old.bias[:kept]
+        self.yolo.model[-1].linear = new
 
     def start_from_imagenet(self, tensors: dict[str, Tensor]) -> None:
         """From the tensors of a whole ResNet-18."""
@@ -63,7 +78,7 @@ class ReaderNet(nn.Module):
             {f"{places[stage]}.{rest}": t for (stage, rest), t in split.items() if stage in places}
         )
 
-    def train(self, mode: bool = True) -> "ReaderNet":
+    def train(self, mode: bool = True) -> "ClassifierNet":
         super().train(mode)
         self.resnet[:_FROZEN_STAGES].eval()
         return self

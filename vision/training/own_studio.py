@@ -8,19 +8,21 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.reading import Box
 from vision.synth.backdrops import Backdrops
+from vision.synth.living_room import LivingRoom
 from vision.synth.paint import linear
-from vision.synth.studio import Studio
 from vision.training.scenes import Scene
 
 _MOULDS = range(60)
 """Fewer than the shipped model saw, since each takes a moment to cast."""
 
 
-def own_studio(photos: Sequence[Scene]) -> Studio:
-    """Rendering every pose in their colour keeps the reader from tying colour to pose."""
+def own_studio(photos: Sequence[Scene]) -> LivingRoom:
+    """Rendering every pose in their colour keeps the classifier from tying colour to pose."""
     tables = [table for scene in photos if min((table := _bare_table(scene)).shape[:2]) >= 48]
     skins = [_skin(scene.pixels, pig.box) for scene in photos for pig in scene.subjects]
-    return Studio(Backdrops.load(), _MOULDS, tuple(tables), tuple(skins))
+    return LivingRoom(
+        Backdrops.load(), _MOULDS, tuple(tables), tuple(skins), coloured=0.1, dull=0.1
+    )
 
 
 def _bare_table(scene: Scene) -> Pixels:

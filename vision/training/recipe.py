@@ -1,56 +1,60 @@
-"""Trains the shipped networks from nothing but ImageNet, by the recipe in `models/`."""
+"""Trains the shipped networks by the recipe in `models/`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import islice
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import torch
 import yaml
 from pydantic import BaseModel
 from safetensors.torch import load_file
 
-from vision.datasets import Example
+from vision.datasets.loading import open_dataset
+from vision.geometry.contact import Judge
+from vision.networks import heads
+from vision.networks.calibration import Calibration
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
-from vision.networks.sentry import SENTRY
-from vision.networks.spotter import Spotter
 from vision.reader import PigReader
 from vision.synth.backdrops import Backdrops
+from vision.synth.conditions import condition_of, shot_in_conditions
+from vision.synth.living_room import LivingRoom
 from vision.synth.sets import shot_of
-from vision.synth.studio import Studio
-from vision.training.calibrating import answers, fit_sharpness
-from vision.training.finder_feed import FinderFeed
-from vision.training.judging import close_shots, fit_judge, surveys
-from vision.training.lessons import FinderLesson, ReaderLesson
-from vision.training.loop import Report, Schedule, best_device, train
-from vision.training.nets import FinderNet, ReaderNet
-from vision.training.reader_feed import ReaderFeed
-from vision.training.scenes import photographed
-from vision.training.sentry_feed import SentryFeed
-from vision.training.sentry_lesson import SentryLesson, SentryNet
-from vision.training.weights import export
+from vision.synth.studio import Shot, Studio
+from vision.training import calibration_fitting, judge_fitting
+from vision.training.crop_dataset import CropDataset
+from vision.training.loop import Progress, Schedule, best_device, train
+from vision.training.losses import ClassifierLoss, DetectorLoss, Objective
+from vision.training.nets import ClassifierNet, DetectorNet
+from vision.training.scenes import Scene, photographed
+from vision.training.tile_dataset import TileDataset
+from vision.training.weights import export, load_into
 
-Network = Literal["finder", "reader", "sentry"]
-ABOUT = "The bundled model: rendered pigs and sikatrain's training frames."
+ABOUT = "The bundled model: rendered pigs, sikatrain's training frames, real hands and tables."
 _OWN_SEED = 77
+"""Of the rendered throws for calibration, which no figure is measured on."""
 
 
-class Course(BaseModel):
+class Stage(BaseModel):
     steps: int
     batch: int
-    pace: float
+    learning_rate: float
     decay: float
     real_share: float = 0.0
 
 
 class Recipe(BaseModel):
-    format: Literal[1]
+    format: Literal[2]
+    start: str | None
+    """The commit whose `models` folder is trained further. Without one, training starts afresh."""
     imagenet: str
     backdrops: list[Path]
-    finder: Course
-    reader: Course
-    sentry: Course
+    detector: Stage
+    classifier: Stage
     judge_pairs: int
     calibration_throws: int
 
@@ -58,59 +62,104 @@ class Recipe(BaseModel):
     def load(cls, file: Path) -> "Recipe":
         return cls.model_validate(yaml.safe_load(file.read_text("utf-8")))
 
-    def rebuild(
-        self, photos: Sequence[Example], work: Path, out: Path, say: Callable[[str], None]
-    ) -> None:
-        """Goes on from the checkpoints in `work`, and leaves a model folder at `out`."""
 
-        def report(now: Report) -> None:
-            if now.step % 50 == 0:
-                say(f"{now.done:.0%} " + " ".join(f"{k} {v:.2f}" for k, v in now.losses.items()))
+@dataclass
+class Rebuild:
+    """One following of a recipe. Each step goes on from its checkpoint in `work`."""
 
-        say("Training the finder")
-        files = {FINDER: export(self.follow("finder", photos, work / "finder.safetensors", report))}
-        say("Training the reader")
-        files[READER] = export(self.follow("reader", photos, work / "reader.safetensors", report))
-        say("Fitting the contact judge")
-        spotter = Spotter(Manifest.write(work / "networks", files, ABOUT), None)
-        studio = Studio(Backdrops.load(self.backdrops))
-        shots = islice(close_shots(studio, seed=0), self.judge_pairs)
-        judge = fit_judge(*surveys(spotter, shots))
-        say("Calibrating the poses' chances")
-        Manifest.write(work / "networks", files | {JUDGE: judge.as_json()}, ABOUT)
-        throws = (shot_of("general", _OWN_SEED, k) for k in range(self.calibration_throws))
-        sharpness = fit_sharpness(*answers(PigReader(work / "networks"), throws))
-        say("Training the sentry")
-        files[SENTRY] = export(self.follow("sentry", (), work / "sentry.safetensors", report))
-        Manifest.write(out, files | {JUDGE: replace(judge, sharpness=sharpness).as_json()}, ABOUT)
+    recipe: Recipe
+    data: Path
+    """Holds `sikatrain`, `hands` and `surfaces`."""
+    start: Manifest | None
+    work: Path
+    say: Callable[[str], None]
 
-    def follow(
-        self,
-        network: Network,
-        photos: Sequence[Example],
-        checkpoint: Path,
-        report: Callable[[Report], None],
-    ) -> FinderNet | ReaderNet | SentryNet:
-        """The reader's ImageNet weights are downloaded the first time."""
-        torch.manual_seed(0)
-        studio, scenes = Studio(Backdrops.load(self.backdrops)), photographed(photos)
-        course = {"finder": self.finder, "reader": self.reader, "sentry": self.sentry}[network]
-        schedule = Schedule(course.batch, course.pace, course.steps, decay=course.decay)
-        if network == "finder":
-            finder = FinderNet().to(best_device())
-            tiles = FinderFeed(studio, scenes, course.real_share)
-            train(FinderLesson(finder, tiles), schedule, checkpoint, report)
-            return finder
-        if network == "sentry":
-            sentry = SentryNet().to(best_device())
-            train(SentryLesson(sentry, SentryFeed(studio)), schedule, checkpoint, report)
-            return sentry
-        from huggingface_hub import hf_hub_download
+    def write(self, out: Path) -> None:
+        files = {FINDER: self.detector(), READER: self.classifier()}
+        Manifest.write(out, files | {JUDGE: self.judge(files)}, ABOUT)
 
-        net = ReaderNet().to(best_device())
-        net.start_from_imagenet(load_file(hf_hub_download(self.imagenet, "model.safetensors")))
+    def detector(self) -> bytes:
+        net, stage = DetectorNet(), self.recipe.detector
+        if self.start:
+            load_into(net, self.start, FINDER)
+        tiles = TileDataset(self._studio, self._photos, stage.real_share)
+        self._train("detector", DetectorLoss(net.to(best_device()), tiles), stage)
+        return export(net)
+
+    def classifier(self) -> bytes:
+        net, stage = ClassifierNet(), self.recipe.classifier
+        if self.start:
+            load_into(net, self.start, READER)
+            net.resize_whole(heads.MIRRORED.stop)
+        else:
+            from huggingface_hub import hf_hub_download
+
+            weights = hf_hub_download(self.recipe.imagenet, "model.safetensors")
+            net.start_from_imagenet(load_file(weights))
         # Most of the real frames look steeply down, so every other one is turned any way up.
-        scenes = [replace(scene, steep=k % 2 == 0) for k, scene in enumerate(scenes)]
-        lesson = ReaderLesson(net, ReaderFeed(studio, scenes, course.real_share))
-        train(lesson, schedule, checkpoint, report, gentle=net.resnet)
-        return net
+        photos = [replace(scene, steep=k % 2 == 0) for k, scene in enumerate(self._photos)]
+        crops = CropDataset(self._studio, photos, stage.real_share)
+        self._train("classifier", ClassifierLoss(net.to(best_device()), crops), stage)
+        return export(net)
+
+    def judge(self, networks: dict[str, bytes]) -> bytes:
+        """The contact judge, and the calibration. Each fit uses those before it."""
+        start = Judge.load(self.start) if self.start else None
+        judge = start or Judge(np.zeros((1, 1)), np.zeros((1, 1)))  # No fit below asks it.
+
+        def stored(calibration: Calibration) -> bytes:
+            return json.dumps(judge.as_fields() | calibration.as_fields()).encode()
+
+        def reader(calibration: Calibration) -> PigReader:
+            files = networks | {JUDGE: stored(calibration)}
+            return PigReader(Manifest.write(self.work / "model", files, ABOUT).folder)
+
+        self.say("Fitting the verifier")
+        throws = self._calibration_throws()
+        kinds = ("close", "empty")
+        others = (shot_of(kind, _OWN_SEED, k) for kind in kinds for k in range(len(throws) // 3))
+        examples = calibration_fitting.verification_examples(
+            reader(Calibration()), chain(throws, others)
+        )
+        calibration = Calibration(calibration_fitting.fit_evidence(*examples))
+        self.say("Calibrating the poses' chances")
+        posed = calibration_fitting.pose_examples(reader(calibration), throws)
+        calibration = Calibration(
+            calibration.evidence, *calibration_fitting.fit_temperature(*posed)
+        )
+        self.say("Fitting the contact judge")
+        pairs = judge_fitting.close_shots(Studio(self._studio.backdrops), seed=0)
+        surveys = judge_fitting.surveys(reader(calibration), islice(pairs, self.recipe.judge_pairs))
+        judge = judge_fitting.fit_judge(*surveys, start)
+        return stored(calibration)
+
+    def _calibration_throws(self) -> list[Shot]:
+        """A mirrored picture is read again the true way round, so it needs no fit of its own."""
+        numbers = (number for number in count() if condition_of(number) != "mirrored")
+        wanted = islice(numbers, self.recipe.calibration_throws)
+        return [shot_in_conditions(_OWN_SEED, number) for number in wanted]
+
+    @cached_property
+    def _studio(self) -> LivingRoom:
+        hands, surfaces = self.data / "hands", self.data / "surfaces"
+        return LivingRoom(Backdrops.load(self.recipe.backdrops, hands, surfaces))
+
+    @cached_property
+    def _photos(self) -> list[Scene]:
+        with open_dataset(self.data / "sikatrain") as dataset:
+            return photographed(e for e in dataset.examples if e.split == "train")
+
+    def _train(self, name: str, objective: Objective, stage: Stage) -> None:
+        recent: list[dict[str, float]] = []
+
+        def report(now: Progress) -> None:
+            recent.append(now.losses)
+            if now.step % 50 == 0:
+                means = {k: sum(one.get(k, 0) for one in recent) / len(recent) for k in now.losses}
+                losses = " ".join(f"{part} {mean:.2f}" for part, mean in means.items())
+                self.say(f"{name}, step {now.step} of {stage.steps}: {losses}")
+                recent.clear()
+
+        torch.manual_seed(0)
+        schedule = Schedule(stage.batch, stage.learning_rate, stage.steps, decay=stage.decay)
+        train(objective, schedule, self.work / f"{name}.safetensors", report)

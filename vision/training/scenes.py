@@ -9,13 +9,14 @@ import numpy as np
 from vision.anatomy import turn_matrix
 from vision.arrays import Floats, Pixels
 from vision.datasets.example import Example
-from vision.geometry.bearing import unit
+from vision.geometry.orientation import unit
 from vision.networks.heads import LEANING, POSES, Cue
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pose
 from vision.synth import props
 from vision.synth.camera import Camera
 from vision.synth.layout import Layout
+from vision.synth.living_room import LivingRoom
 from vision.synth.mould import Detail
 from vision.synth.pig import ToyPig
 from vision.synth.settling import settled_pair
@@ -120,11 +121,15 @@ def _along_ray(camera: Camera, point: Floats) -> Floats:
     return np.asarray(turn_matrix((y, -x, 0)) @ camera.rotation)
 
 
-def decoy(studio: Studio, rng: Rng) -> Scene:
+def decoy(studio: LivingRoom, rng: Rng) -> Scene:
     """Something in the middle of a small picture that is no pig."""
     pick, size, photos = rng.random(), (128, 128), studio.backdrops.photos
     if pick < 0.33 and photos:
         return Scene(photos[rng.integers(len(photos))], real=True)
+    if studio.backdrops.hands and rng.random() < 0.25:
+        pixels = np.asarray(cv2.resize(studio.table(rng, 40).texture, (256, 256)), np.uint8)
+        studio.lay_hand(rng, pixels, np.array([128, 128]), 45)
+        return Scene(pixels, real=True)
     scale = log_uniform(rng, 14, 110) if pick < 0.46 else log_uniform(rng, 60, 110)
     camera = any_view(rng, np.array([0, 0, 0.3]), scale, size)
     pasted = pick > 0.62 and bool(studio.backdrops.cutouts)
@@ -140,8 +145,8 @@ def decoy(studio: Studio, rng: Rng) -> Scene:
 
 
 def table_view(studio: Studio, rng: Rng, size: int = 224) -> Scene:
-    """Up to five pigs and some clutter, for the finder."""
-    scale = log_uniform(rng, 20, 120)
+    """Up to five pigs and some clutter, for the detector."""
+    scale = log_uniform(rng, 16, 120)
     camera = any_view(rng, np.array([0, 0, 0.3]), scale, (size, size))
     pigs: list[ToyPig] = []
     for _ in range(0 if rng.random() < 0.12 else 2 if scale > 60 else 3):

@@ -13,26 +13,30 @@ from torch import nn
 from vision.networks.crops import CROP
 from vision.networks.heads import MASK
 from vision.networks.manifest import Manifest, damaged
-from vision.networks.sentry import SIDE
-from vision.training.nets import FinderNet, ReaderNet
-from vision.training.sentry_lesson import SentryNet
+from vision.training.nets import ClassifierNet, DetectorNet
+
+_WHOLE = "yolo.model.14.linear.bias"
 
 
-def export(net: FinderNet | ReaderNet | SentryNet) -> bytes:
-    """Batch norm stays unfolded, so that the file can be trained again. ONNX Runtime folds it."""
-    net.cpu().eval()
-    if isinstance(net, FinderNet):
+def export(net: DetectorNet | ClassifierNet) -> bytes:
+    if isinstance(net, DetectorNet):
         head = net.yolo.model[-1]
         head.export, head.dynamic, head.format = True, True, "onnx"
-        inputs, outputs = {"pixels": torch.zeros(1, 3, 160, 160)}, ["boxes"]
         free = {"pixels": {2: "height", 3: "width"}, "boxes": {2: "anchors"}}
-    elif isinstance(net, SentryNet):
-        inputs, outputs = {"views": torch.zeros(1, 6, SIDE, SIDE)}, ["answers"]
-        free = {name: {0: "pairs"} for name in (*inputs, *outputs)}
-    else:
-        inputs = {"pixels": torch.zeros(1, 3, CROP, CROP), "known": torch.zeros(1, 1, MASK, MASK)}
-        outputs = ["whole", "cells"]
-        free = {name: {0: "crops"} for name in (*inputs, *outputs)}
+        return to_onnx(net, {"pixels": torch.zeros(1, 3, 160, 160)}, ["boxes"], free)
+    inputs = {"pixels": torch.zeros(1, 3, CROP, CROP), "known": torch.zeros(1, 1, MASK, MASK)}
+    outputs = ["whole", "cells"]
+    return to_onnx(net, inputs, outputs, {name: {0: "crops"} for name in (*inputs, *outputs)})
+
+
+def to_onnx(
+    net: nn.Module,
+    inputs: dict[str, torch.Tensor],
+    outputs: list[str],
+    dynamic_axes: dict[str, dict[int, str]],
+) -> bytes:
+    """Batch norm stays unfolded, so that the file can be trained again. ONNX Runtime folds it."""
+    net.cpu().eval()
     stream: Any = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -42,14 +46,13 @@ def export(net: FinderNet | ReaderNet | SentryNet) -> bytes:
             stream,
             input_names=list(inputs),
             output_names=outputs,
-            dynamic_axes=free,
+            dynamic_axes=dynamic_axes,
             opset_version=17,
             do_constant_folding=False,
             dynamo=False,
         )
     model = onnx.load_from_string(stream.getvalue())
     _halve(model.graph)
-    _spell_out_softmax(model.graph)
     return bytes(model.SerializeToString())
 
 
@@ -68,26 +71,6 @@ def _halve(graph: onnx.GraphProto) -> None:
         graph.node.insert(0, cast)
 
 
-def _spell_out_softmax(graph: onnx.GraphProto) -> None:
-    """ONNX Runtime's own is slow along a short inner axis: it took 8% of the finder's time."""
-    for place, node in reversed(list(enumerate(graph.node))):
-        if node.op_type == "Softmax":
-            [logits], [chances], axes = node.input, node.output, [node.attribute[0].i]
-            along, most, less, raised, total = (f"{chances}/{k}" for k in range(5))
-            del graph.node[place]
-            for step in reversed(
-                [
-                    helper.make_node("Constant", [], [along], value_ints=axes),
-                    helper.make_node("ReduceMax", [logits], [most], axes=axes),
-                    helper.make_node("Sub", [logits, most], [less]),
-                    helper.make_node("Exp", [less], [raised]),
-                    helper.make_node("ReduceSum", [raised, along], [total]),
-                    helper.make_node("Div", [raised, total], [chances]),
-                ]
-            ):
-                graph.node.insert(place, step)
-
-
 def load_into(net: nn.Module, manifest: Manifest, name: str) -> None:
     """Raises ModelError if the file is not this network's."""
     graph = onnx.load_from_string(manifest.read(name)).graph
@@ -95,13 +78,15 @@ def load_into(net: nn.Module, manifest: Manifest, name: str) -> None:
     for node in graph.node:  # The exporter keeps one copy of tensors that are equal.
         if node.op_type == "Identity" and node.input[0] in tensors:
             tensors[node.output[0]] = tensors[node.input[0]]
-    if isinstance(net, ReaderNet) and "known.bias" not in tensors:
+    if isinstance(net, ClassifierNet) and "known.bias" not in tensors:
         # Format 1 has no place for this layer, so it must add nothing when no pig is known.
         net.known.requires_grad_(False)
         tensors |= {
             "known.weight": net.known.weight,
             "known.bias": torch.zeros(len(net.known.weight)),
         }
+    if isinstance(net, ClassifierNet) and _WHOLE in tensors:
+        net.resize_whole(len(tensors[_WHOLE]))
     try:
         net.load_state_dict({k: tensors[k] if t.ndim else t for k, t in net.state_dict().items()})
     except (KeyError, RuntimeError) as error:

@@ -1,6 +1,6 @@
 # A YOLO classifier on three stages of ResNet-18, with a second head for landmarks and outlines.
 # vision/networks/heads.py says what the outputs mean.
-nc: 24
+nc: 30
 activation: torch.nn.ReLU()
 backbone:
   - [-1, 1, TorchVision, [256, resnet18, None, True, 3, True]]

@@ -1,4 +1,4 @@
-"""Crops for the reader to learn from: rendered, real, and of things that are no pig."""
+"""Crops for the classifier to learn from: rendered, real, and of things that are no pig."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,14 +8,16 @@ from functools import partial
 import cv2
 import numpy as np
 
-from vision.anatomy import LANDMARKS, turn_matrix
+from vision.anatomy import LANDMARKS, OPPOSITES, turn_matrix
 from vision.arrays import Floats, Pixels
-from vision.networks.crops import BEYOND, CROP, MARGIN, Square
-from vision.networks.heads import MASK, NO_PIG
+from vision.networks.crops import BEYOND, CROP, MARGIN, WIDE, Square
+from vision.networks.heads import IN_A_MIRROR, MASK, NO_PIG
 from vision.reading import Box
 from vision.synth.lettering import scribble
+from vision.synth.living_room import LivingRoom
 from vision.synth.sensor import degrade
-from vision.synth.studio import Rng, Studio, log_uniform
+from vision.synth.studio import Rng, log_uniform
+from vision.synth.webcam import through_webcam, turn_hue
 from vision.training.pool import Pool
 from vision.training.scenes import ClosePairs, Scene, Subject, close_up, decoy, lone_pig
 
@@ -39,11 +41,27 @@ class Crop:
     landmarks: Floats = field(default_factory=lambda: np.zeros((len(LANDMARKS), 2)))
     masks: Floats = field(default_factory=lambda: np.zeros((2, MASK, MASK)))
     echo: bool = False
-    """Whether `known` is to be whatever the reader itself draws, as real pigs have no masks."""
+    """Whether `known` is to be whatever the classifier itself draws, as real pigs have no masks."""
+    mirrored: bool = False
+
+    def in_a_mirror(self) -> "Crop":
+        """Labelled as it then appears, so that nothing but `mirrored` hangs on telling which."""
+        across, sideways = np.array([-1, 1, 1]), np.array([1, -1, 1])
+        return replace(
+            self,
+            pixels=self.pixels[:, ::-1],
+            kind=UNKNOWN if self.kind == UNKNOWN else IN_A_MIRROR[self.kind],
+            known=self.known[:, ::-1],
+            up=self.up * across,
+            axes=across[:, None] * self.axes * sideways,
+            landmarks=self.landmarks[OPPOSITES] * (-1, 1) + (1, 0),
+            masks=self.masks[..., ::-1],
+            mirrored=not self.mirrored,
+        )
 
 
-class ReaderFeed:
-    def __init__(self, studio: Studio, photos: Sequence[Scene], real_share: float) -> None:
+class CropDataset:
+    def __init__(self, studio: LivingRoom, photos: Sequence[Scene], real_share: float) -> None:
         pairs = ClosePairs(studio, uses=10)
         self._singles = Pool(lambda rng: close_up(studio, rng, lone_pig(studio, rng)), uses=3)
         self._pairs = Pool(lambda rng: close_up(studio, rng, pairs.draw(rng)), uses=6)
@@ -62,11 +80,14 @@ class ReaderFeed:
                 return _beside_the_pigs(rng, scene)
             crop = _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
             alone = len(scene.subjects) == 1
-            return Crop(crop.pixels, echo=True) if alone and rng.random() < 0.2 else crop
+            if alone and rng.random() < 0.15:
+                square = _widened(rng, Square.round(scene.subjects[0].box), 0.6)
+                return Crop(_photograph(rng, scene, square), echo=True)
+            return crop
         pick = rng.random()
         if pick < 0.085:
             return self._decoy(rng)
-        scene = (self._pairs if rng.random() < 0.58 else self._singles).draw(rng)
+        scene = (self._pairs if rng.random() < 0.5 else self._singles).draw(rng)
         subject, *others = (scene.subjects[k] for k in rng.permutation(len(scene.subjects)))
         if others and subject.shown < 0.07:
             subject, others = others[0], [subject]
@@ -90,6 +111,11 @@ def _one_of_two(rng: Rng, scene: Scene, subject: Subject, other: Subject) -> Cro
     shared, behind = subject.box.iou(other.box), subject.shown < other.shown
     hidden = behind and (shared > 0.45 or subject.shown < 0.4)
     told = rng.random() < (0.45 if behind else 0.3) or hidden
+    near = subject.box.distance(other.box) < 0.9 * other.box.side
+    if told and near and rng.random() < 0.3:
+        # The look for a hidden partner, which knows only where the other pig is.
+        wide = _widened(rng, Square.round(other.box, rng.normal(0, 0.1)), 1)
+        return _labelled(rng, scene, subject, other, wide)
     pull = rng.random() * (shared > 0.25 and rng.random() < 0.35)
     pull *= 1 if told else 0 if behind else 0.5
     drift = pull * np.subtract(other.box.centre, subject.box.centre)
@@ -99,12 +125,16 @@ def _one_of_two(rng: Rng, scene: Scene, subject: Subject, other: Subject) -> Cro
 def _no_other(rng: Rng, scene: Scene, subject: Subject) -> Crop:
     """A lone pig that is known already."""
     x, y = subject.box.centre + rng.normal(0, 0.12, 2) * subject.box.side * rng.random()
-    square = Square.round(subject.box, rng.normal(0, 0.1))._replace(x=x, y=y)
+    square = _widened(rng, Square.round(subject.box, rng.normal(0, 0.1))._replace(x=x, y=y), 0.6)
     return Crop(_photograph(rng, scene, square), known=_roughly(rng, square, subject))
 
 
+def _widened(rng: Rng, square: Square, share: float) -> Square:
+    return square.widened(WIDE * rng.uniform(0.9, 1.1)) if rng.random() < share else square
+
+
 def _roughly(rng: Rng, square: Square, subject: Subject | None) -> Floats:
-    """A pig's shape as the reader would have drawn it."""
+    """A pig's shape as the classifier would have drawn it."""
     if not (subject and subject.solid):
         return np.zeros((MASK, MASK))
     off = rng.normal(0, 0.04 if rng.random() < 0.25 else 0.015, 4)
@@ -124,11 +154,17 @@ def _pig(
         side = float((high - low).max()) * square.side * MARGIN
         x, y = square.to_picture((low + high) / 2) + drift
         square = Square(x, y, side, roll)
-    # As far off as the finder's boxes are; less where that would leave two pigs in doubt.
+    # As far off as the detector's boxes are; less where that would leave two pigs in doubt.
     slip = 0.03 if subject.shown < 0.75 and not read else 0.08 if rng.random() < 0.2 else 0.035
     x, y, grow = rng.normal(0, slip, 3).clip(-0.15, 0.15) * (square.side, square.side, 1.8)
     square = Square(square.x + x, square.y + y, square.side * np.exp(grow), roll)
-    pixels = _photograph(rng, scene, square)
+    return _labelled(rng, scene, subject, read, square)
+
+
+def _labelled(
+    rng: Rng, scene: Scene, subject: Subject, read: Subject | None, square: Square
+) -> Crop:
+    pixels, solid = _photograph(rng, scene, square), subject.solid
     cue = UNKNOWN if subject.cue is None else int(subject.cue)
     kind = UNKNOWN if subject.kind is None else subject.kind
     if not solid:
@@ -137,14 +173,14 @@ def _pig(
     for other in scene.subjects:
         if other.solid:
             masks[int(other is not subject)] = square.cut(other.solid.mask, MASK, (0,)) / 255
-    back = turn_matrix((0, 0, -roll))
+    back = turn_matrix((0, 0, -square.roll))
     landmarks = square.from_picture(solid.landmarks)
     shape = back @ solid.up, back @ solid.axes, landmarks, masks
     return Crop(pixels, kind, cue, _roughly(rng, square, read), True, *shape)
 
 
 def _part(rng: Rng, scene: Scene, subject: Subject) -> Crop:
-    """What the finder may box by mistake: part of a pig, or two pigs together."""
+    """What the detector may box by mistake: part of a pig, or two pigs together."""
     box, edges = subject.box, np.array([other.box for other in scene.subjects])
     both = Box(*edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0))
     if both.side > 1.5 * max(other.box.side for other in scene.subjects):
@@ -165,7 +201,7 @@ def _decoy(rng: Rng, scene: Scene) -> Crop:
         ninths = square.cut(scene.pixels, 3).reshape(9, 3).astype(float)
         return float(np.abs(ninths[4] - np.median(ninths, axis=0)).sum())
 
-    # The finder falls for blobs, so blobs are what the reader must learn to turn down.
+    # The detector falls for blobs, so blobs are what the classifier must learn to turn down.
     square = max((anywhere() for _ in range(6 if scene.real else 1)), key=stands_out)
     return Crop(_photograph(rng, scene, square))
 
@@ -182,7 +218,10 @@ def _beside_the_pigs(rng: Rng, scene: Scene) -> Crop:
 
 def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     """The square as some camera would give it: coarse, noisy, captioned, cut by the frame."""
-    size = int(log_uniform(rng, 38, 96) if rng.random() < 0.4 else rng.uniform(96, 128))
+    # Contact turns on fine detail, so pairs are more often seen well.
+    webcam = rng.random() < (0.3 if len(scene.subjects) > 1 else 0.58)
+    coarse = webcam or rng.random() < 0.25
+    size = int(log_uniform(rng, 35, 105) if coarse else rng.uniform(96, 128))
     source = scene.pixels
     if not scene.real:
         # A rendering's own edge would tell rendered from real.
@@ -193,7 +232,12 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     pixels = square.cut(source, size)
     if rng.random() < 0.05:
         scribble(pixels, rng, size * rng.uniform(0.08, 0.25))
-    pixels = degrade(pixels, rng, (0.5 if size < 60 else 0.9) * (0.8 if scene.real else 1))
+    if rng.random() < (0.3 if scene.real else 0.08):
+        pixels = turn_hue(pixels, rng.uniform(0, 360), rng.uniform(0.6, 1.8))
+    if webcam:
+        pixels = through_webcam(pixels, rng)
+    else:
+        pixels = degrade(pixels, rng, (0.5 if size < 60 else 0.9) * (0.8 if scene.real else 1))
     shrink = cv2.INTER_AREA if size > CROP else cv2.INTER_LINEAR
     pixels = np.asarray(cv2.resize(pixels, (CROP, CROP), interpolation=shrink), np.uint8)
     pick = rng.random()

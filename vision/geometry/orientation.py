@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from vision.anatomy import CENTRE, LANDMARK_POINTS, RESTS
 from vision.arrays import Floats
-from vision.networks.glance import Glance
+from vision.networks.classifier import Prediction
 from vision.networks.heads import LEANING, POSES
 
 _DOWNS = np.array([np.mean(RESTS[pose], axis=0) for pose in POSES])
@@ -23,19 +22,18 @@ def unit(vector: Floats) -> Floats:
     return np.asarray(vector / (np.linalg.norm(vector, axis=-1, keepdims=True) + 1e-9))
 
 
-@lru_cache(maxsize=8)
-def bearing(look: Glance) -> tuple[Floats, Floats, float]:
+def orientation(prediction: Prediction) -> tuple[Floats, Floats, float]:
     """The pig's rotation, the pixel of its centre, and pixels per pig length, seen from afar."""
-    weights = 1 / (look.spreads[:, None] + 0.01 * look.square.side)
+    weights = 1 / (prediction.spreads[:, None] + 0.01 * prediction.square.side)
     weighted = (_BODY * weights**2).T
-    solved = np.linalg.solve(weighted @ _BODY, weighted @ look.landmarks)
+    solved = np.linalg.solve(weighted @ _BODY, weighted @ prediction.landmarks)
     across, scales, rows = np.linalg.svd(solved[:3].T, full_matrices=False)
     right, down = across @ rows
     away = right[_NEXT] * down[_LAST] - right[_LAST] * down[_NEXT]  # np.cross is slow.
     # The network's own guess at the axes steadies the landmarks'.
-    left, _, back = np.linalg.svd(np.array([right, down, away]) + 0.4 * look.axes)
+    left, _, back = np.linalg.svd(np.array([right, down, away]) + 0.4 * prediction.axes)
     left[:, 2] *= np.sign(np.linalg.det(left @ back))
-    return left @ back, solved[3], max(float(scales.mean()), 0.3 * look.square.side)
+    return left @ back, solved[3], max(float(scales.mean()), 0.3 * prediction.square.side)
 
 
 def elevation(up: Floats) -> float:
@@ -43,43 +41,45 @@ def elevation(up: Floats) -> float:
     return math.degrees(math.asin(float(np.clip(-unit(up)[2], 0, 1))))
 
 
-def table_normal(looks: Sequence[Glance], chances: Sequence[Floats]) -> Floats:
+def table_normal(predictions: Sequence[Prediction], chances: Sequence[Floats]) -> Floats:
     """As the pigs' poses imply it, steadied by the network's own estimate."""
-    implied = [-bearing(look)[0] @ (c @ _DOWNS) for look, c in zip(looks, chances, strict=True)]
-    return unit(np.sum(implied, axis=0) + 0.5 * np.sum([look.up for look in looks], axis=0))
+    implied = [
+        -orientation(prediction)[0] @ (c @ _DOWNS)
+        for prediction, c in zip(predictions, chances, strict=True)
+    ]
+    return unit(
+        np.sum(implied, axis=0)
+        + 0.5 * np.sum([prediction.up for prediction in predictions], axis=0)
+    )
 
 
-def pose_chances(
-    looks: Sequence[Glance], known_angle: float | None, sharpness: float = 1.0
-) -> list[Floats]:
+def pose_chances(predictions: Sequence[Prediction], known_angle: float | None) -> list[Floats]:
     """The network's chances, weighed by whether the poses put all pigs on one table.
 
     A snouter from above looks like a trotter from behind, but the two imply different tables.
-    The chances are calibrated by raising them to the power `sharpness`.
     """
-    chances = [look.kinds[:LEANING] + 1e-6 for look in looks]
-    bearings = [bearing(look) for look in looks]
-    ups = [-_DOWNS @ rotation.T for rotation, _, _ in bearings]
-    for look, chance, up in zip(looks, chances, ups, strict=True):
+    chances = [prediction.kinds[:LEANING] + 1e-6 for prediction in predictions]
+    orientations = [orientation(prediction) for prediction in predictions]
+    ups = [-_DOWNS @ rotation.T for rotation, _, _ in orientations]
+    for prediction, chance, up in zip(predictions, chances, ups, strict=True):
         angles = np.degrees(np.arcsin(-up[:, 2].clip(-1, 1)))
         if known_angle is None:
-            chance *= _from_above(angles, elevation(look.up)) ** (1 / len(looks))
+            chance *= _from_above(angles, elevation(prediction.up)) ** (1 / len(predictions))
         else:
             chance *= _agreement(angles - known_angle, 15)
-    if len(looks) == 2:
-        (_, here, scale), (_, there, _) = bearings
+    if len(predictions) == 2:
+        (_, here, scale), (_, there, _) = orientations
         # The further apart the pigs, the more the rays to them differ.
         slack = 14 + min(3 * math.dist(here, there) / scale, 22)
         agree = _agreement(np.degrees(np.arccos((ups[0] @ ups[1].T).clip(-1, 1))), slack)
         chances = [chances[0] * (agree @ chances[1]), chances[1] * (chances[0] @ agree)]
-    sharpened = [chance**sharpness for chance in chances]
-    return [chance / chance.sum() for chance in sharpened]
+    return [chance / chance.sum() for chance in chances]
 
 
 def _from_above(angles: Floats, seeming: float) -> Floats:
     """Whoever holds a camera high over the pigs mostly points it straight down at them.
 
-    The reader learnt on all angles alike, so it does not know that.
+    The classifier learnt on all angles alike, so it does not know that.
     """
     steepness = np.clip((seeming - 25) / 20, 0, 1)
     return np.asarray((1 + 12 * np.exp(-0.5 * ((90 - angles) / 13) ** 2)) ** steepness)

@@ -1,7 +1,7 @@
-"""The reader network's look at one crop, put back into the picture's coordinates."""
+"""What the classifier makes of one crop, put back into the picture's coordinates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
@@ -11,24 +11,27 @@ import numpy as np
 from vision.anatomy import turn_matrix
 from vision.arrays import Floats
 from vision.networks import heads
-from vision.networks.crops import CROP, Square, standardised
+from vision.networks.crops import CROP, Image, Square, standardised
 from vision.networks.session import Session
-from vision.pictures import Picture
 from vision.reading import Box
 
 _CELLS = np.stack(np.meshgrid(*[np.arange(heads.GRID) + 0.5] * 2)).reshape(2, -1)
 _COARSEST = 60
 """Pixels across a square. A photo is decoded again, larger, only if it has fewer."""
+_BATCH = 8
+"""Crops at once. ONNX Runtime keeps for ever the memory that the largest batch took."""
+_NOBODY = np.zeros((heads.MASK, heads.MASK))
+_TRAINING_PRIOR = np.log(heads.MIRRORED_SHARE / (1 - heads.MIRRORED_SHARE))
 _MASK_POINTS = np.dstack(np.meshgrid(*[np.arange(heads.MASK) + 0.5] * 2)) / heads.MASK
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class Prediction:
     """Directions are right, down and away from the camera."""
 
     square: Square
-    kinds: Floats
-    """The probability of each pose, of leaning, and of there being no pig."""
+    joint: Floats
+    """The probability of each of `kinds` in a true picture, and in a second row in a mirror."""
     cues: Floats
     up: Floats
     axes: Floats
@@ -38,13 +41,18 @@ class Glance:
     masks: Floats
     """Logits over the square, for this pig and for the other."""
 
+    @cached_property
+    def kinds(self) -> Floats:
+        """The probability of each pose as it appears, of leaning, and of there being no pig."""
+        return np.asarray(self.joint.sum(axis=0))
+
     @property
     def is_pig(self) -> float:
         return 1 - float(self.kinds[heads.NO_PIG])
 
     @cached_property
-    def vagueness(self) -> float:
-        """The landmarks' spread in pig lengths: about 0.025 on a pig, 0.1 on anything else."""
+    def sigma(self) -> float:
+        """The keypoint sigma in pig lengths: about 0.025 on a clear pig, 0.1 on anything else."""
         return float(median(self.spreads.tolist())) / max(self.box.side, 1)
 
     @cached_property
@@ -100,20 +108,44 @@ def _box(points: Floats) -> Box:
     return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
 
 
-def glance(
-    session: Session, picture: Picture, squares: Sequence[Square], known: Glance | None = None
-) -> list[Glance]:
-    """If a pig is `known`, the answers are about another."""
-    if not squares:
-        return []
-    pixels = picture.pixels(min(1.0, _COARSEST / min(square.side for square in squares)))
-    scale = max(pixels.shape[:2]) / max(picture.size)
-    crops = np.array([square.scaled(scale).cut(pixels) for square in squares])
-    shapes = np.zeros((len(squares), 1, heads.MASK, heads.MASK), np.float32)
-    if known:
-        shapes[:, 0] = [known.shape_in(square) for square in squares]
-    wholes, grids = session.run(standardised(crops), shapes)
-    return [_decoded(*parts) for parts in zip(squares, wholes, grids, strict=True)]
+class Classifier:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.can_be_told = "known" in session.inputs
+        """Of a known pig. A model of format 1 cannot."""
+
+    def predict(
+        self, picture: Image, squares: Sequence[Square], known: Prediction | None = None
+    ) -> list[Prediction]:
+        """If a pig is `known`, the answers are about another."""
+        shapes = [known.shape_in(square) for square in squares] if known else None
+        return self._run(picture, squares, shapes)
+
+    def predict_flipped(self, flipped: Image, pigs: Sequence[Prediction]) -> list[Prediction]:
+        """The same pigs in the picture with left and right swapped, each knowing of the others."""
+        squares = [Square.round(pig.box) for pig in pigs]
+        shapes = []
+        for pig, square in zip(pigs, squares, strict=True):
+            near = [p for p in pigs if p is not pig and p.box.intersection(pig.box).area]
+            shapes.append(np.max([_NOBODY, *(p.shape_in(square) for p in near)], axis=0)[:, ::-1])
+        across = [square._replace(x=flipped.size[0] - square.x) for square in squares]
+        return self._run(flipped, across, shapes)
+
+    def _run(
+        self, picture: Image, squares: Sequence[Square], shapes: Sequence[Floats] | None
+    ) -> list[Prediction]:
+        if not squares:
+            return []
+        pixels = picture.pixels(min(1.0, _COARSEST / min(square.side for square in squares)))
+        scale = max(pixels.shape[:2]) / max(picture.size)
+        crops = standardised(np.array([square.scaled(scale).cut(pixels) for square in squares]))
+        known = np.array(shapes or [_NOBODY] * len(squares), np.float32)[:, None]
+        predictions: list[Prediction] = []
+        for batch in (slice(first, first + _BATCH) for first in range(0, len(squares), _BATCH)):
+            predictions += map(
+                _decoded, squares[batch], *self._session.run(crops[batch], known[batch])
+            )
+        return predictions
 
 
 def softmax(logits: Floats) -> Floats:
@@ -121,7 +153,7 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
 
 
-def _decoded(square: Square, whole: Floats, grid: Floats) -> Glance:
+def _decoded(square: Square, whole: Floats, grid: Floats) -> Prediction:
     cells = grid.reshape(len(grid), -1)
     heat = softmax(cells[heads.HEAT])
     votes = cells[heads.OFFSET].reshape(len(heat), 2, -1) + _CELLS
@@ -133,9 +165,9 @@ def _decoded(square: Square, whole: Floats, grid: Floats) -> Glance:
     spreads = (weights * np.exp(cells[heads.SPREAD])).sum(axis=1) + (heat * (off >= 1)).sum(axis=1)
     masks = grid[heads.MASKS].reshape(2, 4, 4, heads.GRID, heads.GRID).transpose(0, 3, 1, 4, 2)
     roll = turn_matrix((0, 0, square.roll))
-    return Glance(
+    return Prediction(
         square=square,
-        kinds=softmax(whole[heads.KIND]),
+        joint=_joint(whole),
         cues=softmax(whole[heads.CUE]),
         up=roll @ whole[heads.UP],
         axes=roll @ whole[heads.AXES].reshape(3, 3),
@@ -145,21 +177,11 @@ def _decoded(square: Square, whole: Floats, grid: Floats) -> Glance:
     )
 
 
-def pooled(glances: Sequence[Glance]) -> Glance:
-    """Several looks at one pig, as one. The outline is the first's.
-
-    Where they disagree about a landmark, its spread grows.
-    """
-    weights = np.array([g.spreads for g in glances])[..., None] ** -2.0
-    seen = np.array([g.landmarks for g in glances])
-    landmarks = (weights * seen).sum(axis=0) / weights.sum(axis=0)
-    scatter = np.square(seen - landmarks).sum(axis=2).mean(axis=0)
-    return replace(
-        glances[0],
-        kinds=np.mean([g.kinds for g in glances], axis=0),
-        cues=np.mean([g.cues for g in glances], axis=0),
-        up=np.mean([g.up for g in glances], axis=0),
-        axes=np.mean([g.axes for g in glances], axis=0),
-        landmarks=landmarks,
-        spreads=np.sqrt(1 / weights.mean(axis=0)[:, 0] + scatter),
-    )
+def _joint(whole: Floats) -> Floats:
+    """With the share of mirrored crops in training divided out, so that it holds no prior."""
+    kinds = softmax(whole[heads.KIND])
+    if len(whole) < heads.MIRRORED.stop:
+        return np.array([kinds, 0 * kinds])
+    logits = np.zeros(len(kinds))
+    logits[: heads.LEANING] = whole[heads.MIRRORED] - _TRAINING_PRIOR
+    return np.asarray(kinds * _chance(np.array([-logits, logits])))

@@ -1,4 +1,4 @@
-"""Tiles for the finder to learn from."""
+"""Tiles for the detector to learn from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,8 +10,10 @@ from vision.arrays import Floats, Pixels
 from vision.networks.crops import BEYOND, Square
 from vision.reading import Box
 from vision.synth.lettering import scribble
+from vision.synth.living_room import LivingRoom
 from vision.synth.sensor import degrade
-from vision.synth.studio import Rng, Studio, log_uniform
+from vision.synth.studio import Rng, log_uniform
+from vision.synth.webcam import through_webcam, turn_hue
 from vision.training.pool import Pool
 from vision.training.scenes import Scene, table_view
 
@@ -27,8 +29,8 @@ class Tile:
     """Centre and size, as fractions of the tile."""
 
 
-class FinderFeed:
-    def __init__(self, studio: Studio, photos: Sequence[Scene], real_share: float) -> None:
+class TileDataset:
+    def __init__(self, studio: LivingRoom, photos: Sequence[Scene], real_share: float) -> None:
         self._studio, self._views = studio, Pool(partial(table_view, studio), uses=4)
         self._photos, self._real_share = photos, real_share if photos else 0
 
@@ -36,23 +38,30 @@ class FinderFeed:
         backdrops, pick = self._studio.backdrops.photos, rng.random()
         if pick < self._real_share:
             scene = self._photos[int(rng.integers(len(self._photos)))]
-        elif pick > 0.96 and backdrops:
+        elif pick > 0.93 and backdrops:
             scene = Scene(backdrops[rng.integers(len(backdrops))], real=True)
         else:
             scene = self._views.draw(rng)
         square = _real_square(rng, scene) if scene.real else _rendered_square(rng, scene)
         pixels, boxes = square.cut(scene.pixels, TILE), _boxes(scene, square)
-        if self._studio.backdrops.cutouts and rng.random() < 0.45:
-            self._litter(rng, pixels, boxes)
+        self._litter(rng, pixels, boxes)
         if rng.random() < 0.06:
             scribble(pixels, rng, rng.uniform(8, 28))
         smallest = min((box.side for box in boxes), default=40)
-        pixels = degrade(pixels, rng, float(np.interp(smallest, (12, 40), (0.45, 1))))
+        if rng.random() < (0.3 if scene.real else 0.08):
+            pixels = turn_hue(pixels, rng.uniform(0, 360), rng.uniform(0.6, 1.8))
+        if rng.random() < 0.5:
+            # A small pig here is a larger one in a frame that has been shrunk.
+            pixels = through_webcam(pixels, rng, min(1, smallest / rng.uniform(28, 60)))
+        else:
+            pixels = degrade(pixels, rng, float(np.interp(smallest, (12, 40), (0.45, 1))))
         if rng.random() < 0.15:
             # Frames are padded to a multiple of 32 like this.
             right, bottom = (TILE - rng.integers(0, 32, 2)).tolist()
             pixels[bottom:], pixels[:, right:] = BEYOND, BEYOND
             boxes = _inside(boxes, Box(0, 0, right, bottom))
+        if rng.random() < 0.3:  # A box says nothing of left and right, so a mirror is harmless.
+            pixels, boxes = pixels[:, ::-1], [box.mirrored(TILE) for box in boxes]
         rows = [(*box.centre, box.width, box.height) for box in boxes]
         return Tile(pixels, np.array(rows, np.float32).reshape(-1, 4) / TILE)
 
@@ -60,8 +69,13 @@ class FinderFeed:
         free = np.ones((TILE, TILE), bool)
         for box in boxes:
             free[int(box.top) : int(box.bottom) + 1, int(box.left) : int(box.right) + 1] = False
-        for _ in range(rng.integers(1, 3)):
-            self._studio.paste(rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free)
+        studio = self._studio
+        if studio.backdrops.cutouts and rng.random() < 0.35:
+            for _ in range(rng.integers(1, 3)):
+                studio.paste(rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free)
+        if studio.backdrops.hands and rng.random() < 0.2:
+            pig_length = boxes[0].side if boxes else log_uniform(rng, 12, 60)
+            studio.lay_hand(rng, pixels, rng.random(2) * TILE, pig_length, free)
 
 
 def _rendered_square(rng: Rng, scene: Scene) -> Square:
@@ -86,7 +100,7 @@ def _real_square(rng: Rng, scene: Scene) -> Square:
         x, y = rng.uniform((side / 2, side / 2), (columns - side / 2, rows - side / 2))
         return Square(x, y, side, rng.integers(4) * np.pi / 2)
     box = scene.subjects[rng.integers(len(scene.subjects))].box
-    side = TILE * box.side / log_uniform(rng, 20, 105)
+    side = TILE * box.side / log_uniform(rng, 13, 105)
     x, y = box.centre + rng.uniform(-0.5, 0.5, 2) * (side - box.side)
     return Square(x, y, side, (rng.integers(4) if rng.random() < 0.4 else 0) * np.pi / 2)
 

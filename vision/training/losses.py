@@ -11,13 +11,13 @@ from torch.nn import functional
 from vision.networks import heads
 from vision.networks.crops import standardised
 from vision.synth.studio import Rng
-from vision.training.finder_feed import FinderFeed
-from vision.training.nets import FinderNet, ReaderNet
-from vision.training.reader_feed import UNKNOWN, Crop, ReaderFeed
+from vision.training.crop_dataset import UNKNOWN, Crop, CropDataset
+from vision.training.nets import ClassifierNet, DetectorNet
+from vision.training.tile_dataset import TileDataset
 from vision.training.winograd import quickened
 
 
-class Lesson(Protocol):
+class Objective(Protocol):
     @property
     def net(self) -> nn.Module: ...
 
@@ -29,13 +29,13 @@ def _tensor(net: nn.Module, values: object) -> Tensor:
     return torch.from_numpy(np.asarray(values, np.float32)).to(next(net.parameters()).device)
 
 
-class FinderLesson:
-    def __init__(self, net: FinderNet, feed: FinderFeed) -> None:
-        self.net, self._feed = net, feed
+class DetectorLoss:
+    def __init__(self, net: DetectorNet, dataset: TileDataset) -> None:
+        self.net, self._dataset = net, dataset
         self._criterion = net.yolo.init_criterion()
 
     def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
-        tiles = [self._feed.draw(rng) for _ in range(batch)]
+        tiles = [self._dataset.draw(rng) for _ in range(batch)]
         pictures = _tensor(self.net, [tile.pixels for tile in tiles]).permute(0, 3, 1, 2) / 255
         owners = _tensor(self.net, [k for k, tile in enumerate(tiles) for _ in tile.boxes])
         boxes = _tensor(self.net, np.vstack([tile.boxes for tile in tiles]))
@@ -44,12 +44,14 @@ class FinderLesson:
         return dict(zip(("box", "pig", "edges"), parts, strict=True))
 
 
-class ReaderLesson:
-    def __init__(self, net: ReaderNet, feed: ReaderFeed) -> None:
-        self.net, self._feed = net, feed
+class ClassifierLoss:
+    def __init__(self, net: ClassifierNet, dataset: CropDataset) -> None:
+        self.net, self._dataset = net, dataset
 
     def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
-        crops = [self._feed.draw(rng) for _ in range(batch)]
+        crops = [self._dataset.draw(rng) for _ in range(batch)]
+        if self.net.knows_mirrors:
+            crops = [c.in_a_mirror() if rng.random() < heads.MIRRORED_SHARE else c for c in crops]
         pictures = _tensor(self.net, standardised(np.array([crop.pixels for crop in crops])))
         known = _tensor(self.net, [[crop.known] for crop in crops])
         if echoes := [k for k, crop in enumerate(crops) if crop.echo]:
@@ -68,10 +70,20 @@ class ReaderLesson:
         no_pig = whole[:, heads.KIND].softmax(1)[:, heads.NO_PIG]
         wrong_kind = wrong_kind - (kinds == UNKNOWN) * torch.log(1.001 - no_pig)
         wrong_cue = functional.cross_entropy(whole[:, heads.CUE], cues, reduction="none")
-        losses = {"kind": 1.5 * wrong_kind.mean(), "cue": 2.5 * wrong_cue.mean()}
+        losses = {"kind": 2.5 * wrong_kind.mean(), "cue": 2.5 * wrong_cue.mean()}
+        if self.net.knows_mirrors:
+            losses["mirror"] = self._mirror_loss(whole, kinds, crops)
         if solid := [k for k, crop in enumerate(crops) if crop.solid]:
             losses |= self._shape_losses(whole[solid], cells[solid], [crops[k] for k in solid])
         return losses
+
+    def _mirror_loss(self, whole: Tensor, kinds: Tensor, crops: Sequence[Crop]) -> Tensor:
+        """Only the true pose's logit is asked, so that pose and mirroring have a joint chance."""
+        posed = (kinds >= 0) & (kinds < heads.LEANING)
+        logits = whole[:, heads.MIRRORED].gather(1, (kinds * posed)[:, None])[:, 0]
+        mirrored = _tensor(self.net, [crop.mirrored for crop in crops])
+        wrong = functional.binary_cross_entropy_with_logits(logits, mirrored, reduction="none")
+        return 1.5 * (wrong * posed).mean()
 
     def _shape_losses(
         self, whole: Tensor, cells: Tensor, crops: Sequence[Crop]

@@ -1,0 +1,53 @@
+"""Rendered throws under each of the living room's conditions, for calibration and for measuring."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from vision.synth import layout
+from vision.synth.backdrops import Backdrops
+from vision.synth.living_room import LivingRoom
+from vision.synth.sensor import degrade
+from vision.synth.sets import framed
+from vision.synth.studio import UNSEEN_SEEDS, Shot, log_uniform
+from vision.synth.webcam import through_webcam
+
+CONDITIONS = ("daylight", "webcam", "small", "low camera", "camouflaged", "coloured", "mirrored")
+_SIZE = 480, 320
+
+
+@cache
+def _room() -> LivingRoom:
+    return LivingRoom(Backdrops.load(), UNSEEN_SEEDS, coloured=0, dull=0, camouflaged=0)
+
+
+def condition_of(number: int) -> str:
+    return CONDITIONS[number % len(CONDITIONS)]
+
+
+def shot_in_conditions(seed: int, number: int) -> Shot:
+    """Two pigs apart, all poses equally likely. Half of each condition is through a webcam.
+
+    A mirrored shot's boxes are those of its pixels; its layout and camera stay true.
+    """
+    rng, condition = np.random.default_rng([seed, number, 8]), condition_of(number)
+    room = replace(
+        _room(),
+        coloured=float(condition == "coloured"),
+        dull=float(condition == "camouflaged"),
+        camouflaged=float(condition == "camouflaged"),
+    )
+    lying = layout.side_by_side(rng, *room.pair(rng), rng.uniform(0.5, 2.5))
+    scale = rng.uniform(28, 40) if condition == "small" else log_uniform(rng, 44, 100)
+    camera = framed(
+        rng, lying, _SIZE, scale, *((15, 35) if condition == "low camera" else (30, 90))
+    )
+    clutter = room.clutter(rng, camera, lying.pigs, int(rng.integers(2)))
+    shot = room.shoot(rng, lying, camera, room.table(rng, scale), clutter)
+    webcam = condition == "webcam" or (condition != "daylight" and rng.random() < 0.5)
+    pixels = through_webcam(shot.pixels, rng) if webcam else degrade(shot.pixels, rng, 0.5)
+    if condition != "mirrored":
+        return replace(shot, pixels=pixels)
+    boxes = tuple(box.mirrored(_SIZE[0]) for box in shot.boxes)
+    return replace(shot, pixels=np.ascontiguousarray(pixels[:, ::-1]), boxes=boxes)
