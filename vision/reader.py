@@ -22,6 +22,9 @@ from vision.networks.session import Session
 from vision.networks.verification import Verified, Verifier
 from vision.pictures import Picture
 from vision.reading import Box, Reading
+from vision.yolo.detector import StockDetector
+from vision.yolo.files import is_stock
+from vision.yolo.stock_reader import StockReader
 
 __all__ = ["PigReader", "combine"]
 
@@ -33,6 +36,11 @@ class PigReader:
     """
 
     def __init__(self, model: Path | None = None, threads: int | None = None) -> None:
+        self.stock: StockReader | None = None
+        """Takes over, if the model is a stock ultralytics detector."""
+        if model and is_stock(Path(model)):
+            self.stock = StockReader(StockDetector(Path(model), threads), PigReader(None, threads))
+            return
         manifest = Manifest.load(Path(model) if model else bundled("models"))
         self._detector = Detector(Session(manifest, FINDER, threads))
         self._classifier = Classifier(Session(manifest, READER, threads))
@@ -51,6 +59,8 @@ class PigReader:
         With `any_number` the search goes on past a throw's two pigs, for up to 50.
         """
         picture = _as_picture(picture)
+        if self.stock:
+            return self.stock.read(picture, camera, mirrored)
         cascade = self.cascade(mirrors.Flipped(picture) if mirrored else picture)
         found = cascade.find_all() if any_number else cascade.find_throw()
         if not found:
@@ -64,7 +74,10 @@ class PigReader:
 
         Quicker too for pigs that are `trusted` to lie where they were found before.
         """
-        return sorted(self.cascade(_as_picture(picture), pig_size).find_boxes(trusted))
+        picture = _as_picture(picture)
+        if self.stock:
+            return self.stock.find(picture)
+        return sorted(self.cascade(picture, pig_size).find_boxes(trusted))
 
     def read_at(
         self,
@@ -76,6 +89,8 @@ class PigReader:
     ) -> Reading:
         """Without the detector. Boxes that hold no pig are dropped."""
         picture = _as_picture(picture)
+        if self.stock:
+            return self.stock.read(picture, camera, mirrored, within=boxes)
         if mirrored:
             boxes = [box.mirrored(picture.size[0]) for box in boxes]
         found = self.cascade(mirrors.Flipped(picture) if mirrored else picture).find_at(boxes)

@@ -86,7 +86,7 @@ def test_the_table_settles_a_pose_that_the_network_cannot():
 
 
 def test_a_doubtful_pig_seen_steeply_takes_the_pose_that_puts_the_camera_overhead():
-    [look] = looks_at([pig(Pose.SNOUTER)], 88)
+    [prediction] = looks_at([pig(Pose.SNOUTER)], 88)
     torn = replace(prediction, joint=np.outer([1, 0], [0, 0, 0, 0, 0.4, 0.6, 0, 0]))
     [unknown], [known] = pose_chances([torn], None), pose_chances([torn], 52)
     assert (POSES[unknown.argmax()], POSES[known.argmax()]) == (Pose.SNOUTER, Pose.LEANING_JOWLER)

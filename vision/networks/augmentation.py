@@ -1,4 +1,4 @@
-"""Test-time augmentation: further crops, at other scales and rolls, even out the network's whims."""
+"""Test-time augmentation: more crops, at other scales and rolls, even out the network's whims."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -10,8 +10,8 @@ from vision.atomic import write_atomically
 from vision.errors import SwineherdError
 
 FORMAT = 4
-"""In format 3 the classifier knows no mirrors. In format 2, besides, the judge takes fewer measures.
-In format 1, besides, it has no sharpness, and the classifier cannot be told of a known pig."""
+"""In format 3 the classifier knows no mirrors. In format 2, besides, the judge takes fewer
+measures. In format 1, besides, the classifier cannot be told of a known pig."""
 MANIFEST = "manifest.json"
 FINDER, READER, JUDGE = "finder.onnx", "reader.onnx", "judge.json"
 MAX_FILE_BYTES = 200_000_000

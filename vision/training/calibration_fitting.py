@@ -57,7 +57,7 @@ def fit_evidence(rows: Floats, truths: Floats) -> tuple[float, ...]:
 
 
 def pose_examples(reader: PigReader, shots: Iterable[Shot]) -> tuple[Floats, Floats, Ints]:
-    """Each pig's uncalibrated chances, its keypoint sigma and its true pose. No shot is mirrored."""
+    """Each pig's uncalibrated chances, keypoint sigma and true pose. No shot is mirrored."""
     chances, sigmas, poses = [], [], []
     for shot in shots:
         picture = Picture.from_pixels(shot.pixels)

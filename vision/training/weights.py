@@ -14,6 +14,7 @@ from vision.networks.crops import CROP
 from vision.networks.heads import MASK
 from vision.networks.manifest import Manifest, damaged
 from vision.training.nets import ClassifierNet, DetectorNet
+from vision.yolo.metadata import stamped_detector
 
 _WHOLE = "yolo.model.14.linear.bias"
 
@@ -23,7 +24,8 @@ def export(net: DetectorNet | ClassifierNet) -> bytes:
         head = net.yolo.model[-1]
         head.export, head.dynamic, head.format = True, True, "onnx"
         free = {"pixels": {2: "height", 3: "width"}, "boxes": {2: "anchors"}}
-        return to_onnx(net, {"pixels": torch.zeros(1, 3, 160, 160)}, ["boxes"], free)
+        inputs = {"pixels": torch.zeros(1, 3, 160, 160)}
+        return stamped_detector(to_onnx(net, inputs, ["boxes"], free))
     inputs = {"pixels": torch.zeros(1, 3, CROP, CROP), "known": torch.zeros(1, 1, MASK, MASK)}
     outputs = ["whole", "cells"]
     return to_onnx(net, inputs, outputs, {name: {0: "crops"} for name in (*inputs, *outputs)})
