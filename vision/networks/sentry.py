@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.bundled import bundled
-from vision.networks.glance import softmax
+from vision.networks.classifier import softmax
 from vision.networks.manifest import Manifest
 from vision.networks.session import Session
 
