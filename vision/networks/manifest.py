@@ -14,6 +14,7 @@ FORMAT = 4
 measures. In format 1, besides, the classifier cannot be told of a known pig."""
 MANIFEST = "manifest.json"
 FINDER, READER, JUDGE = "finder.onnx", "reader.onnx", "judge.json"
+_NEEDED = FINDER, READER, JUDGE
 MAX_FILE_BYTES = 200_000_000
 
 
@@ -29,20 +30,21 @@ class Manifest:
 
     @classmethod
     def load(cls, folder: Path) -> "Manifest":
-        """Checks every file. Raises ModelError."""
+        """Checks the files that every model has. Raises ModelError."""
         if not folder.is_dir():
             raise ModelError(f"there is no model folder at {folder}")
         try:
             fields = json.loads(_read(folder, MANIFEST))
             if fields["format"] > FORMAT:
                 raise ModelError(f"the model in {folder} needs a newer release of Swineherd")
-            checksums = {name: str(fields["sha256"][name]) for name in (FINDER, READER, JUDGE)}
+            names = (*_NEEDED, *fields["sha256"])
+            checksums = {name: str(fields["sha256"][name]) for name in names}
         except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise damaged(folder, f"{MANIFEST} is not a model's manifest") from error
-        for name, checksum in checksums.items():
-            if hashlib.sha256(_read(folder, name)).hexdigest() != checksum:
-                raise damaged(folder, f"{name} does not match its checksum")
-        return cls(folder, checksums, str(fields.get("about", "")))
+        manifest = cls(folder, checksums, str(fields.get("about", "")))
+        for name in _NEEDED:
+            manifest.read(name)
+        return manifest
 
     @classmethod
     def write(cls, folder: Path, files: Mapping[str, bytes], about: str) -> "Manifest":
@@ -55,7 +57,11 @@ class Manifest:
         return cls(folder, checksums, about)
 
     def read(self, name: str) -> bytes:
-        return _read(self.folder, name)
+        """Raises ModelError unless the file matches its checksum."""
+        content = _read(self.folder, name)
+        if name in self.checksums and hashlib.sha256(content).hexdigest() != self.checksums[name]:
+            raise damaged(self.folder, f"{name} does not match its checksum")
+        return content
 
 
 def damaged(folder: Path, cause: str) -> ModelError:
