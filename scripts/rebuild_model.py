@@ -12,7 +12,7 @@ from vision.training.recipe import Rebuild, Recipe
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def model_at(commit: str, folder: Path) -> Manifest:
+def model_at(commit: str, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     for name in (FINDER, READER, JUDGE, MANIFEST):
         shown = subprocess.run(
@@ -21,7 +21,7 @@ def model_at(commit: str, folder: Path) -> Manifest:
         if shown.returncode:
             sys.exit(f"The recipe starts from commit {commit}, which this clone lacks.")
         (folder / name).write_bytes(shown.stdout)
-    return Manifest.load(folder)
+    return folder
 
 
 def main() -> None:
@@ -30,13 +30,15 @@ def main() -> None:
     parser.add_argument("--recipe", type=Path, default=ROOT / "models" / "recipe.yaml")
     parser.add_argument("--work", type=Path, default=ROOT / "runs", help="for checkpoints")
     parser.add_argument("--out", type=Path, default=ROOT / "models")
+    parser.add_argument("--start", type=Path, help="a model folder, in place of the recipe's start")
     asked = parser.parse_args()
     recipe = Recipe.load(asked.recipe)
     for folder in (*recipe.backdrops, asked.data / "hands", asked.data / "surfaces"):
         if not folder.is_dir():
             print(f"{folder} is missing: going on without its pictures", file=sys.stderr)
     try:
-        start = model_at(recipe.start, asked.work / "start") if recipe.start else None
+        folder = asked.start or (recipe.start and model_at(recipe.start, asked.work / "start"))
+        start = Manifest.load(folder) if folder else None
         rebuild = Rebuild(recipe, asked.data, start, asked.work, lambda s: print(s, flush=True))
         rebuild.write(asked.out)
     except SwineherdError as error:

@@ -1,5 +1,6 @@
 """Rendered throws under each of the living room's conditions, for calibration and for measuring."""
 
+import math
 from dataclasses import replace
 from functools import cache
 
@@ -9,12 +10,14 @@ from vision.synth import layout
 from vision.synth.backdrops import Backdrops
 from vision.synth.living_room import LivingRoom
 from vision.synth.sensor import degrade
-from vision.synth.sets import framed
+from vision.synth.sets import framed, photograph
 from vision.synth.studio import UNSEEN_SEEDS, Shot, log_uniform
 from vision.synth.webcam import through_webcam
 
 CONDITIONS = ("daylight", "webcam", "small", "low camera", "camouflaged", "coloured", "mirrored")
 _SIZE = 480, 320
+_CELL = 1.7
+"""Pig lengths between the places of a crowd."""
 
 
 @cache
@@ -51,3 +54,17 @@ def shot_in_conditions(seed: int, number: int) -> Shot:
         return replace(shot, pixels=pixels)
     boxes = tuple(box.mirrored(_SIZE[0]) for box in shot.boxes)
     return replace(shot, pixels=np.ascontiguousarray(pixels[:, ::-1]), boxes=boxes)
+
+
+def crowd(seed: int, number: int) -> Shot:
+    """A class's photo: 5 to 50 pigs apart, in poses as common as they are in play."""
+    rng, room = np.random.default_rng([seed, number, 9]), _room()
+    count = int(rng.integers(5, 51))
+    columns, pig = math.ceil(math.sqrt(2 * count)), room.pair(rng)[0]
+    pigs = []
+    for cell in rng.permutation(columns * math.ceil(0.7 * columns))[:count].tolist():
+        place = _CELL * (np.array(divmod(cell, columns)[::-1]) + rng.uniform(-0.14, 0.14, 2))
+        pose = layout.POSES[rng.choice(len(layout.POSES), p=layout.THROWN)]
+        pigs.append(layout.any_pig(rng, pig.mould, pig.paint, pose).shifted(np.r_[place, 0]))
+    lying = layout.Layout(tuple(pigs))
+    return photograph(room, rng, lying, framed(rng, lying, (1920, 1440), 130, 45))

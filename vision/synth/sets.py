@@ -19,11 +19,10 @@ from vision.synth.backdrops import Backdrops
 from vision.synth.camera import Camera
 from vision.synth.layout import Layout
 from vision.synth.mould import Detail
-from vision.synth.paint import from_hsv
 from vision.synth.sensor import degrade
 from vision.synth.settling import settled_pair
 from vision.synth.studio import UNSEEN_SEEDS, Rng, Shot, Studio, log_uniform
-from vision.synth.tables import Table, texture
+from vision.synth.tables import Table
 
 COLUMNS = ("file", "pose_1", "pose_2", "contact", "box_1", "box_2", "gap", "camera_angle")
 
@@ -104,23 +103,11 @@ def _empty(studio: Studio, rng: Rng) -> Shot:
     return photograph(studio, rng, Layout(()), camera, props=int(rng.integers(5)))
 
 
-def _foreign(studio: Studio, rng: Rng) -> Shot:
-    """One edition on one table, both unlike any in training: blue pigs on tartan."""
-    first, second = studio.pair(rng)
-    skin = from_hsv(0.61, 0.8, 0.7)
-    paint = replace(first.paint, skin=skin, stain=skin * 0.8, hooves=from_hsv(0.14, 0.8, 0.9))
-    lying = layout.scattered(rng, replace(first, paint=paint), replace(second, paint=paint), 3.5)
-    table = Table(texture("tartan", UNSEEN_SEEDS[0]), 0.02, rng.uniform(0, 2 * np.pi))
-    camera = framed(rng, lying, (640, 480), log_uniform(rng, 70, 130), 30)
-    return photograph(studio, rng, lying, camera, table)
-
-
 KINDS: dict[str, Callable[[Studio, Rng], Shot]] = {
     "general": _general,
     "close": _close,
     "scattered": _scattered,
     "empty": _empty,
-    "foreign": _foreign,
 }
 
 

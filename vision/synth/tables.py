@@ -132,14 +132,6 @@ def _print(rng: Rng, size: int) -> Floats:
     return (cloth / 255).astype(np.float32)
 
 
-def _tartan(rng: Rng, size: int) -> Floats:
-    dyes = np.array([(0.6, 0.1, 0.1), (0.05, 0.3, 0.15), (0.1, 0.15, 0.45), (0.9, 0.8, 0.3)])
-    sett = np.repeat(dyes[[0, 1, 2, 3, 2, 1]], rng.integers(4, 30, 6), axis=0)
-    threads = np.resize(sett, (size, 3)).astype(np.float32)
-    y, x = np.mgrid[:size, :size]
-    return _mix(threads[:, None], threads[None], 0.5 + 0.3 * np.sin((x + y) * 1.2))
-
-
 _MAKERS: dict[str, Callable[[Rng, int], Floats]] = {
     "wood": _wood,
     "cloth": _cloth,
@@ -149,9 +141,7 @@ _MAKERS: dict[str, Callable[[Rng, int], Floats]] = {
     "paper": _paper,
     "pattern": _pattern,
     "print": _print,
-    "tartan": _tartan,
 }
-# Tartan is never trained on: it is kept for measuring retraining.
 USUAL_KINDS: tuple[str, ...] = ("wood",) * 4 + ("plain",) * 4 + ("felt", "cloth", "stone") * 2
 USUAL_KINDS += ("paper", "pattern", "print")
 BOLD_KINDS = ("stone", "stone", "pattern", "print")
