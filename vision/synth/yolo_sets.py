@@ -18,6 +18,7 @@ from vision.reading import Pose
 from vision.synth import layout
 from vision.synth.backdrops import Backdrops
 from vision.synth.layout import Layout
+from vision.synth.living_room import LivingRoom
 from vision.synth.sets import framed, photograph
 from vision.synth.studio import UNSEEN_SEEDS, Rng, Shot, Studio, log_uniform
 
@@ -48,7 +49,7 @@ def render_dataset(
     """
     held_out = max(round(count * _VAL_SHARE), min(count - 1, 1))
     counts = {"train": count - held_out, "val": held_out}
-    studio = Studio(Backdrops.load())
+    studio = LivingRoom(Backdrops.load())
     studios = {"train": studio, "val": replace(studio, seeds=UNSEEN_SEEDS)}
 
     def files(job: tuple[str, int]) -> dict[str, bytes]:

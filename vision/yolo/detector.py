@@ -5,23 +5,21 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 
 from vision.arrays import Floats, Ints
-from vision.cores import cores
 from vision.datasets.class_names import ClassNames, Other
-from vision.networks import session
-from vision.networks.crops import BEYOND
+from vision.networks.crops import BEYOND, Image
+from vision.networks.heads import POSES
+from vision.networks.session import inference_session
 from vision.pictures import Picture
 from vision.reading import Box, Pose
 from vision.yolo.files import StockFile, StockModelError
 
 log = logging.getLogger(__name__)
 
-_POSES = tuple(Pose)
 _TASKS = ("detect", "segment", "pose")  # Their outputs all begin with a box and class scores.
 _LARGEST_SIDE = 4096
 
@@ -48,7 +46,7 @@ class StockDetector:
         file = StockFile.load(model)
         self._path = file.path
         try:
-            self._session = _inference_session(file.content, threads)
+            self._session = inference_session(file.content, threads)
         except Exception as error:  # ONNX Runtime's errors share no narrower class.
             log.debug("%s: %s", file.path, error)
             raise self._refusal("is neither a model folder nor a whole ONNX model") from error
@@ -60,7 +58,7 @@ class StockDetector:
             ) from error
         self._predict(Picture.from_pixels(np.zeros((32, 32, 3), np.uint8)), _PREDICT_SCORE)
 
-    def detect(self, picture: Picture) -> list[PoseDetection]:
+    def detect(self, picture: Image) -> list[PoseDetection]:
         """One for each pig, best first: boxes of rival classes on one pig become its chances."""
         boxes, scores = self._predict(picture, _UNCLAIMED)
         best = scores.max(axis=1)
@@ -73,16 +71,16 @@ class StockDetector:
             left &= ~same
             *votes, poseless = scores[same].max(axis=0).tolist()
             shares = np.add(votes, (poseless + _UNCLAIMED) / len(votes))
-            chances = dict(zip(_POSES, (shares / shares.sum()).tolist(), strict=True))
+            chances = dict(zip(POSES, (shares / shares.sum()).tolist(), strict=True))
             found.append(PoseDetection(box, float(best[kept]), chances, max(votes) >= poseless))
         return found
 
-    def ranked(self, picture: Picture) -> list[tuple[Box, Pose, float]]:
+    def ranked(self, picture: Image) -> list[tuple[Box, Pose, float]]:
         """All that `yolo val` would measure: faint boxes too, and several poses to a box."""
         boxes, scores = self._predict(picture, _VAL_SCORE)
         found = [
             (Box(*boxes[kept].tolist()), pose, float(column[kept]))
-            for pose, column in zip(_POSES, scores.T, strict=False)
+            for pose, column in zip(POSES, scores.T, strict=False)
             for kept in _nms(boxes, column, _VAL_SCORE, 1.0 if self._end_to_end else _NMS_IOU)
         ]
         return sorted(found, key=lambda one: -one[2])[:_MOST_BOXES]
@@ -111,7 +109,7 @@ class StockDetector:
         """For each class its pose's number, 6 for a pig in no pose, or -1 for no pig."""
         meanings = [ClassNames().meaning(name) for name in names]
         unknown = [name for name, meaning in zip(names, meanings, strict=True) if not meaning]
-        missing = [pose for pose in _POSES if pose not in meanings]
+        missing = [pose for pose in POSES if pose not in meanings]
         if unknown or missing:
             causes = [f"its classes are {', '.join(map(repr, names))}"]
             if 0 < len(unknown) < len(names):
@@ -120,10 +118,10 @@ class StockDetector:
                 causes.append(f"it lacks {', '.join(missing)}")
             raise self._refusal(f"is not a detector of the six poses: {'; '.join(causes)}")
         columns: dict[object, int] = {Other.EMPTY: -1, Other.IGNORE: -1}
-        columns |= {pose: number for number, pose in enumerate(_POSES)}
-        return np.array([columns.get(meaning, len(_POSES)) for meaning in meanings])
+        columns |= {pose: number for number, pose in enumerate(POSES)}
+        return np.array([columns.get(meaning, len(POSES)) for meaning in meanings])
 
-    def _predict(self, picture: Picture, least: float) -> tuple[Floats, Floats]:
+    def _predict(self, picture: Image, least: float) -> tuple[Floats, Floats]:
         """Boxes in the picture's pixels, and their scores for each pose and for no pose."""
         batch, scale, corner = self._letterboxed(picture)
         try:
@@ -132,7 +130,7 @@ class StockDetector:
         except Exception as error:
             raise self._refusal(f"does not run as a YOLO detector ({error})") from error
         scores = np.column_stack(
-            [by_class[:, self._columns == k].max(axis=1, initial=0) for k in range(len(_POSES) + 1)]
+            [by_class[:, self._columns == k].max(axis=1, initial=0) for k in range(len(POSES) + 1)]
         )
         boxes = ((boxes - np.tile(corner, 2)) / scale).clip(0, np.tile(picture.size, 2))
         wanted = (scores.max(axis=1) > least) & (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
@@ -148,7 +146,7 @@ class StockDetector:
         middles, halves = output[:2].T, output[2:4].T / 2
         return np.hstack([middles - halves, middles + halves]), output[4 : 4 + classes].T
 
-    def _letterboxed(self, picture: Picture) -> tuple[Floats, float, Ints]:
+    def _letterboxed(self, picture: Image) -> tuple[Floats, float, Ints]:
         """The network's input, its scale, and where in it the picture's corner is."""
         scale = float(np.divide(self._size, picture.size).min())
         inner = np.maximum(np.multiply(picture.size, scale).round().astype(int), 1)
@@ -171,12 +169,3 @@ class StockDetector:
 def _nms(boxes: Floats, scores: Floats, least: float, iou: float = _NMS_IOU) -> list[int]:
     rectangles = np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]]).tolist()
     return list(cv2.dnn.NMSBoxes(rectangles, scores.tolist(), least, iou))[:_MOST_BOXES]
-
-
-def _inference_session(content: bytes, threads: int | None) -> Any:
-    import onnxruntime  # After `session`, which turns its telemetry off.
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = threads or min(4, cores()), 4
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(content, options, session.providers())

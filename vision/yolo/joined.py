@@ -14,6 +14,7 @@ import onnx
 
 from vision.anatomy import LANDMARKS
 from vision.networks import heads
+from vision.networks.calibration import Calibration
 from vision.networks.crops import BEYOND, CROP, MARGIN, Square
 from vision.networks.manifest import FINDER, READER, Manifest
 from vision.reading import Pose
@@ -30,19 +31,19 @@ _SUPERSAMPLING = 2
 _VIEWS = ((1.0, 0.0), (1.08, 0.14), (0.95, -0.14), (1.05, 0.5), (1.05, -0.5))
 """Scales and rolls, for test-time augmentation."""
 _LEAST_BELIEF = 0.05
-_BIAS, _PER_SCORE, _PER_PIG, _PER_SIGMA = -4.7, 0.9, 1.1, -2.5
-"""The log odds of a pig, from those of the two networks and the log of the keypoints' sigma."""
-_USUAL_SIGMA = 0.05
+_SIGMA_UNIT, _LEAST_SIGMA = 0.05, 0.02
+_CAUTION = 0.5
+"""Log odds taken off every pig, since YOLO reports whatever scores over a quarter."""
 _PART_OF = 0.65
 """A box that shares so much of the smaller one's area with a likelier box is the same pig."""
 _POSES = len(Pose)
-_MIRRORED = slice(24, 30)
 
 
 def joined_model(manifest: Manifest) -> bytes:
     """From any of Swineherd's model folders. Raises ModelError."""
     detector, classifier = (onnx.load_from_string(manifest.read(n)) for n in (FINDER, READER))
     detector.graph.name, classifier.graph.name = "detector", "classifier"
+    weights = Calibration.load(manifest).evidence
     graph = Graph("images", (1, 3, SIDE, SIDE))
 
     boxes, scores = _proposals(graph.input, detector)
@@ -50,15 +51,15 @@ def joined_model(manifest: Manifest) -> bytes:
     picture = graph.input - BEYOND[0] / 255
     whole, cells = _classify(picture, classifier, boxes, _VIEWS[:1])
     boxes = _outlined(boxes, cells)
-    belief = _belief(scores, whole, cells)
+    belief = _belief(scores, whole, cells, weights)
     boxes, scores = _rows_where(belief, _LEAST_BELIEF, boxes, scores)
 
     whole, cells = _classify(picture, classifier, boxes, _VIEWS)
     scores = (scores * np.ones((1, len(_VIEWS)))).reshape(-1, 1)
-    belief = _mean_of_views(_belief(scores, whole, cells))
+    belief = _mean_of_views(_belief(scores, whole, cells, weights))
     boxes = _outlined(boxes, cells.op("Slice", [0], [2**31], [0], [len(_VIEWS)]))
     columns = classifier.graph.output[0].type.tensor_type.shape.dim[1].dim_value
-    chances = _pose_chances(whole, tells_mirroring=columns >= _MIRRORED.stop)
+    chances = _pose_chances(whole, tells_mirroring=columns >= heads.MIRRORED.stop)
 
     rows = graph.op("Concat", boxes, chances * _without_repeats(boxes, belief), axis=1)
     rows = rows.op("Pad", [0, 0, MOST_PIGS, 0])[:MOST_PIGS]
@@ -133,15 +134,16 @@ def _outlined(boxes: Value, cells: Value) -> Value:
     return ((high - low).min(1) > 0.0).op("Where", graph.op("Concat", *outlined, axis=1), boxes)
 
 
-def _belief(scores: Value, whole: Value, cells: Value) -> Value:
-    """The chance of a pig. The keypoints tell most: a biscuit has no snout to place."""
+def _belief(scores: Value, whole: Value, cells: Value, weights: Sequence[float]) -> Value:
+    """The chance of a pig, from the part of `verification.evidence` that is about it alone."""
     no_pig = whole[:, heads.KIND].op("Softmax")[:, heads.NO_PIG :]
     heat = cells[:, heads.HEAT].reshape(0, len(LANDMARKS), -1).op("Softmax")
     sigmas = (cells[:, heads.SPREAD].reshape(0, len(LANDMARKS), -1).op("Exp") * heat).sum(2)
-    sigma = (sigmas * (MARGIN / heads.GRID)).op("Max", 0.4 * _USUAL_SIGMA) / _USUAL_SIGMA
+    sigma = (sigmas * (MARGIN / heads.GRID)).op("Max", _LEAST_SIGMA) / _SIGMA_UNIT
     log_sigma = sigma.op("Log").mean(1).reshape(-1, 1)
-    odds = _log_odds(scores) * _PER_SCORE - _log_odds(no_pig) * _PER_PIG + log_sigma * _PER_SIGMA
-    return (odds + _BIAS).op("Sigmoid")
+    bias, per_score, per_pig, per_sigma, *_ = weights
+    odds = _log_odds(scores) * per_score - _log_odds(no_pig) * per_pig + log_sigma * per_sigma
+    return (odds + (bias - _CAUTION)).op("Sigmoid")
 
 
 def _log_odds(chance: Value) -> Value:
@@ -153,7 +155,7 @@ def _pose_chances(whole: Value, tells_mirroring: bool) -> Value:
     """For a picture that is not mirrored."""
     chances = whole[:, :_POSES].op("Softmax")
     if tells_mirroring:
-        chances = chances * (whole[:, _MIRRORED] * -1.0).op("Sigmoid") + 1e-9
+        chances = chances * (whole[:, heads.MIRRORED] * -1.0).op("Sigmoid") + 1e-9
     chances = _mean_of_views(chances)
     return chances / chances.sum(1)
 

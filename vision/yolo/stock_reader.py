@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from vision import doubts
+from vision import doubts, quality
 from vision.geometry.fixed_camera import FixedCamera
+from vision.mirrors import Flipped
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pig, Pose, Reading
 from vision.yolo.detector import PoseDetection, StockDetector
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _SAME_PIG = 0.3
 _SURE_OF_PIG = 0.5
+_ABOUT_THE_VIEW = (doubts.POOR_FIT, doubts.TOO_SMALL, doubts.CUT_OFF)
 _OVERLAPPING_YET_APART = 0.7
 """The chance that pigs are apart if their boxes meet, when nothing else is known of them."""
 
@@ -26,7 +28,7 @@ class StockReader:
         self.detector, self._bundled = detector, bundled
 
     def find(self, picture: Picture) -> list[Box]:
-        return sorted(found.box for found in _pigs_among(self.detector.detect(picture)))
+        return sorted(found.box for found in self._detect(picture))
 
     def read(
         self,
@@ -36,20 +38,29 @@ class StockReader:
         within: Sequence[Box] | None = None,
     ) -> Reading:
         """With `within`, only the pigs that lie in those boxes."""
-        found = _pigs_among(self.detector.detect(picture), within)
+        found = self._detect(picture, bool(mirrored), within)
         if not found:
-            return Reading(())
-        return _merged(found, self._bundled.read_at(picture, [one.box for one in found], camera))
+            advice = None if within else quality.why_no_pigs(picture.fitted(quality.SIDE))
+            return Reading((), advice=None if advice == quality.UNFAMILIAR else advice)
+        boxes = [one.box for one in found]
+        ours = self._bundled.read_at(picture, boxes, camera, mirrored=mirrored)
+        if ours.mirrored and not mirrored:
+            # The detector was taught true pigs only, so it looks again the true way round.
+            again = self._detect(picture, True, boxes)
+            found = again if len(again) == len(found) else found
+        return _merged(found, ours)
 
-
-def _pigs_among(
-    found: Sequence[PoseDetection], within: Sequence[Box] | None = None
-) -> list[PoseDetection]:
-    if within is not None:
-        found = [found[k] for k in _matches(within, [one.box for one in found]).values()]
-    posed = [one for one in found if one.posed]
-    # Some datasets draw an Oinker as a third box round both pigs.
-    return posed if len(posed) > 1 else list(found)
+    def _detect(
+        self, picture: Picture, mirrored: bool = False, within: Sequence[Box] | None = None
+    ) -> list[PoseDetection]:
+        found = self.detector.detect(Flipped(picture) if mirrored else picture)
+        if mirrored:
+            found = [replace(one, box=one.box.mirrored(picture.size[0])) for one in found]
+        if within is not None:
+            found = [found[k] for k in _matches(within, [one.box for one in found]).values()]
+        posed = [one for one in found if one.posed]
+        # Some datasets draw an Oinker as a third box round both pigs.
+        return posed if len(posed) > 1 else found
 
 
 def _matches(ones: Sequence[Box], others: Sequence[Box]) -> dict[int, int]:
@@ -64,40 +75,41 @@ def _matches(ones: Sequence[Box], others: Sequence[Box]) -> dict[int, int]:
 
 def _merged(found: Sequence[PoseDetection], ours: Reading) -> Reading:
     matches = _matches([one.box for one in found], [pig.box for pig in ours.pigs])
-    in_contact = ours.contact in (Contact.TOUCHING, Contact.STACKED)
-    pigs = [
-        _pig(one, ours.pigs[matches[k]] if k in matches else None, in_contact)
-        for k, one in enumerate(found)
-    ]
-    sure = all(one.score >= _SURE_OF_PIG for one in found)
-    if in_contact and len(found) == 1:
+    twins = [ours.pigs[matches[k]] if k in matches else None for k in range(len(found))]
+    if len(found) == 2 and not (ours.is_throw and all(twins)):
+        twins = [twin and replace(twin, touching=False) for twin in twins]  # It touches a third.
+    pigs = [_pig(one, twin) for one, twin in zip(found, twins, strict=True)]
+    worries = [doubt for doubt in _ABOUT_THE_VIEW if doubt in ours.doubts]
+    faint = any(one.score < _SURE_OF_PIG for one in found)
+    if ours.is_throw and len(found) == len(matches) == 1 and pigs[0].touching:
         # A detector takes a heap for one pig, and has no class for a pig that leans.
-        partners = [pig for k, pig in enumerate(ours.pigs) if k not in matches.values()]
-        pigs, sure = [*pigs, *partners][-2:], False
-    in_order = tuple(sorted(pigs, key=lambda pig: pig.box.centre))
-    if len(pigs) != 2:
-        return Reading(in_order, camera_angle=ours.camera_angle)
-    if not ours.is_throw or len(matches) < len(found):
-        ours = _by_boxes(*in_order)
-    contact = ours.contact or Contact.APART
-    stale = doubts.about_the_throw(ours.pigs, contact, ours.contact_confidence)
-    worries = doubts.about_the_throw(in_order, contact, ours.contact_confidence)
-    worries += [doubt for doubt in ours.doubts if doubt not in (*stale, doubts.NO_PIG)]
-    return replace(ours, pigs=in_order, doubts=(*worries, *([] if sure else [doubts.NO_PIG])))
+        pigs, faint = [*pigs, ours.pigs[1 - matches[0]]], True
+    pigs.sort(key=lambda pig: pig.box.centre)
+    reading = Reading(tuple(pigs), camera_angle=ours.camera_angle, mirrored=ours.mirrored)
+    if reading.is_throw and ours.is_throw and all(twins):
+        reading = replace(ours, pigs=reading.pigs)
+    elif reading.is_throw:
+        reading = _judged_by_boxes(reading)
+    worries += [doubts.NO_PIG] if faint else []
+    return replace(reading, doubts=(*doubts.about_the_pigs(reading), *worries))
 
 
-def _pig(found: PoseDetection, ours: Pig | None, in_contact: bool) -> Pig:
+def _pig(found: PoseDetection, ours: Pig | None) -> Pig:
     pose: Pose = max(found.chances, key=found.chances.__getitem__)
-    pig = Pig(pose, found.chances[pose], found.box, found.chances)
-    if in_contact and not found.posed:
+    sure = found.chances[pose] >= doubts.SURE_OF_POSE and found.score >= _SURE_OF_PIG
+    pig = Pig(pose, found.chances[pose], found.box, found.chances, sure=sure)
+    if ours is None:
+        return pig
+    if ours.touching and not found.posed:
         pig = replace(pig, pose=None, confidence=found.score)
-    return replace(pig, outline=ours.outline, landmarks=ours.landmarks) if ours else pig
+    return replace(pig, outline=ours.outline, landmarks=ours.landmarks, touching=ours.touching)
 
 
-def _by_boxes(first: Pig, second: Pig) -> Reading:
+def _judged_by_boxes(reading: Reading) -> Reading:
     """For pigs so unlike ours that the bundled networks cannot place their landmarks."""
-    between = first.box.intersection(second.box)
-    gap = max(-between.width, -between.height) / max(first.box.side, second.box.side)
+    first, second = (pig.box for pig in reading.pigs)
+    between = first.intersection(second)
+    gap = max(-between.width, -between.height) / max(first.side, second.side)
     if gap > 0:
-        return Reading((first, second), Contact.APART, gap=gap, gap_at=between.centre)
-    return Reading((first, second), Contact.APART, _OVERLAPPING_YET_APART)
+        return replace(reading, contact=Contact.APART, gap=gap, gap_at=between.centre)
+    return replace(reading, contact=Contact.APART, contact_confidence=_OVERLAPPING_YET_APART)
