@@ -135,7 +135,7 @@ class Table:
             require_target(aim, self.game, self._referee)
             referee = self._playing()
             holder = referee.expect_photo(aim.id or secrets.token_hex(6))
-            game, turn = self.game and self.game.id, referee.game.state.turn.number
+            game, turn = self.game.id if self.game else None, referee.game.state.turn.number
             self._publish()
             return ExpectedPhoto(holder, commands.Aimed(id=aim.id, game=game, turn=turn))
 
@@ -353,7 +353,7 @@ class Table:
         question = self._referee.question
         if question and question.id != self._asked:
             self._call(question_callout(question))
-        self._asked = question and question.id
+        self._asked = question.id if question else None
         if self._examples and (game is not was or game.version != version):
             try:
                 self._examples.review(game)

@@ -82,8 +82,8 @@ def move_view(game: Game, number: int) -> Json:
 def table_view(game: SavedGame | None, referee: Referee | None, replays: Sequence[str]) -> Json:
     """The game, its open question, and whatever else is waiting its turn."""
     if game is None or referee is None:
-        nothing = {"game": None, "question": None, "waiting": [], "rolling": False, "photos": []}
-        return nothing | {"queued": 0, "latest_throw": "", "arrivals": 0}
+        nothing: Json = {"game": None, "question": None, "waiting": [], "photos": []}
+        return nothing | {"rolling": False, "queued": 0, "latest_throw": "", "arrivals": 0}
     question, holders = referee.question, referee.placeholders
     return {
         "game": game_view(game, LIVE_TURNS) | {"can_redo": referee.can_redo},

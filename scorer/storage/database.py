@@ -101,8 +101,9 @@ class Database:
                 with suppress(sqlite3.OperationalError):  # The journal is as safe, only slower.
                     self._connection.execute("PRAGMA journal_mode=WAL").fetchall()
                     self._logging = True
-            self._reverts = reverts = []
-            self._sequels = sequels = []
+            reverts: list[Callable[[], None]] = []
+            sequels: list[Callable[[], None]] = []
+            self._reverts, self._sequels = reverts, sequels
             try:
                 self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 if write:

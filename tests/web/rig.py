@@ -80,11 +80,11 @@ class Server:
         self._folder = folder
         self._stack = ExitStack()
 
-    def start(self, source="none", keys=None, **training):
+    def start(self, source="none", keys=None, port=0, **training):
         stack = self._stack
         live = stack.enter_context(closing(LiveGame(stand_ins.eyes(), self._folder, source)))
-        teacher = stack.enter_context(closing(TrainingService(live, **training)))
-        hosted = stack.enter_context(hosting(live, teacher, 0, keys))
+        self.training = stack.enter_context(closing(TrainingService(live, **training)))
+        hosted = stack.enter_context(hosting(live, self.training, port, keys))
         self.address = hosted.address
         self.live, self.hands = live, stand_ins.Hands(live.table)
 

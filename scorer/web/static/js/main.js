@@ -6,7 +6,7 @@ import { keepAwake } from "./device.js";
 import { $, h, redraw } from "./dom.js";
 import { gamePage } from "./game/view.js";
 import { icon } from "./icons.js";
-import { closeDialog } from "./notices.js";
+import { closeDialog, toast } from "./notices.js";
 import { cameraPage } from "./pages/camera.js";
 import { historyPage } from "./pages/history.js";
 import { invite } from "./pages/invite.js";
@@ -15,6 +15,7 @@ import { settings } from "./pages/settings.js";
 import { statsPage } from "./pages/stats.js";
 import { teachPage } from "./pages/teach.js";
 import { connect, onChange, state } from "./state.js";
+import { guardTaps } from "./steady.js";
 import { loadCatalogue } from "./throws.js";
 
 const PAGES = new Map(
@@ -33,12 +34,21 @@ const OFFLINE = {
 
 let shown = { key: null, page: null };
 
-/** A page is `{element, update?, leave?}`. */
+/** A page is `{element, update?, leave?, isBeingFilledIn?}`. */
 function route() {
-  const [, name, id] = location.hash.match(/^#\/(\w+)(?:\/(\d+))?$/) ?? [];
+  const [, name, id] = location.hash.match(/^#\/(\w+)(?:\/(\d+))?(?:\?.*)?$/) ?? [];
   const { game } = state.table;
-  const key = PAGES.has(name) ? location.hash : game ? `${game.id} ${game.started}` : "lobby";
+  const [address] = location.hash.split("?");
+  const key = PAGES.has(name) ? address : game ? `${game.id} ${game.started}` : "lobby";
   if (key === shown.key) return;
+  if (shown.key === "lobby" && !PAGES.has(name) && shown.page.isBeingFilledIn()) {
+    history.replaceState(null, "", (shown.key = "#/new"));
+    const join = () => (location.hash = "#/");
+    return toast("A game was started on another device.", "note", {
+      label: "Join it",
+      action: join,
+    });
+  }
   const previous = shown.page;
   shown = { key, page: null };
   previous?.leave?.();
@@ -99,4 +109,5 @@ await loadCatalogue();
 addEventListener("hashchange", update);
 onChange(update);
 connect();
+guardTaps();
 keepAwake();

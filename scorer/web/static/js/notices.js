@@ -2,12 +2,23 @@
 
 import { $, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { REST_MS } from "./steady.js";
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function toast(text, mood = "trouble") {
+/** `offer` is `{label, action}`, for a button such as Undo. */
+export function toast(text, mood = "trouble", offer = null) {
   const tray = $("#toasts");
-  const note = h("p", { class: ["toast", mood] }, sentence(text));
+  function accept() {
+    note.remove();
+    offer.action();
+  }
+  const note = h(
+    "p",
+    { class: ["toast", mood] },
+    h("span", {}, sentence(text)),
+    offer && h("button", { onclick: accept }, offer.label),
+  );
   tray.replaceChildren(
     ...[...tray.children].filter((old) => old.textContent !== note.textContent).slice(-2),
     note,
@@ -15,24 +26,30 @@ export function toast(text, mood = "trouble") {
   // Showing it afresh puts it above any dialog that is open.
   tray.togglePopover?.(false);
   tray.togglePopover?.(true);
-  setTimeout(() => note.remove(), 3500 + 40 * text.length);
+  setTimeout(() => note.remove(), (offer ? 8000 : 3500) + 40 * text.length);
 }
 
 export const closeDialog = () => $("dialog[open]")?.close();
 
-/** One at a time. Escape, the cross and a tap outside all close it. */
+/**
+ * One at a time. Escape, the cross and a tap outside all close it. No button has the focus at
+ * first, so that a stray Space or Enter chooses nothing.
+ */
 export function openDialog(title, ...content) {
   closeDialog();
+  const opened = performance.now();
+  const isOutside = ({ target, detail, timeStamp }) =>
+    target === dialog && detail < 2 && timeStamp - opened > REST_MS;
   const dialog = h(
     "dialog",
     {
       "aria-label": title,
       onclose: () => dialog.remove(),
-      onpointerdown: (event) => event.target === dialog && dialog.close(),
+      onmousedown: (event) => isOutside(event) && dialog.close(),
     },
     h(
       "div",
-      { class: "sheet stack" },
+      { class: "sheet stack", tabindex: -1 },
       h(
         "div",
         { class: "row heading" },
@@ -48,6 +65,7 @@ export function openDialog(title, ...content) {
   );
   document.body.append(dialog);
   dialog.showModal();
+  if (!$("[autofocus]", dialog)) $(".sheet", dialog).focus({ preventScroll: true });
   return dialog;
 }
 

@@ -1,3 +1,5 @@
+import { h } from "./dom.js";
+
 const COLOURS = [
   "#ff9db4",
   "#7fd4ff",
@@ -11,6 +13,15 @@ const COLOURS = [
 
 /** A style that sets `--player`, the colour that marks one player everywhere. */
 export const colourOf = (player) => ({ "--player": COLOURS[player % COLOURS.length] });
+
+/** A name and the words that follow it, on one line. A long name is cut short, never the words. */
+export const named = (tag, name, words, ...classes) =>
+  h(
+    tag,
+    { class: ["named", ...classes], "aria-label": tag === "h1" && name + words },
+    h("bdi", { title: name }, name),
+    h("span", {}, words),
+  );
 
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 

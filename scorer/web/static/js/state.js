@@ -34,8 +34,18 @@ export function take(news) {
 
 export const socketTo = (path) => new WebSocket(location.origin.replace(/^http/, "ws") + path);
 
+let events = null;
+let activity = "playing";
+
+/** Tells the server, now and after each reconnection. "setting_up" keeps throws out of any game. */
+export function declare(doing) {
+  activity = doing;
+  if (events?.readyState === WebSocket.OPEN) events.send(activity);
+}
+
 export function connect() {
-  const socket = socketTo("/api/events");
+  const socket = (events = socketTo("/api/events"));
+  socket.onopen = () => declare(activity);
   let watchdog = setTimeout(lost, SILENCE_MS);
   socket.onclose = lost;
   socket.onmessage = ({ data }) => {

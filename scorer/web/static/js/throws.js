@@ -33,14 +33,13 @@ function side(thrown) {
   return { side_dot: "dot", side_no_dot: "no dot" }[lying] ?? "";
 }
 
-export function throwCard(thrown, pick, { sides = true, first = false } = {}) {
+export function throwCard(thrown, pick, { sides = true } = {}) {
   const note = sides && side(thrown);
   return h(
     "button",
     {
       class: ["throw-card", isBust(thrown) && "bust"],
       "aria-label": note ? `${thrown.label}, ${note}` : thrown.label,
-      autofocus: first,
       onclick: () => pick(thrown),
     },
     throwPicture(thrown),
@@ -56,7 +55,10 @@ export const throwGrid = (throws, pick, options) =>
     throws.map((thrown) => throwCard(thrown, pick, options)),
   );
 
-/** One tap for each pig. `press(key)` takes 1 to 6, O and Y, and says whether it knew the key. */
+/**
+ * One tap for each pig. `press(key)` takes 1 to 6, O and Y, and says whether it knew the key;
+ * `clear()` forgets a first pig.
+ */
 export function posePad(pick) {
   const prompt = h("p", { class: "prompt", "aria-live": "polite" });
   let first = null;
@@ -91,6 +93,7 @@ export function posePad(pick) {
       {
         class: ["throw-card", n >= catalogue.poses.length && "bust"],
         "aria-label": label,
+        "data-repeat": n < catalogue.poses.length,
         onclick,
       },
       h("span", { class: "poses" }, posePicture(name)),
@@ -101,6 +104,7 @@ export function posePad(pick) {
   begin(null);
   return {
     element: h("div", { class: "pad" }, prompt, h("div", { class: "keys" }, buttons)),
+    clear: () => first && begin(null),
     press(key) {
       const action = keys.find(([known]) => known === key.toUpperCase())?.[3];
       action?.();

@@ -1,10 +1,10 @@
 // "Sooee!": a Hog Call on the next throw, or on the one just made.
 
-import { send } from "../api.js";
-import { h, redraw } from "../dom.js";
+import { fill, h, redraw } from "../dom.js";
 import { closeDialog, openDialog } from "../notices.js";
 import { onChange, state } from "../state.js";
 import { bare, catalogue, isBust, throwGrid } from "../throws.js";
+import { sendOrAsk } from "./consequences.js";
 
 const isWaiting = ({ question, waiting }) =>
   question?.amends === null || waiting.some(({ kind }) => kind === "thrown");
@@ -12,75 +12,74 @@ const isWaiting = ({ question, waiting }) =>
 const callers = (table, late) =>
   late && !isWaiting(table) ? table.game.late_callers : table.game.callers;
 
-const canCallLate = (table) =>
-  (isWaiting(table) || table.game.last_throw !== null) && callers(table, true).length > 0;
+const canCallLate = (table) => table.latest_throw !== "" && callers(table, true).length > 0;
 
 export const canCall = (table) => callers(table, false).length > 0 || canCallLate(table);
 
+/** Which throw a call is for. Only that throw's landing changes it, or the person's own choice. */
+function aimOf(late) {
+  const { game, latest_throw, queued, arrivals } = state.table;
+  // Behind a question, whose turn it is may not show yet.
+  const turn = late || queued ? undefined : game.turn;
+  return { fields: { game: game.id, late, latest_throw, turn }, arrivals, run: state.server.run };
+}
+
+function follow(aim) {
+  if (aim.fields.late || aim.run !== state.server.run) return aim;
+  const { arrivals, latest_throw } = state.table;
+  // The shout came before the throw, even if the pigs land while it is being entered.
+  if (arrivals === aim.arrivals + 1) return aimOf(true);
+  return arrivals === aim.arrivals ? { ...aim, fields: { ...aim.fields, latest_throw } } : aim;
+}
+
 export function hogCall() {
-  const latestThrow = ({ question, game }) => question?.id ?? game.last_throw?.move;
-  const calls = [
-    ...new Map(
-      catalogue.throws.filter((one) => !isBust(one)).map((one) => [one.label, one]),
-    ).values(),
-  ];
-  const body = h("div", { class: "stack" });
-  let latest = latestThrow(state.table);
-  let late = callers(state.table, false).length === 0;
+  const calls = new Map(
+    catalogue.throws.filter((one) => !isBust(one)).map((one) => [one.label, one]),
+  );
+  const when = h("div", { class: "row" });
+  const who = h("div", { class: "row callers" });
+  const grid = h("fieldset", { "aria-label": "The call" });
+  fill(grid, throwGrid([...calls.values()], call, { sides: false }));
+  let aim = aimOf(callers(state.table, false).length === 0);
   let caller = null;
 
-  const toggle = (label, pressed, choose, disabled) =>
-    h(
-      "button",
-      {
-        "aria-pressed": `${pressed}`,
-        disabled,
-        onclick: () => {
-          choose();
-          update();
-        },
-      },
-      label,
-    );
+  function toggle(label, pressed, choose, disabled) {
+    function onclick() {
+      choose();
+      update();
+    }
+    return h("button", { "aria-pressed": `${pressed}`, disabled, onclick }, h("bdi", {}, label));
+  }
 
   function update() {
     const { table } = state;
     if (!table.game) return closeDialog();
-    // The shout came before the throw, even if the pigs land while it is being entered.
-    if (latestThrow(table) !== latest) [latest, late] = [latestThrow(table), canCallLate(table)];
+    aim = follow(aim);
+    const { late } = aim.fields;
     const able = callers(table, late);
-    if (!able.includes(caller)) caller = able.length === 1 ? able[0] : null;
-    redraw(body, [able, late, caller, canCallLate(table)], () => [
-      h(
-        "div",
-        { class: "row" },
-        toggle(
-          "On the next throw",
-          !late,
-          () => (late = false),
-          callers(table, false).length === 0,
-        ),
-        toggle("On the throw just made", late, () => (late = true), !canCallLate(table)),
-      ),
-      h(
-        "div",
-        { class: "row" },
-        h("span", {}, able.length ? "Who called?" : "Nobody may call this throw."),
-        able.map((number) =>
-          toggle(table.game.players[number].name, number === caller, () => (caller = number)),
-        ),
-      ),
-      h("fieldset", { disabled: caller === null }, throwGrid(calls, call, { sides: false })),
+    caller ??= able.length === 1 ? able[0] : null;
+    const offered = table.game.seating.filter((one) => able.includes(one) || one === caller);
+    const [noNext, noLast] = [callers(table, false).length === 0, !canCallLate(table)];
+    redraw(when, [late, noNext, noLast], () => [
+      toggle("On the next throw", !late, () => (aim = aimOf(false)), noNext),
+      toggle("On the throw just made", late, () => (aim = aimOf(true)), noLast),
     ]);
+    redraw(who, [offered, caller], () => [
+      h("span", {}, offered.length ? "Who called?" : "Nobody may call this throw."),
+      offered.map((one) =>
+        toggle(table.game.players[one].name, one === caller, () => (caller = one)),
+      ),
+    ]);
+    grid.disabled = caller === null;
   }
 
   function call(thrown) {
-    closeDialog();
-    send({ type: "call", caller, throw: bare(thrown), late });
+    const body = { type: "call", caller, throw: bare(thrown), ask: true, ...aim.fields };
+    sendOrAsk(body, ({ consequences }) => [["Make the call", consequences, { ask: false }]]);
   }
 
   update();
-  const dialog = openDialog("Sooee!", body);
+  const dialog = openDialog("Sooee!", when, who, grid);
   dialog.classList.add("wide");
   dialog.addEventListener("close", onChange(update));
 }

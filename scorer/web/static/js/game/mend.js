@@ -1,17 +1,24 @@
 // Corrects, strikes out or hands over a move on the scorepad.
 
-import { command, request, told } from "../api.js";
+import { request, told } from "../api.js";
 import { crops } from "../crops.js";
 import { h } from "../dom.js";
-import { closeDialog, openDialog } from "../notices.js";
+import { openDialog } from "../notices.js";
+import { askWhichIsWhich } from "../pages/which-pig.js";
 import { bare, throwCard, throwGrid } from "../throws.js";
+import { sendOrAsk } from "./consequences.js";
 
 const LIKELIEST = 4;
 
 export async function mend(game, number) {
   const move = await told(request(`/games/${game.id}/moves/${number}`));
   if (!move) return;
-  const edit = (type, more) => submit({ type, move: number, ...more });
+  const edit = (type, more, done) =>
+    sendOrAsk(
+      { type, game: game.id, move: number, stamp: move.stamp, ...more },
+      (conflict) => choices(conflict, game.players[move.player]?.name),
+      done,
+    );
   const strike = h("button", { class: "danger", onclick: () => edit("remove") }, "Strike it out");
   if (move.kind !== "thrown") {
     openDialog(
@@ -20,7 +27,7 @@ export async function mend(game, number) {
     ).classList.add("narrow");
     return;
   }
-  const correct = (thrown) => edit("correct", { throw: bare(thrown) });
+  const correct = (thrown) => edit("correct", { throw: bare(thrown) }, () => askWhichIsWhich());
   const ranked = move.pigs.length ? LIKELIEST : 0;
   openDialog(
     "What was it really?",
@@ -52,49 +59,23 @@ export async function mend(game, number) {
       h(
         "div",
         { class: "throw-grid likeliest" },
-        move.alternatives
-          .slice(0, ranked)
-          .map((thrown, n) => throwCard(thrown, correct, { first: n === 0 })),
+        move.alternatives.slice(0, ranked).map((thrown) => throwCard(thrown, correct)),
       ),
     throwGrid(move.alternatives.slice(ranked), correct),
   ).classList.add("wide");
 }
 
-function submit(edit) {
-  closeDialog();
-  told(
-    command(edit).catch((refusal) => {
-      if (!refusal.details?.consequences) throw refusal;
-      askFirst(edit, refusal.details);
-    }),
-  );
-}
-
-function askFirst(edit, { version, consequences, if_reassigned }) {
-  const option = (lines, label, reassign) =>
-    h(
-      "div",
-      { class: "card stack" },
-      h(
-        "ul",
-        { class: "bullets" },
-        lines.map((line) => h("li", {}, line)),
-      ),
-      h(
-        "button",
-        {
-          class: !reassign && "primary",
-          autofocus: !reassign,
-          onclick: () => submit({ ...edit, reassign, version, confirmed: true }),
-        },
-        label,
-      ),
-    );
-  const choice = if_reassigned.length > 0;
-  openDialog(
-    "This changes what followed",
-    option(consequences, choice ? "Keep later throws with who threw them" : "Change it", false),
-    choice && option(if_reassigned, "Deal later turns out in seating order", true),
-    h("button", { onclick: closeDialog }, "Leave it as it was"),
-  ).classList.add("narrow");
+function choices({ consequences, if_reassigned, if_given_back }, name) {
+  const confirmed = true;
+  if (if_given_back.length) {
+    return [
+      [`Give the turn back to ${name}`, if_given_back, { confirmed, give_back: true }],
+      ["Keep later throws with who threw them", consequences, { confirmed }],
+    ];
+  }
+  if (!if_reassigned.length) return [["Change it", consequences, { confirmed }]];
+  return [
+    ["Keep later throws with who threw them", consequences, { confirmed }],
+    ["Deal later turns out in seating order", if_reassigned, { confirmed, reassign: true }],
+  ];
 }

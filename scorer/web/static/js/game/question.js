@@ -1,22 +1,24 @@
 // Asks about a throw that the camera is not sure of, or that costs too much to take on trust.
 
-import { send } from "../api.js";
+import { aimAt, send } from "../api.js";
 import { crops, gapZoom } from "../crops.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { closeDialog, openDialog, sentence } from "../notices.js";
+import { askWhichIsWhich } from "../pages/which-pig.js";
 import { bare, throwCard, throwGrid } from "../throws.js";
 import { enterThrow } from "./enter.js";
 
 const OFFERED = 4;
 
-export function answer(question, thrown) {
+export async function answer(question, thrown) {
   if (document.querySelector("dialog.answering")) closeDialog();
-  return send({ type: "answer", question: question.id, throw: thrown && bare(thrown) });
+  const body = { type: "answer", question: question.id, throw: thrown && bare(thrown) };
+  if ((await send(body, aimAt())) && thrown && thrown !== question.throw) askWhichIsWhich();
 }
 
 export const answerByHand = (question) =>
-  enterThrow((thrown) => answer(question, thrown), "answering");
+  enterThrow("What was it?", (thrown) => answer(question, thrown), "answering");
 
 export function questionCard(question, game) {
   const player = game.players[question.player];
@@ -24,7 +26,7 @@ export function questionCard(question, game) {
   if (!question.throw) {
     return [
       h("h2", {}, question.doubts.join(". ")),
-      h("p", {}, h("bdi", {}, player.name), ": throw again, or enter what it was."),
+      h("p", { class: "why" }, h("bdi", {}, player.name), ": throw again, or enter what it was."),
       h(
         "div",
         { class: "evidence" },
@@ -54,7 +56,7 @@ export function questionCard(question, game) {
     h("h2", {}, question.amends === null ? `${label}?` : `It toppled: ${label} now?`),
     h(
       "p",
-      {},
+      { class: "why" },
       [
         ...question.doubts.map((doubt) => `${sentence(doubt).replace(/\.$/, "")}.`),
         stakes(question, player, game),
@@ -73,7 +75,7 @@ export function questionCard(question, game) {
         "button",
         { class: "primary", onclick: () => pick(question.throw) },
         icon("check"),
-        `Yes, ${label}`,
+        h("span", {}, `Yes, ${label}`),
         h("kbd", {}, "Enter"),
       ),
       h("button", { onclick: everything }, "Something else"),

@@ -3,11 +3,11 @@
 import { crops } from "../crops.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { colourOf } from "../players.js";
+import { colourOf, named } from "../players.js";
 import { isBust, pointsText } from "../throws.js";
 import { mend } from "./mend.js";
 
-const LOSSES = { pig_out: "loses the turn's points", oinker: "loses everything" };
+const LOSSES = { pig_out: "loses the turn", oinker: "loses everything" };
 
 export function playerCards(game) {
   const share = (points) => `${Math.min(100, (100 * points) / game.rules.target)}%`;
@@ -29,8 +29,12 @@ export function playerCards(game) {
         },
       },
       h("bdi", { class: "name", title: name }, name),
-      tag && h("span", { class: "tag" }, tag),
-      h("span", { class: "total" }, total),
+      h(
+        "span",
+        { class: "score" },
+        h("span", { class: "total" }, total),
+        tag && h("span", { class: "tag" }, tag),
+      ),
       h("span", { class: "track" }, h("img", { src: "/static/pig.svg", alt: "" })),
     );
   });
@@ -51,16 +55,10 @@ export function turnCard(game) {
     h(
       "div",
       { class: "grow" },
-      h("h1", {}, h("bdi", {}, name), "’s turn"),
+      named("h1", name, "’s turn"),
       !game.call && h("p", {}, outlook),
       game.call &&
-        h(
-          "p",
-          { class: "chip call" },
-          icon("call"),
-          h("bdi", {}, game.players[game.call.caller].name),
-          ` calls ${game.call.throw.label}`,
-        ),
+        named("p", game.players[game.call.caller].name, ` calls ${game.call.throw.label}`, "call"),
     ),
     h(
       "p",
@@ -70,6 +68,8 @@ export function turnCard(game) {
     ),
   );
 }
+
+const outcome = ({ right, points }) => ` called it ${right ? "right: +" : "wrong: −"}${points}`;
 
 export function lastThrow(game) {
   const last = game.last_throw;
@@ -81,7 +81,6 @@ export function lastThrow(game) {
       h("p", {}, "Throw both pigs!"),
     );
   }
-  const thrower = h("bdi", {}, game.players[last.player].name);
   const loss = LOSSES[last.throw.name] ?? (game.rules.soft_piggyback ? LOSSES.oinker : "is out");
   const { verdict } = last;
   return h(
@@ -97,17 +96,14 @@ export function lastThrow(game) {
     h(
       "span",
       { class: "by" },
-      h(
-        "span",
-        { class: "grow" },
-        thrower,
-        isBust(last.throw) && ` ${loss}`,
-        verdict && [
-          " · ",
-          h("bdi", {}, game.players[verdict.caller].name),
-          ` called it ${verdict.right ? "right: +" : "wrong: −"}${verdict.points}`,
-        ],
-      ),
+      verdict
+        ? named("span", game.players[verdict.caller].name, outcome(verdict), "grow")
+        : named(
+            "span",
+            game.players[last.player].name,
+            isBust(last.throw) ? ` ${loss}` : "",
+            "grow",
+          ),
       h("span", { class: "fix" }, icon("edit"), "Correct it"),
     ),
   );

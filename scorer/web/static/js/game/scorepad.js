@@ -18,7 +18,7 @@ function face({ kind, throw: thrown }) {
   return kind === "called" ? icon("call") : kind === "banked" ? "Bank" : "Skip";
 }
 
-function chip(move, tap) {
+export function moveChip(move, tap) {
   const tappable = tap && move.move !== null;
   const label = move.counts ? move.text : `${move.text} (does not count)`;
   return h(
@@ -60,7 +60,7 @@ export function scorepad(game, tap) {
       h(
         "div",
         { class: "moves" },
-        turn.moves.map((move) => chip(move, tap)),
+        turn.moves.map((move) => moveChip(move, tap)),
       ),
     ),
   );

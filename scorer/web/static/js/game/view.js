@@ -1,19 +1,21 @@
 // The game as the whole table sees it.
 
-import { send } from "../api.js";
+import { unanswered } from "../api.js";
 import { createStage } from "../camera/stage.js";
 import { $, fill, h, redraw } from "../dom.js";
 import { icon } from "../icons.js";
-import { closeDialog } from "../notices.js";
+import { closeDialog, toast } from "../notices.js";
 import { state } from "../state.js";
 import { isBust, pointsText, posePad } from "../throws.js";
 import { createCoach } from "./coach.js";
-import { createControls, throwByHand } from "./controls.js";
+import { createControls } from "./controls.js";
+import { throwByHand } from "./enter.js";
 import { mend } from "./mend.js";
 import { questionCard } from "./question.js";
 import { lastThrow, playerCards, turnCard } from "./scoreboard.js";
 import { scorepad } from "./scorepad.js";
-import { winnerCard } from "./winner.js";
+import { createTicker } from "./ticker.js";
+import { rematch, winnerCard } from "./winner.js";
 
 /** The height in the picture at which large letters hide least. */
 function clearOfPigs() {
@@ -27,32 +29,33 @@ export function gamePage() {
   const pad = posePad(throwByHand);
   const stage = createStage([
     pad.element,
-    h("a", { class: "button quiet", href: "#/camera" }, icon("camera"), "Set up a camera"),
+    h(
+      "a",
+      { class: "button quiet set-up", href: "#/camera", "aria-label": "Set up a camera" },
+      icon("camera"),
+      h("span", {}, "Set up a camera"),
+    ),
   ]);
   const controls = createControls(pad);
   const coach = createCoach();
-  const players = h("ol", { class: "players", "aria-label": "Totals" });
+  const players = h("ol", { class: "players", "aria-label": "Totals", tabindex: 0 });
   const turn = h("section", { class: "turn-slot" });
   const last = h("section", { class: "last-slot", "aria-label": "Last throw" });
   const question = h("section", { class: "question cover", "aria-label": "Question" });
-  // The second half of a double click must not answer the question that comes next.
-  question.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   const winner = h("section", { class: "winner cover", "aria-label": "Result" });
-  const queue = h("p", { class: "queue" });
+  const ticker = createTicker();
   const flash = h("div", { class: "flash", "aria-hidden": "true" });
-  const again = h(
-    "button",
-    { class: "primary again", onclick: () => send({ type: "rematch" }) },
-    "Watch again",
-  );
+  const again = h("button", { class: "primary again", onclick: rematch }, "Watch again");
   const turns = h("ol", { class: "scorepad", "aria-label": "Scorepad" });
   const element = h(
     "div",
     { class: "game" },
     players,
-    h("div", { class: "arena" }, stage.element, flash, again, question, winner, queue),
-    h("div", { class: "side" }, turn, last, coach.element, controls.element),
+    h("div", { class: "now" }, turn, last, coach.element),
+    h("div", { class: "arena" }, stage.element, flash, again, question, winner),
+    ticker.element,
     turns,
+    controls.element,
   );
   let drawn = null;
 
@@ -65,33 +68,39 @@ export function gamePage() {
     redraw(turn, game.version, () => turnCard(game));
     redraw(last, [game.last_throw, names], () => lastThrow(game));
     redraw(turns, game.version, () => scorepad(game, (move) => mend(game, move)));
+    question.dataset.target = table.question?.id;
+    last.dataset.target = game.last_throw?.move;
     redraw(
       question,
-      [table.question, names],
+      [table.question, names, table.question && game.version],
       () => table.question && questionCard(table.question, game),
     );
     redraw(winner, game.over && game.version, () => game.over && winnerCard(game));
-    redraw(
-      queue,
-      table.waiting,
-      () =>
-        table.waiting.length > 0 && `Up next: ${table.waiting.map(({ text }) => text).join(", ")}`,
-    );
     coach.update(table);
-    if (!drawn) return;
-    if (table.question?.id !== drawn.question?.id) {
-      if ($("dialog.answering")) closeDialog();
-      if (table.question) question.scrollIntoView({ block: "nearest" });
+    if (drawn) markChanges(table, drawn);
+  }
+
+  function markChanges(table, before) {
+    const { game } = table;
+    const newQuestion = table.question?.id !== before.question?.id;
+    if (newQuestion && $("dialog.answering")) {
+      closeDialog();
+      toast("That question was settled meanwhile.", "note");
     }
-    if (game.turn !== drawn.game.turn) showPlayerUp();
-    celebrate(game, drawn.game);
+    // A question or a result fits on the screen, under the totals.
+    if ((newQuestion && table.question) || game.over > before.game.over) scrollTo(0, 0);
+    // Half a throw was for a moment that has gone, unless it was typed ahead of this very change.
+    const movedOn = game.turn !== before.game.turn || table.latest_throw !== before.latest_throw;
+    if (newQuestion || (movedOn && !unanswered.length)) pad.clear();
+    if (game.turn !== before.game.turn) showPlayerUp();
+    celebrate(game, before.game);
   }
 
   function showPlayerUp() {
     const card = $(".up", players);
-    if (card)
-      players.scrollLeft =
-        card.offsetLeft - players.offsetLeft - (players.clientWidth - card.clientWidth) / 2;
+    if (!card) return;
+    players.scrollLeft = card.offsetLeft - (players.clientWidth - card.clientWidth) / 2;
+    players.scrollTop = card.offsetTop - (players.clientHeight - card.clientHeight) / 2;
   }
 
   /** Large letters over the picture, for those at the far end of the table. */
@@ -120,6 +129,7 @@ export function gamePage() {
       element.classList.toggle("by-hand", !camera.has_picture);
       again.hidden = !(server.demo && camera.state === "ended");
       stage.update();
+      ticker.update(table);
       controls.update();
     },
     leave() {

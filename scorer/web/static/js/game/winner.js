@@ -1,7 +1,7 @@
-import { send } from "../api.js";
+import { aimAt, send } from "../api.js";
 import { chancesChart } from "../charts.js";
 import { h } from "../dom.js";
-import { colourOf, result } from "../players.js";
+import { colourOf, listed, named } from "../players.js";
 import { state } from "../state.js";
 
 const CONFETTI = 36;
@@ -16,13 +16,22 @@ const scrap = (_, n) =>
     },
   });
 
+/** The demo's video shows the same player starting every time. */
+export const rematch = () => send({ type: "rematch", same_first: state.server.demo }, aimAt());
+
+function headline({ winners, players }) {
+  if (!winners.length) return h("h1", {}, "Game over");
+  const names = listed(winners.map((player) => players[player].name));
+  return named("h1", names, winners.length > 1 ? " share the win!" : " wins!");
+}
+
 export const winnerCard = (game) => [
   h("div", { class: "confetti", "aria-hidden": "true" }, Array.from({ length: CONFETTI }, scrap)),
   h(
-    "h1",
-    { style: colourOf(game.winners[0] ?? 0) },
+    "div",
+    { class: "headline", style: colourOf(game.winners[0] ?? 0) },
     h("img", { src: "/static/pig.svg", alt: "" }),
-    result(game.winners.map((player) => game.players[player].name)),
+    headline(game),
   ),
   chancesChart(game.id),
   h(
@@ -30,7 +39,7 @@ export const winnerCard = (game) => [
     { class: "row answers" },
     h(
       "button",
-      { class: "primary", onclick: () => send({ type: "rematch" }) },
+      { class: "primary", onclick: rematch },
       state.server.demo ? "Watch again" : "Rematch",
     ),
     h("a", { class: "button", href: "#/new" }, "New game"),

@@ -1,13 +1,13 @@
 // Before the game: who plays, by which rules, and whether the camera can see.
 
-import { command, request } from "../api.js";
+import { command, request, unanswered } from "../api.js";
 import { cameraPanel } from "../camera/panel.js";
 import { recall, remember } from "../device.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { sentence } from "../notices.js";
 import { colourOf } from "../players.js";
-import { state } from "../state.js";
+import { declare, state } from "../state.js";
 import { gameRow } from "./history.js";
 import { invitation } from "./invite.js";
 import { toggle } from "./parts.js";
@@ -38,12 +38,29 @@ export function lobbyPage() {
       ),
     () => {},
   );
+  const form = newGameForm();
+  let typed = false;
+  form.addEventListener("input", () => (typed = true));
+
+  // Only a page that someone can see stops the game. A touch takes the camera back from Resume.
+  const leaving = new AbortController();
+  const hold = () => declare(document.hidden ? "playing" : "setting_up");
+  for (const event of ["visibilitychange", "pointerdown", "keydown"])
+    document.addEventListener(event, hold, { signal: leaving.signal });
+  hold();
+
   return {
     ...camera,
+    isBeingFilledIn: () => typed && !unanswered.length,
+    leave() {
+      leaving.abort();
+      declare("playing");
+      camera.leave?.();
+    },
     element: h(
       "div",
       { class: "lobby" },
-      h("div", { class: "stack" }, newGameForm(), unfinished),
+      h("div", { class: "stack" }, form, unfinished),
       h(
         "div",
         { class: "stack" },
@@ -123,14 +140,13 @@ function newGameForm() {
     event.preventDefault();
     const taken = names.map((_, n) => n).filter((n) => names[n].trim());
     const setup = { players: taken.map((n) => names[n]), rules };
-    event.submitter?.setAttribute("disabled", "");
+    if (unanswered.includes("new_game")) return;
     try {
       await command({ type: "new_game", ...setup, first: Math.max(0, taken.indexOf(first)) });
       if (!state.server.demo) remember("setup", setup);
       location.hash = "#/";
     } catch (refusal) {
       fill(problem, sentence(refusal.message));
-      event.submitter?.removeAttribute("disabled");
     }
   }
 

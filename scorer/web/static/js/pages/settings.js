@@ -1,15 +1,16 @@
 // The menu: switches, the players of this game, and the keys.
 
-import { send } from "../api.js";
+import { send, unanswered } from "../api.js";
 import { caller } from "../caller.js";
-import { h, redraw } from "../dom.js";
+import { $, h } from "../dom.js";
+import { createPlayerList } from "../game/player-list.js";
 import { icon } from "../icons.js";
 import { closeDialog, openDialog } from "../notices.js";
-import { colourOf } from "../players.js";
 import { onChange, state } from "../state.js";
 import { toggle } from "./parts.js";
 
 const OPTIONS = {
+  hands_free: ["Hands-free banking", "A throw from the next player’s seat banks the last turn."],
   coach: ["Coach", "Says whether to throw or bank, and the chance of winning."],
   confirm_contact: ["Confirm Oinkers and Piggybacks", "One tap before they take effect."],
   keep_examples: [
@@ -29,26 +30,20 @@ const KEYS = {
 };
 
 export function settings() {
-  const switches = h("div", { class: "stack" });
-  const people = h("div", { class: "stack" });
+  const switches = Object.entries(OPTIONS).map(([name, [label, hint]]) => [
+    name,
+    toggle(label, hint, false, (on) => send({ type: "options", [name]: on })),
+  ]);
+  const players = createPlayerList();
   const link = (href, picture, label) =>
     h("a", { class: "button", href, onclick: closeDialog }, icon(picture), label);
 
   function update() {
     const { options, game } = state.table;
-    redraw(switches, options, () =>
-      Object.entries(OPTIONS).map(([name, [label, hint]]) =>
-        toggle(label, hint, options[name], (on) => send({ type: "options", [name]: on })),
-      ),
-    );
-    const seats = game &&
-      !game.over && [
-        game.players.map(({ name, left, out }) => [name, left, out]),
-        game.seating,
-        game.current,
-        game.throws > 0,
-      ];
-    redraw(people, seats, () => seats && seating(game));
+    for (const [name, row] of switches) {
+      if (!unanswered.includes("options")) $("input", row).checked = options[name];
+    }
+    players.update(game);
   }
 
   update();
@@ -56,7 +51,7 @@ export function settings() {
     "Menu",
     h(
       "div",
-      { class: "row" },
+      { class: "menu-links" },
       link("#/new", "add", "New game"),
       link("#/camera", "camera", "Camera"),
       link("#/history", "history", "History"),
@@ -72,8 +67,8 @@ export function settings() {
         caller.on,
         caller.toggle,
       ),
-    switches,
-    people,
+    switches.map(([, row]) => row),
+    players.element,
     h(
       "p",
       { class: "row keys-help" },
@@ -86,68 +81,4 @@ function toggleFullScreen() {
   closeDialog();
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen();
-}
-
-function seating(game) {
-  const newcomer = h("input", {
-    class: "grow",
-    maxlength: 60,
-    required: true,
-    placeholder: "Another player",
-    "aria-label": "Another player",
-  });
-  const moveUp = (seat) => {
-    const order = [...game.seating];
-    order.splice(seat - 1, 0, ...order.splice(seat, 1));
-    send({ type: "reseat", order });
-  };
-  return [
-    h("h3", {}, "Players"),
-    h(
-      "ol",
-      { class: "stack seats" },
-      game.seating.map((player, seat) => {
-        const { name, left, out } = game.players[player];
-        return h(
-          "li",
-          { class: "row", style: colourOf(player) },
-          h("input", {
-            class: "grow",
-            value: name,
-            maxlength: 60,
-            "aria-label": `Name of ${name}`,
-            onchange: ({ target }) => send({ type: "rename", player, name: target.value }),
-          }),
-          player === game.current &&
-            !game.throws &&
-            h("button", { onclick: () => send({ type: "skip", player }) }, "Skip"),
-          h(
-            "button",
-            { "aria-label": `Move ${name} up`, disabled: seat === 0, onclick: () => moveUp(seat) },
-            icon("up"),
-          ),
-          h(
-            "button",
-            {
-              disabled: out,
-              onclick: () => send(left ? { type: "join", name } : { type: "leave", player }),
-            },
-            left ? "Rejoin" : "Leave",
-          ),
-        );
-      }),
-    ),
-    h(
-      "form",
-      {
-        class: "row",
-        onsubmit(event) {
-          event.preventDefault();
-          send({ type: "join", name: newcomer.value });
-        },
-      },
-      newcomer,
-      h("button", {}, icon("add"), "Join"),
-    ),
-  ];
 }
