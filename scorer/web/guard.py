@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 COOKIE = "swineherd_key"
 JSON_LIMIT = 256 * 1024
 PICTURE_LIMIT = 32 * 1024 * 1024
+RECORDING_LIMIT = 8 * 1024**3
 
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _HEADERS = {
@@ -120,6 +121,8 @@ def _is_address(name: str) -> bool:
 
 
 def _limit(request: HTTPConnection) -> int:
+    if request.scope["path"] == "/api/recording":  # It goes to the disk as it arrives.
+        return RECORDING_LIMIT
     kind = request.headers.get("content-type", "")
     is_picture = kind.startswith(("image/", "application/octet-stream"))
     return PICTURE_LIMIT if is_picture else JSON_LIMIT
@@ -127,7 +130,8 @@ def _limit(request: HTTPConnection) -> int:
 
 def _too_large(request: HTTPConnection) -> HTTPException:
     limit = _limit(request)
-    size = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} kB"
+    units = (("GB", 30), ("MB", 20), ("kB", 10))
+    size = next(f"{limit >> bits} {unit}" for unit, bits in units if limit >> bits)
     return HTTPException(413, f"That upload is over the limit of {size}.")
 
 

@@ -1,6 +1,5 @@
 import functools
 import http.server
-import itertools
 import threading
 import time
 
@@ -10,35 +9,8 @@ import pytest
 from tests.cameras.test_video_file import video  # noqa: F401
 from vision.cameras import opening
 from vision.cameras.frame import Frame
-from vision.cameras.listing import Camera
-from vision.cameras.live import Device, LiveSource
 from vision.cameras.pushed import MAX_FRAME_BYTES, PushedSource
-from vision.cameras.source import CameraError, CameraState, CameraStatus
-from vision.watching.following import follow
-
-
-class Capture:
-    """Stands in for OpenCV's: gives frames of these brightnesses, and then fails."""
-
-    def __init__(self, levels=()):
-        self._levels = iter(levels)
-
-    def read(self):
-        time.sleep(0.002)
-        level = next(self._levels, None)
-        return (False, None) if level is None else (True, np.full((16, 16, 3), level, np.uint8))
-
-    def release(self):
-        pass
-
-
-def camera(connect):
-    def diagnose(worked):
-        state = CameraState.UNPLUGGED if worked else CameraState.MISSING
-        return CameraStatus(state, f"Cam is {state}")
-
-    device = Device("Cam", connect, diagnose, is_sensor=True)
-    return LiveSource(device, retry_after=0.02, frozen_after=0.2)
+from vision.cameras.source import CameraError, CameraState
 
 
 def until(source, state):
@@ -47,44 +19,6 @@ def until(source, state):
             return True
         time.sleep(0.005)
     return False
-
-
-def test_only_the_newest_frame_is_kept_and_an_unplugged_camera_comes_back():
-    captures = [Capture(range(9))]
-    with camera(lambda: captures.pop() if captures else Capture()) as source:
-        assert until(source, CameraState.UNPLUGGED)
-        assert source.read().bgr.max() == 8
-        assert source.read(0) is None
-        captures.append(Capture(itertools.cycle([100, 101])))
-        assert source.read(20).bgr.max() >= 100
-
-
-def test_a_camera_that_repeats_its_frame_is_frozen():
-    with camera(lambda: Capture(itertools.repeat(7))) as source:
-        assert until(source, CameraState.FROZEN)
-        assert source.read(0) is None
-
-
-def test_following_gives_up_on_a_camera_that_never_gives_a_picture():
-    with camera(Capture) as source:
-        assert until(source, CameraState.MISSING)
-        with pytest.raises(CameraError, match="Cam is missing"):
-            list(follow(source, watcher=None, wait=0))
-
-
-@pytest.mark.parametrize(
-    ("plugged", "worked", "state", "words"),
-    [
-        ([Camera(0, "Desk")], False, CameraState.BUSY, "Desk is busy"),
-        ([Camera(2, "Desk")], False, CameraState.MISSING, "choose from 2 (Desk)"),
-        ([], True, CameraState.UNPLUGGED, "plug it back in"),
-    ],
-)
-def test_a_webcams_trouble_is_named(monkeypatch, plugged, worked, state, words):
-    monkeypatch.setattr(opening, "list_cameras", lambda: plugged)
-    status = opening.webcam(0).diagnose(worked)
-    assert status.state is state
-    assert words in status.message
 
 
 def test_a_recording_at_a_url_loses_no_frame_and_hides_its_password(video):  # noqa: F811

@@ -10,8 +10,8 @@ from vision.errors import SwineherdError
 if TYPE_CHECKING:
     from vision.cameras.frame import Frame
 
-FROZEN_AFTER = 3.0
-"""Seconds without a new picture."""
+FROZEN_AFTER = 1.5
+"""Seconds that a new picture is overdue."""
 
 
 class CameraError(SwineherdError):
@@ -36,9 +36,13 @@ class CameraStatus:
 
 
 class Source(ABC):
-    """Frames in order of time. A live source hands out only its newest."""
+    """Frames in order of time. A live source drops frames only when its reader falls behind."""
 
     name: str
+    is_recording: bool = False
+    """Whether it has an end. A URL's answer tells, so this may change with the first frame."""
+    warning: str | None = None
+    """Why its throws may be miscounted, such as slow motion."""
     damage: str | None = None
     """Why a recording ended before its end, if it did."""
 

@@ -4,61 +4,63 @@ import itertools
 import time
 from pathlib import Path
 
-import cv2
-
-from vision.cameras.capture import frame_rate, open_video, recorded_frames
 from vision.cameras.frame import Frame
 from vision.cameras.source import CameraError, CameraState, CameraStatus, Source
 
-MAX_SIDE = 8192
+VIDEO_SUFFIXES = frozenset(
+    {".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts"}
+    | {".ogv", ".ts", ".webm", ".wmv"}
+)
+"""How to know videos among other files. One that is named directly may have any suffix."""
 _PHOTOS = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".bmp", ".tif", ".tiff"}
-_TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg plays a text file as a video.
 
 
 class VideoFile(Source):
-    """Every frame of a file. `paced` holds each back until its time, and never skips one.
+    """Every frame of a file. Raises `CameraError` if the file is not a video."""
 
-    Raises `CameraError` if the file is not a video.
-    """
+    is_recording = True
 
-    def __init__(self, path: Path, *, paced: bool = False) -> None:
+    def __init__(self, path: Path, *, paced: bool = False, start: float = 0.0) -> None:
+        """`paced` holds each frame back until its time. Frames before `start` are passed over."""
+        from vision.cameras.decoding import Decoder, NoVideoError
+
         self.name = path.name
         _check(path)
-        # An absolute path cannot be taken for one of FFmpeg's protocols.
-        self._capture = open_video(str(path.absolute()))
-        self._length = self._capture.get(cv2.CAP_PROP_FRAME_COUNT) / frame_rate(self._capture)
-        sides = map(self._capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
-        if max(sides) > MAX_SIDE:
-            self._capture.release()
-            raise CameraError(f"{path} is too large: frames may be {MAX_SIDE} pixels a side")
-        frames = recorded_frames(self._capture)
+        unplayable = CameraError(f"{path} is not a video that can be played, or it is damaged")
+        try:
+            # An absolute path cannot be taken for one of FFmpeg's protocols.
+            self._decoder = Decoder(str(path.absolute()), self.name)
+        except NoVideoError:
+            raise unplayable from None
+        frames = self._decoder.recorded_frames()
         first = next(frames, None)
-        if first is None or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
-            self._capture.release()
-            raise CameraError(f"{path} is not a video that can be played, or it is damaged")
+        if first is None:
+            self._decoder.close()
+            raise unplayable
+        self.duration = self._decoder.duration
+        """In seconds, if the file says."""
+        self.warning = self._decoder.warning()
         self._frames = itertools.chain([first], frames)
+        self._start = start
         self._waiting: Frame | None = None
-        self._paced = paced
-        self._zero: float | None = None
-        self._reached = 0.0
+        self._pacer = Pacer() if paced else None
         self._ended = False
 
     def read(self, timeout: float = 0.5) -> Frame | None:
         if self._ended:
             return None
-        frame = self._waiting or next(self._frames, None)
-        self._waiting = None
+        deadline = time.monotonic() + timeout
+        frame, self._waiting = self._waiting or next(self._frames, None), None
+        while frame is not None and frame.time < self._start:
+            if time.monotonic() > deadline:
+                return None
+            frame = next(self._frames, None)
         if frame is None:
-            # The stated length is only an estimate where the rate varies.
-            if self._reached < 0.9 * self._length - 1:
-                self.damage = f"{self.name} breaks off at {self._reached:.1f} s"
-                self.damage += f" of {self._length:.1f} s"
+            self.damage = self._decoder.damage()
             self.close()
-            return None
-        if self._paced and not self._wait_for(frame, timeout):
+        elif self._pacer and not self._pacer.wait_for(frame, timeout):
             self._waiting = frame
             return None
-        self._reached = frame.time
         return frame
 
     @property
@@ -69,9 +71,17 @@ class VideoFile(Source):
 
     def close(self) -> None:
         self._ended = True
-        self._capture.release()
+        self._decoder.close()
 
-    def _wait_for(self, frame: Frame, timeout: float) -> bool:
+
+class Pacer:
+    """Plays a recording in real time."""
+
+    def __init__(self) -> None:
+        self._zero: float | None = None
+
+    def wait_for(self, frame: Frame, timeout: float) -> bool:
+        """Sleeps for `timeout` seconds at most, and says whether the frame is due."""
         now = time.monotonic()
         # After a stall, go on from here instead of racing to catch up.
         if self._zero is None or now - self._zero > frame.time + 0.5:
@@ -90,12 +100,9 @@ def _check(path: Path) -> None:
         with path.open("rb") as file:
             if not file.read(1):
                 raise CameraError(f"{path} is empty")
-        str(path.absolute()).encode()
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):
         raise CameraError(f"there is no video file {path}") from None
     except OSError as error:
         raise CameraError(f"cannot read {path}: {error.strerror}") from None
-    except ValueError:
-        raise CameraError(f"OpenCV cannot open a file named {str(path)!a}; rename it") from None
     if path.suffix.lower() in _PHOTOS:
         raise CameraError(f"{path} is a photo, not a video; `swineherd score` reads photos")

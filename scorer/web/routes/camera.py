@@ -35,7 +35,7 @@ def routes(lookout: Lookout) -> APIRouter:
 
     @router.get("/cameras")
     def cameras() -> Json:
-        found = [{"source": str(number), "name": name} for number, name in list_cameras()]
+        found = [{"source": str(number), "name": name} for number, name, _ in list_cameras()]
         if lookout.given_name:
             found.insert(0, {"source": GIVEN, "name": lookout.given_name})
         return {"cameras": found}

@@ -1,0 +1,109 @@
+"""Video at a URL: a network camera, a phone's camera app, or a recording on a server."""
+
+import threading
+import time
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from vision.cameras.frame_queue import FrameQueue
+from vision.cameras.live import Device
+from vision.cameras.source import FROZEN_AFTER, CameraError, CameraState, CameraStatus
+from vision.cameras.video_file import Pacer
+
+if TYPE_CHECKING:
+    from vision.cameras.decoding import Decoder
+
+SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtp", "srt", "tcp", "udp")
+
+
+def stream_name(url: str) -> str:
+    """Without passwords and tokens, which stay off the screen. Raises `CameraError`."""
+    try:
+        parts = urlsplit(url)
+        url.encode()
+        _ = parts.port
+    except ValueError:
+        raise CameraError("the stream's URL is not valid: check its host and port") from None
+    if parts.scheme not in SCHEMES or not parts.hostname or not url.isprintable():
+        raise CameraError(f"a stream's URL needs a host and one of: {', '.join(SCHEMES)}")
+    return f"The stream at {parts.netloc.rpartition('@')[2]}"
+
+
+class Stream(Device):
+    """`paced` plays a recording in real time. Raises `CameraError` for a URL that is not valid."""
+
+    def __init__(
+        self, url: str, *, paced: bool = False, frozen_after: float = FROZEN_AFTER
+    ) -> None:
+        self.name = stream_name(url)
+        scheme, _, rest = url.partition("://")
+        self._url = f"{scheme.strip().lower()}://{rest.strip()}"
+        self._pacer = Pacer() if paced else None
+        self._frozen_after = frozen_after
+        self._worked = False
+        self._opening: int | None = None
+        self._reached = 0.0
+
+    def deliver(self, queue: FrameQueue, dismissed: threading.Event) -> CameraStatus:
+        from vision.cameras.decoding import Decoder, NoVideoError
+
+        try:
+            decoder = Decoder(self._url, self.name)
+        except NoVideoError as error:
+            return self._lost(f" ({error})")
+        except CameraError as error:
+            return CameraStatus(CameraState.MISSING, str(error))
+        try:
+            if decoder.is_recording:
+                return self._play(decoder, queue, dismissed)
+            return self._relay(decoder, queue, dismissed)
+        finally:
+            self.is_repeating = False
+            decoder.close()
+
+    def _play(
+        self, decoder: "Decoder", queue: FrameQueue, dismissed: threading.Event
+    ) -> CameraStatus:
+        self.is_recording, self.warning = True, decoder.warning()
+        for frame in decoder.recorded_frames():
+            while self._pacer and not (dismissed.is_set() or self._pacer.wait_for(frame, 0.2)):
+                pass
+            if dismissed.is_set():
+                break
+            queue.put_recorded(frame)
+        self.damage = decoder.damage()
+        return CameraStatus(CameraState.ENDED, self.damage or f"{self.name} has ended")
+
+    def _relay(
+        self, decoder: "Decoder", queue: FrameQueue, dismissed: threading.Event
+    ) -> CameraStatus:
+        opening, reached, received = self._opening, self._reached, queue.received
+        checksum, changed_at, is_rerun = None, time.monotonic(), False
+        for picture in decoder.pictures():
+            if dismissed.is_set():
+                break
+            if picture.time is not None:
+                # A web server may answer each request from the start, which has been seen.
+                is_rerun = decoder.opening == opening and self._url.startswith("http")
+                if is_rerun and picture.time <= reached:
+                    continue
+                self._opening, self._reached = decoder.opening, picture.time
+                queue.wait_for_room()
+            unchanged_for = time.monotonic() - changed_at
+            if picture.checksum is None or picture.checksum != checksum:
+                if self.is_repeating:
+                    queue.lose(unchanged_for)
+                checksum, changed_at, self.is_repeating = picture.checksum, time.monotonic(), False
+            elif unchanged_for > self._frozen_after:
+                self.is_repeating = True
+                continue
+            queue.put(picture.raster, picture.time)
+            self._worked = True
+        if is_rerun and queue.received == received and decoder.damage() is None:
+            return CameraStatus(CameraState.ENDED, f"{self.name} has ended")
+        return self._lost()
+
+    def _lost(self, cause: str = "") -> CameraStatus:
+        if self._worked:
+            return CameraStatus(CameraState.UNPLUGGED, f"{self.name} has dropped; reconnecting")
+        return CameraStatus(CameraState.MISSING, f"{self.name} does not answer with video{cause}")
