@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.live.game import LiveGame
-from scorer.live.school import School
+from scorer.live.training_service import TrainingService
 from scorer.web import lan
 from scorer.web.app import create_app
 from scorer.web.guard import Access
@@ -25,7 +25,7 @@ class Hosted:
 
 @contextmanager
 def hosting(
-    live: LiveGame, school: School, port: int | None = None, keys: Path | None = None
+    live: LiveGame, training: TrainingService, port: int | None = None, keys: Path | None = None
 ) -> Iterator[Hosted]:
     """With `keys`, a folder for the secret and the certificate, other devices can join.
 
@@ -49,7 +49,7 @@ def hosting(
             ours = addresses[0] if addresses else LOOPBACK
             invitation = lan.Invitation(ours, door.port, secure.port, secret)
             address += f"?key={secret}"
-        stack.enter_context(serving(create_app(live, school, invitation), access, doors))
+        stack.enter_context(serving(create_app(live, training, invitation), access, doors))
         yield Hosted(address, invitation)
 
 

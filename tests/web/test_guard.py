@@ -6,7 +6,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from scorer.live.game import LiveGame
-from scorer.live.school import School
+from scorer.live.training_service import TrainingService
 from scorer.web.app import create_app
 from scorer.web.guard import JSON_LIMIT, PICTURE_LIMIT, Access, Guard
 from tests.live import stand_ins
@@ -20,7 +20,7 @@ NEW_GAME = {"type": "new_game", "players": ["A"]}
 def app(home):
     """Requests to it go through no socket at all."""
     with closing(LiveGame(stand_ins.eyes(), home, "none")) as live:
-        yield create_app(live, School(live))
+        yield create_app(live, TrainingService(live))
 
 
 def client(app, secret=None):

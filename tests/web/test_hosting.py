@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from scorer.live.game import LiveGame
-from scorer.live.school import School
+from scorer.live.training_service import TrainingService
 from scorer.web import hosting, lan
 from scorer.web.serve import LOOPBACK, ServeError, listen
 from tests.live import stand_ins
@@ -29,7 +29,7 @@ def asked_for(monkeypatch):
 
 
 def test_by_default_only_this_computer_is_served(live, asked_for):
-    with hosting.hosting(live, School(live), 0) as hosted:
+    with hosting.hosting(live, TrainingService(live), 0) as hosted:
         assert httpx.get(hosted.address, trust_env=False).is_success
     assert (asked_for, hosted.invitation) == (["127.0.0.1"], None)
 
@@ -38,7 +38,7 @@ def test_lan_adds_https_and_a_secret_that_outlives_a_restart(live, home, asked_f
     monkeypatch.setattr(lan, "addresses", list)
     kept = set()
     for _ in range(2):
-        with hosting.hosting(live, School(live), 0, home / "lan") as hosted:
+        with hosting.hosting(live, TrainingService(live), 0, home / "lan") as hosted:
             certificate = home / "lan" / "certificate.pem"
             kept.add((hosted.invitation.secret, certificate.read_text()))
             trust = ssl.create_default_context(cafile=certificate)
@@ -53,7 +53,7 @@ def test_lan_adds_https_and_a_secret_that_outlives_a_restart(live, home, asked_f
 
 def test_a_port_in_use_is_named(live):
     with listen(LOOPBACK, [0]) as taken, pytest.raises(ServeError, match="in use"):
-        hosting.hosting(live, School(live), taken.getsockname()[1]).__enter__()
+        hosting.hosting(live, TrainingService(live), taken.getsockname()[1]).__enter__()
 
 
 def test_the_home_network_is_preferred_to_virtual_ones(monkeypatch):

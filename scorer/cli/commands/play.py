@@ -66,7 +66,7 @@ def play(
     from scorer.live.commands import Mark
     from scorer.live.demo import DemoGame
     from scorer.live.game import Eyes, LiveGame
-    from scorer.live.school import School
+    from scorer.live.training_service import TrainingService
     from scorer.models import chosen_model
     from scorer.web.hosting import hosting
     from scorer.web.serve import open_in_browser, until_interrupted
@@ -85,8 +85,8 @@ def play(
             DemoGame(eyes, script.video, script.pen) if script else LiveGame(eyes, folder, source)
         )
         stack.callback(live.close)
-        school = stack.enter_context(closing(School(live)))
-        hosted = stack.enter_context(hosting(live, school, port, folder / "lan" if lan else None))
+        training = stack.enter_context(closing(TrainingService(live)))
+        hosted = stack.enter_context(hosting(live, training, port, folder / "lan" if lan else None))
         if mirror:
             live.do(Mark(mirror=Mirror(mirror)))
         if setup:
