@@ -1,5 +1,6 @@
 """Shows users' text in a terminal without letting it act as a command."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,31 @@ def printable(text: object) -> str:
 
 def warn(message: object) -> None:
     print(f"swineherd: {printable(message)}", file=sys.stderr, flush=True)
+
+
+class WarningHandler(logging.Handler):
+    """Shows logged warnings as `warn` does, and anything lesser under its module's name."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        source = "" if record.levelno >= logging.WARNING else f"{record.name}: "
+        for line in self.format(record).splitlines() if record.exc_info else [record.getMessage()]:
+            warn(source + line)
+
+
+def clock(seconds: float) -> str:
+    """A moment of a video, as in "1:05.3"."""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[object]) -> str:
+    """The first few of a list that may be long."""
+    shown = ", ".join(map(str, names[:3]))
+    return f"{shown} and {len(names) - 3:,} more" if len(names) > 3 else shown
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]], align: str = "") -> list[str]:

@@ -2,7 +2,9 @@
 
 from scorer.odds.chances import Chances, winning_chances
 from scorer.odds.coach import LARGEST_TARGET, Advice, advise, advise_scores
-from scorer.odds.stats import Stats, game_stats, write_stats_csv
+from scorer.stats.figures import Stats
+from scorer.stats.games import game_stats
+from scorer.stats.table import write_stats_csv
 
 __all__ = [
     "LARGEST_TARGET",

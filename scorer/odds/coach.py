@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from scorer.odds.dice import PIGS
 from scorer.odds.plan import Position, plan
-from scorer.odds.published import CREDIT
 from scorer.rules import Rules, State
+from scorer.stats.published import CREDIT
 from vision.errors import SwineherdError
 
 LARGEST_TARGET = 500

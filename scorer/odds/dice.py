@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scorer.odds import published
 from scorer.rules import ThrowName
+from scorer.stats import published
 
 Table = NDArray[np.float64]
 

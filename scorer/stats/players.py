@@ -49,13 +49,18 @@ class PlayerRecord:
 
 
 def player_records(games: Iterable[Game]) -> dict[str, PlayerRecord]:
-    """By `name_key`: the same name in two games is the same person."""
+    """By `name_key`: the same name in two games is the same person.
+
+    A game without a throw has not been played.
+    """
     records: dict[str, PlayerRecord] = {}
     for game in games:
         seats = [
             records.setdefault(name_key(player.name), PlayerRecord(player.name))
             for player in game.state.players
         ]
+        if not any(step.counts and isinstance(step.move, Thrown) for step in game.steps):
+            continue
         for player, record in enumerate(seats):
             record.games += 1
             record.wins += player in game.state.winners

@@ -33,3 +33,6 @@ THROWS = {
 
 POINTS = {1: 1304, 5: 2337, 10: 508, 15: 171, 20: 373, 25: 2, 40: 2, 60: 1}
 """Of the throws that scored."""
+
+SCORES = {0: sum(THROWS.values()) - sum(POINTS.values())} | POINTS
+"""Of all the throws."""

@@ -1,0 +1,110 @@
+"""Poses, throws, headings and counts, as people type them into a tally."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from scorer.rules import ThrowName
+from vision.reading import Pose
+
+MOST_TIMES = 1_000_000
+
+_NOTHING = frozenset({"none", "null", "na", "nan"})
+_POSES = {pose.replace("_", ""): pose for pose in Pose} | {
+    **dict.fromkeys(("dot", "dotup", "dotside", "sidedotup", "sidewithdot"), Pose.SIDE_DOT),
+    **dict.fromkeys(
+        ("nodot", "dotdown", "nodotside", "sidedotdown", "sidewithoutdot"), Pose.SIDE_NO_DOT
+    ),
+    "jowler": Pose.LEANING_JOWLER,
+}
+_THROWS = {name.replace("_", ""): name for name in ThrowName} | {
+    **dict.fromkeys(("touching", "makinbacon", "makingbacon"), ThrowName.OINKER),
+    "jowler": ThrowName.LEANING_JOWLER,
+    "doublejowler": ThrowName.DOUBLE_LEANING_JOWLER,
+}
+_COLUMNS = {
+    spelling: column
+    for column, spellings in {
+        "pose_1": "pose1 pig1 piga posea pig1pose first firstpig firstpose",
+        "pose_2": "pose2 pig2 pigb poseb pig2pose second secondpig secondpose",
+        "pose": "pose poses",
+        "throw": "throw",
+        "outcome": "outcome result position landing",
+        "count": "count counts frequency freq n tally howmany observed",
+        "points": "points score",
+        "group": "group team",
+        "player": "player name pupil student thrower",
+        "duplicate_of": "duplicateof",
+        "camera_angle": "cameraangle",
+    }.items()
+    for spelling in spellings.split()
+}
+
+
+def word(value: object) -> str:
+    """The same for any letter case, spacing and punctuation. Empty for any way to say nothing."""
+    return _squashed(str(value))
+
+
+@lru_cache(maxsize=4096)
+def _squashed(text: str) -> str:
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    return "" if letters in _NOTHING or text == "\\N" else letters
+
+
+def column(heading: str) -> str:
+    """The name by which a column is known here."""
+    if word(heading) == "times":
+        return "count" if heading.strip().isalpha() else "time_s"
+    return _COLUMNS.get(word(heading), word(heading))
+
+
+def pose_named(value: object) -> Pose | None:
+    return _POSES.get(word(value).removesuffix("s"))
+
+
+def throw_named(value: object) -> ThrowName | None:
+    return _THROWS.get(word(value).removesuffix("s"))
+
+
+def is_name(value: object) -> bool:
+    """Whether it is that of a pose or a throw."""
+    return bool(pose_named(value) or throw_named(value))
+
+
+def pair_named(value: object) -> tuple[Pose, Pose] | None:
+    """From "trotter snouter" or "Trotter + Side (dot)"."""
+    letters = word(re.sub(r"(?i)\band\b", "", str(value)))
+    for spelling, first in _POSES.items():
+        if letters.startswith(spelling) and (second := _POSES.get(letters[len(spelling) :])):
+            return first, second
+    return None
+
+
+def is_yes(value: object) -> bool:
+    return word(value) in ("yes", "y", "true") or whole_number(value) == 1
+
+
+def is_number(value: object) -> bool:
+    return bool(re.fullmatch(r"[-+\d\s.,'’%]*\d[\s%]*", str(value)))
+
+
+def whole_number(value: object) -> int | None:
+    """From 12, "12" or "12.0". None for anything else."""
+    whole = re.fullmatch(r"(\d{1,9})(?:[.,]00?)?", str(value).strip())
+    return int(whole[1]) if whole else None
+
+
+def read_count(value: object) -> int:
+    """An empty cell or a dash is 0. Raises ValueError for what is not plainly a whole number."""
+    text = unicodedata.normalize("NFKC", str(value)).strip().lstrip("'+")
+    if text in ("", "-", "–", "—"):
+        return 0
+    # 1.000 may be one or a thousand, but 1.234 can only be a count with its thousands marked.
+    if re.fullmatch(r"[1-9]\d{0,2}([ ,.'’]\d{3}){1,2}([.,]00?)?", text) and text[-4:] != ".000":
+        text = re.sub(r"[.,]00?$|\D", "", text)
+    if (count := whole_number(text)) is None:
+        raise ValueError(f"{text!r} is not a count; write a whole number in digits alone")
+    if count > MOST_TIMES:
+        raise ValueError(f"a count may be at most {MOST_TIMES:,}, not {count:,}")
+    return count

@@ -1,0 +1,112 @@
+"""Statistics as lines of text, and the ways of writing a figure that the report shares."""
+
+from collections.abc import Iterator, Sequence
+
+from scorer.stats import published
+from scorer.stats.figures import Frequency, Stats
+from scorer.stats.mean_score import MeanScore
+from scorer.stats.study import OF_PIGS
+from scorer.terminal import printable, table
+
+_BAR_WIDTH = 16
+
+
+def stats_lines(stats: Stats, counted: str = "throws") -> Iterator[str]:
+    """`counted` is what was left out: throws, or photos."""
+    yield f"Throws counted: {stats.throws_counted:,}."
+    yield f"Pigs counted: {stats.pigs_counted:,}."
+    pigs = {why: count for why, count in stats.left_out.items() if why in OF_PIGS}
+    whole = {why: count for why, count in stats.left_out.items() if why not in pigs}
+    for noun, left_out in (counted, whole), ("pigs", pigs):
+        if reasons := ", ".join(f"{count:,} {why}" for why, count in left_out.items()):
+            yield f"{noun.capitalize()} left out: {sum(left_out.values()):,} ({reasons})."
+    charted = {"Pose": stats.poses, "Throw": stats.throws, "Score": stats.points}
+    for title, rows in charted.items():
+        if rows[0].share is not None:
+            yield from ("", *_frequencies(title, rows))
+    if stats.throws_counted or stats.pigs_counted:
+        yield from ("", f"█ these pigs   | published: {published.CREDIT}")
+    if mean := stats.mean_score:
+        of_what = "of any two of these pigs" if mean.paired else "of a throw"
+        yield f"Mean score {of_what}: {_mean(mean)}; published {mean.published:.1f}."
+    if stats.groups:
+        yield from _groups(stats)
+    for finding in stats.tests:
+        yield from ("", f"{finding.question} {p_value(finding.p_value)} ({finding.method})")
+        yield printable(finding.sentence)
+    yield from ("", stats.verdict)
+    if stats.bias:
+        yield from ("", stats.bias)
+    if stats.players:
+        yield from ("", *_players(stats))
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "-"
+    return f"{share:.2%}" if 0 < share < 0.001 else f"{share:.1%}"
+
+
+def interval(row: Frequency) -> str:
+    digits = 2 if row.high < 0.005 else 1
+    return f"{row.low * 100:.{digits}f}-{row.high:.{digits}%}"
+
+
+def p_value(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.{3 if value < 0.1 else 2}f}"
+
+
+def _mean(score: MeanScore | None) -> str:
+    if score is None:
+        return "-"
+    spread = "" if score.low is None else f" ({score.low:.1f}-{score.high:.1f})"
+    return f"{score.mean:.1f}{spread}"
+
+
+def _frequencies(title: str, rows: Sequence[Frequency]) -> list[str]:
+    longest = max(max(row.share or 0, row.published) for row in rows)
+    cells = [
+        (
+            *(row.label, row.count, f"{row.expected:.1f}", percent(row.share)),
+            *(interval(row), percent(row.published)),
+            _bar((row.share or 0) / longest, row.published / longest),
+        )
+        for row in rows
+    ]
+    heading = title, "Count", "Expected", "Share", "95% interval", "Published", ""
+    return table(heading, cells, "lrrrrrl")
+
+
+def _groups(stats: Stats) -> Iterator[str]:
+    for name, group in stats.groups.items():
+        rows = group.poses if group.pigs_counted else group.throws
+        if rows[0].share is not None:
+            yield from ("", *_frequencies(name, rows))
+    cells = [
+        (
+            *(name, group.throws_counted, group.pigs_counted, _mean(group.mean_score)),
+            p_value(fit.p_value) if (fit := group.test("fit")) else "-",
+            {True: "differs", False: "no real difference", None: "too few to tell"}[group.differs],
+        )
+        for name, group in stats.groups.items()
+    ]
+    heading = "Group", "Throws", "Pigs", "Mean score (95%)", "Fit", "From the published pigs"
+    yield from ("", *table(heading, cells, "lrrrrl"))
+
+
+def _players(stats: Stats) -> list[str]:
+    heading = "Player", "Games", "Wins", "Turns", "Points a turn", "Best turn", "Pig Out rate"
+    records = [
+        (
+            *(one.name, one.games, one.wins, one.turns),
+            "-" if one.points_per_turn is None else f"{one.points_per_turn:.1f}",
+            *(one.best_turn, percent(one.pig_out_rate)),
+        )
+        for one in stats.players
+    ]
+    return table(heading, records, "lrrrrrr")
+
+
+def _bar(ours: float, theirs: float) -> str:
+    bar, mark = ("█" * round(ours * _BAR_WIDTH)).ljust(_BAR_WIDTH), round(theirs * _BAR_WIDTH)
+    return f"{bar[:mark]}|{bar[mark:]}"
