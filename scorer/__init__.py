@@ -4,34 +4,48 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from scorer.odds import Stats, advise, advise_scores, game_stats, winning_chances
     from scorer.photos import PhotoScorer, score_photo, score_photos
-    from scorer.records import Record, Status
-    from scorer.rules import Game, Throw
+    from scorer.records import Record, Status, as_rows
+    from scorer.rules import Game, Rules, Setup, Throw
+    from scorer.storage import GameStore
+    from vision.cameras.frame import Frame
+    from vision.cameras.opening import open_source
     from vision.errors import SwineherdError
+    from vision.reader import PigReader
     from vision.reading import Box, Contact, Pig, Pose, Reading
+    from vision.watching.following import follow
+    from vision.watching.settings import Settings
+    from vision.watching.watcher import Watcher
 
 __all__ = [
-    "Box",
-    "Contact",
-    "Game",
-    "PhotoScorer",
-    "Pig",
-    "Pose",
-    "Reading",
-    "Record",
-    "Status",
-    "SwineherdError",
-    "Throw",
-    "score_photo",
-    "score_photos",
-]
+    "Box", "Contact", "Frame", "Game", "GameStore", "PhotoScorer", "Pig", "PigReader", "Pose",
+    "Reading", "Record", "Rules", "Settings", "Setup", "Stats", "Status", "SwineherdError", "Throw",
+    "Watcher", "advise", "advise_scores", "as_rows", "follow", "game_stats", "open_source",
+    "score_photo", "score_photos", "winning_chances",
+]  # fmt: skip
 
-# Lightest first.
-_HOMES = ("vision.errors", "vision.reading", "scorer.rules", "scorer.records", "scorer.photos")
+_HOMES = {
+    "scorer.odds": ("Stats", "advise", "advise_scores", "game_stats", "winning_chances"),
+    "scorer.photos": ("PhotoScorer", "score_photo", "score_photos"),
+    "scorer.records": ("Record", "Status", "as_rows"),
+    "scorer.rules": ("Game", "Rules", "Setup", "Throw"),
+    "scorer.storage": ("GameStore",),
+    "vision.cameras.frame": ("Frame",),
+    "vision.cameras.opening": ("open_source",),
+    "vision.errors": ("SwineherdError",),
+    "vision.reader": ("PigReader",),
+    "vision.reading": ("Box", "Contact", "Pig", "Pose", "Reading"),
+    "vision.watching.following": ("follow",),
+    "vision.watching.settings": ("Settings",),
+    "vision.watching.watcher": ("Watcher",),
+}
 
 
 def __getattr__(name: str) -> object:
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := importlib.import_module(home), name):
-            return getattr(module, name)
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("swineherd")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(home), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

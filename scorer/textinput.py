@@ -2,10 +2,13 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from vision.text import decode
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
@@ -35,4 +38,4 @@ def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
 
 def decoded(text: str) -> str:
     """Mends text that holds undecoded bytes, as an argument does under an ASCII locale."""
-    return text if text.isascii() else decode(text.encode(errors="surrogateescape"))
+    return decode(text.encode(errors="surrogateescape")) if _UNDECODED.search(text) else text

@@ -1,22 +1,34 @@
 """Writes that either happen whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+
+_DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
+_ABANDONED_AFTER = 3600
+"""Seconds without a change, after which a draft's writer is taken to be dead."""
 
 
 def write_atomically(file: Path, content: bytes) -> None:
     """Makes the folder too, if need be."""
+    with file_in_progress(file) as draft, draft.open("xb") as stream:
+        stream.write(content)
+
+
+@contextmanager
+def file_in_progress(file: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `file` if the block ends well."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = _hidden_beside(file)
     try:
-        with draft.open("xb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+        yield draft
+        _sync(draft)
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
@@ -26,13 +38,13 @@ def write_atomically(file: Path, content: bytes) -> None:
 def folder_in_progress(folder: Path) -> Iterator[Path]:
     """An empty folder to fill, which takes the place of `folder` if the block ends well."""
     folder = folder.resolve()
-    draft, old = _hidden_beside(folder), _hidden_beside(folder)
+    draft = _hidden_beside(folder)
+    old = draft.with_suffix(".old")  # Never cleared: after a kill it may be the only copy.
     draft.mkdir(parents=True)
     try:
         yield draft
         for file in filter(Path.is_file, draft.rglob("*")):
-            with file.open("r+b") as stream:
-                os.fsync(stream.fileno())
+            _sync(file)
         if folder.exists():
             folder.rename(old)
         try:
@@ -46,5 +58,34 @@ def folder_in_progress(folder: Path) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def clear_abandoned(folder: Path) -> None:
+    """Removes the drafts that killed writers left in a folder. It never raises."""
+    with suppress(OSError):
+        for draft in [folder / name for name in os.listdir(folder) if _DRAFT.fullmatch(name)]:  # noqa: PTH208 - far quicker in a large folder.
+            with suppress(OSError):
+                if time.time() - _last_change(draft) < _ABANDONED_AFTER:
+                    continue
+                if draft.is_dir():
+                    shutil.rmtree(draft)
+                else:
+                    draft.unlink()
+
+
+def _sync(file: Path) -> None:
+    with file.open("r+b") as stream:
+        os.fsync(stream.fileno())
+
+
+def _last_change(draft: Path) -> float:
+    return max(part.lstat().st_mtime for part in (draft, *draft.rglob("*")))
+
+
+@lru_cache(maxsize=64)
+def _clear_once(folder: Path, hour: int) -> None:
+    """Listing a folder for each of the thousands of files written to it would be slow."""
+    clear_abandoned(folder)
+
+
 def _hidden_beside(path: Path) -> Path:
+    _clear_once(path.parent, int(time.time() // _ABANDONED_AFTER))
     return path.with_name(f".{secrets.token_hex(6)}.part")

@@ -3,26 +3,51 @@
 import contextlib
 import importlib
 import io
+import logging
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
+import scorer
 from scorer.cli import commands
+from scorer.cli.plain import VERBOSE_HELP, be_verbose, make_plain
+from scorer.terminal import WarningHandler
 from vision.errors import SwineherdError
 
 _FOR_OPENCV = ("libGL", "libglib", "libgthread", "libxcb")
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 100},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"swineherd {scorer.__version__}")
+        raise typer.Exit
 
 
 @app.callback()
-def swineherd() -> None:
+def swineherd(
+    verbose: Annotated[bool, typer.Option("--verbose", help=VERBOSE_HELP)] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
     """A camera scorer for Pass the Pigs."""
+    be_verbose(verbose)
 
 
 for _module in pkgutil.iter_modules(commands.__path__):
     importlib.import_module(f"{commands.__name__}.{_module.name}").register(app)
+make_plain(app)
 
 
 def main() -> None:
@@ -30,6 +55,9 @@ def main() -> None:
         # Windows gives pipes a legacy code page, which cannot hold every name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for package in "scorer", "vision":
+        logging.getLogger(package).handlers = [WarningHandler()]
+        logging.getLogger(package).setLevel(logging.WARNING)
     try:
         app(prog_name="swineherd")
     except SwineherdError as error:

@@ -1,50 +1,117 @@
-"""Turns the paths that a user gives into a list of photos."""
+"""Turns the paths that a user gives into a list of photos and videos."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from vision.pictures import find_pictures
+from scorer.terminal import counted, some
+from vision.pictures.files import find_files, is_picture
+from vision.pictures.formats import SUFFIXES, UNREAD_SUFFIXES
 
 ANNOTATED = ".scored.jpg"
+VIDEO_SUFFIXES = frozenset({
+    ".3g2", ".3gp", ".asf", ".avi", ".flv", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov",
+    ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv",
+})  # fmt: skip
+_PAPERWORK = frozenset({
+    ".aae", ".csv", ".db", ".html", ".ini", ".json", ".jsonl", ".lrv", ".md", ".thm", ".txt",
+    ".xml", ".xmp", ".yaml", ".yml",
+})  # fmt: skip
+"""Notes, results and cameras' side files, which nobody expects to be scored."""
 
 AnyPath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Photo:
+    """A file to score: a photo, or a video."""
+
     file: str
     annotated: str | None = None
-    """Where its annotated copy goes."""
+    """Where its annotated copy goes. Those of a video's throws get their time added."""
+
+    @property
+    def is_video(self) -> bool:
+        file = Path(self.file)
+        return file.suffix.lower() in VIDEO_SUFFIXES and not is_picture(file)
 
 
 @dataclass(slots=True)
 class Listing:
     photos: list[Photo] = field(default_factory=list)
+    """With those in formats that are not read, so that each is named in its place."""
     bare_folders: list[str] = field(default_factory=list)
-    """Those that hold no pictures."""
+    """Those that hold nothing to score."""
+    videos: list[Path] = field(default_factory=list)
+    """Those that were passed over."""
+    twins: list[Path] = field(default_factory=list)
+    """The raw file or the Live Photo clip of a photo that is listed."""
+    others: list[Path] = field(default_factory=list)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was passed over, in words for the user."""
+        kinds = (
+            (self.videos, "video", ", which `swineherd score --videos` reads"),
+            (self.twins, "file", " beside a photo of the same name"),
+            (self.others, "file", " of another kind than photos and videos"),
+        )
+        return [
+            f"passed over {counted(len(files), noun)}{why}: {some(files)}"
+            for files, noun, why in kinds
+            if files
+        ]
 
 
-def list_photos(paths: Iterable[AnyPath], annotate: Path | None = None) -> Listing:
-    """Files as given, and folders in natural order, without the copies of an earlier run."""
+def list_photos(
+    paths: Iterable[AnyPath], annotate: Path | None = None, *, videos: bool = False
+) -> Listing:
+    """Files as given, and folders in natural order, without the copies of an earlier run.
+
+    `videos` also lists those that are in folders.
+    """
     listing = Listing()
-    found: list[tuple[str, Path]] = []
+    names: list[Path] = []
     for given in (os.fspath(path) for path in paths):
         path = Path(given)
         if not given or not os.path.isdir(path):  # noqa: PTH112 - this one never raises.
-            found.append((given, Path(path.name)))
-            continue
-        inside = [f for f in find_pictures(path) if not f.name.endswith(ANNOTATED)]
-        found += [(str(file), file.relative_to(path)) for file in inside]
-        if not inside:
+            listing.photos.append(Photo(given))
+            names.append(Path(path.name))
+        elif inside := list(_sift(path, listing, videos)):
+            listing.photos += [Photo(str(file)) for file in inside]
+            names += [file.relative_to(path) for file in inside] if annotate else []
+        else:
             listing.bare_folders.append(given)
-    if annotate is None:
-        listing.photos = [Photo(file) for file, _ in found]
-    else:
-        taken = {_place(file) for file, _ in found if file.casefold().endswith(ANNOTATED)}
-        listing.photos = [Photo(file, _free_name(annotate, name, taken)) for file, name in found]
+    if annotate is not None:
+        taken = {_place(p.file) for p in listing.photos if p.file.casefold().endswith(ANNOTATED)}
+        listing.photos = [
+            replace(photo, annotated=_free_name(annotate, name, taken))
+            for photo, name in zip(listing.photos, names, strict=True)
+        ]
     return listing
+
+
+def _sift(folder: Path, listing: Listing, videos: bool) -> Iterator[Path]:
+    """Yields what is to be scored, and notes the rest in `listing`."""
+    files = [file for file in find_files(folder) if not file.name.endswith(ANNOTATED)]
+    stems = {_stem(file) for file in files if file.suffix.lower() in SUFFIXES}
+    for file in files:
+        suffix = file.suffix.lower()
+        if (suffix in UNREAD_SUFFIXES or suffix == ".mov") and _stem(file) in stems:
+            listing.twins.append(file)
+        elif suffix in VIDEO_SUFFIXES and not videos:
+            listing.videos.append(file)
+        elif suffix in VIDEO_SUFFIXES or suffix in UNREAD_SUFFIXES or is_picture(file):
+            yield file
+        elif os.path.isdir(file):  # noqa: PTH112
+            yield file  # It is locked, and opening it says so.
+        elif suffix not in _PAPERWORK:
+            listing.others.append(file)
+
+
+def _stem(file: Path) -> str:
+    return str(file).removesuffix(file.suffix).casefold()
 
 
 def _free_name(folder: Path, name: Path, taken: set[str]) -> str:

@@ -1,16 +1,24 @@
-"""From photos to records."""
+"""From photos and videos to records."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
+from threading import Lock
+from typing import Any
 
 import numpy as np
+from PIL import Image
 
-from scorer.examples.corrections import Corrections, as_reading
+from scorer.examples.corrections import Corrections, as_reading, settled_at
 from scorer.models import chosen_model
+from scorer.photos.cache import Entry, ResultCache
 from scorer.photos.duplicates import Duplicates
-from scorer.photos.listing import AnyPath, Photo, list_photos
+from scorer.photos.listing import ANNOTATED, AnyPath, Photo, list_photos
 from scorer.records import Record
 from vision.arrays import Pixels
 from vision.atomic import write_atomically
@@ -18,15 +26,22 @@ from vision.errors import SwineherdError
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order, threads_per_picture
 from vision.pictures.likeness import Look
+from vision.reading import Reading
 
-Source = AnyPath | Picture | Pixels
+InMemory = Picture | Pixels | Image.Image | bytes
+Source = AnyPath | InMemory
+_Result = tuple[Record, Look | None]
+
+log = logging.getLogger(__name__)
 
 
 class PhotoScorer:
     """Keeps a model loaded between photos.
 
     `model` is a model's folder or name, by default the active one. With `corrections`, photos
-    settled in `swineherd label` are scored as the user said. A damaged model raises ModelError.
+    settled in `swineherd label` are scored as the user said. `any_number` makes 1 to 50 pigs a
+    result. `mirrored` says whether pictures swap left and right; None works it out. With `cache`,
+    `score_all` reads only files that it has not read before. A damaged model raises ModelError.
     """
 
     def __init__(
@@ -35,62 +50,185 @@ class PhotoScorer:
         *,
         corrections: bool = True,
         reader: Reader | None = None,
+        any_number: bool = False,
+        mirrored: bool | None = None,
+        cache: bool = False,
     ) -> None:
         self._model = model
-        self._reader = reader
+        self._reader, self._loading = reader, Lock()
+        self._threads: int | None = None
         self._corrections = Corrections() if corrections else None
+        self._any_number, self._mirrored = any_number, mirrored
+        self._caching = cache and reader is None  # Nothing tells one given reader from another.
 
-    def score(self, source: Source) -> Record:
-        """Of a file, a Picture or RGB pixels. What cannot be read gives an `error` record."""
-        file = None if isinstance(source, Picture | np.ndarray) else os.fspath(source)
+    def score(self, source: Source, *, bgr: bool = False) -> Record:
+        """Of one photo: a file or its bytes, a PIL image, or pixels in RGB or OpenCV's `bgr`.
+
+        What cannot be read gives an `error` record.
+        """
+        file = os.fspath(source) if isinstance(source, str | os.PathLike) else None
         try:
-            return self._record(file, _picture(source), self._loaded(None))
+            picture = _picture(source, bgr)
+            record = Record(file, self._read(picture), taken=picture.taken, source=picture.source)
+            return self._settled(record, picture.size)
         except PictureError as error:
-            return Record(file, None, str(error))
+            return self._failed(file, error)
 
     def score_all(
-        self, paths: AnyPath | Iterable[AnyPath], *, annotate: AnyPath | None = None
+        self,
+        paths: Source | Iterable[Source],
+        *,
+        annotate: AnyPath | None = None,
+        videos: bool = False,
+        bgr: bool = False,
     ) -> Iterator[Record]:
-        """Of files and folders, in order, as they are read. `annotate` is a folder for copies."""
-        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-        folder = None if annotate is None else Path(annotate)
-        return self.score_listed(list_photos(paths, folder).photos)
+        """Of folders, videos and whatever `score` takes, in order, as they are read.
 
-    def score_listed(self, photos: Sequence[Photo]) -> Iterator[Record]:
-        reader = self._loaded(threads_per_picture() if len(photos) > 1 else None)
-        return _flagged(in_order(lambda photo: self._look_at(photo, reader), photos))
+        `annotate` is a folder for copies of files. `videos` also reads those that are in folders.
+        """
+        items: list[Photo | InMemory] = []
+        for are_paths, run in groupby(_flattened([paths]), _is_path):
+            if are_paths:
+                listing = list_photos(run, Path(annotate) if annotate else None, videos=videos)
+                items += listing.photos
+                for note in listing.notes:
+                    log.warning("%s", note)
+            else:
+                items += run
+        return self.score_listed(items, bgr=bgr)
 
-    def _look_at(self, photo: Photo, reader: Reader) -> tuple[Record, Look | None]:
+    def score_listed(
+        self, photos: Sequence[Photo | InMemory], *, bgr: bool = False
+    ) -> Iterator[Record]:
+        self._threads = threads_per_picture() if len(photos) > 1 else None
+        cache = ResultCache.off()
+        if self._caching:
+            cache = ResultCache.of(chosen_model(self._model), self._any_number, self._mirrored)
+        if cache.is_empty:
+            self._loaded()  # A damaged model is reported before any result.
+        return self._records(photos, cache, bgr)
+
+    def _records(
+        self, items: Sequence[Photo | InMemory], cache: ResultCache, bgr: bool
+    ) -> Iterator[Record]:
+        duplicates = Duplicates()
+        with closing(cache):
+            for record, look in self._results(items, cache, bgr):
+                original = duplicates.original_of(record, look) if look and record.file else None
+                yield replace(record, duplicate_of=original) if original else record
+
+    def _results(self, items: Sequence[Any], cache: ResultCache, bgr: bool) -> Iterator[_Result]:
+        def of_still(item: Photo | InMemory) -> _Result:
+            if isinstance(item, Photo):
+                return self._of_photo(item, cache)
+            return self.score(item, bgr=bgr), None
+
+        # Videos stay on this thread, where Ctrl-C can stop them.
+        for are_videos, run in groupby(items, lambda it: isinstance(it, Photo) and it.is_video):
+            if are_videos:
+                yield from (result for video in run for result in self._of_video(video, cache))
+            else:
+                yield from in_order(of_still, run)
+
+    def _of_photo(self, photo: Photo, cache: ResultCache) -> _Result:
+        file, picture = Path(photo.file), None
         try:
-            picture = Picture.open(photo.file)
-            record = self._record(photo.file, picture, reader)
+            digest = cache.digest(file)
+            if not (entries := cache.get(digest)):
+                picture = Picture.open(file)
+                entries = [Entry.of_photo(self._read(picture), picture)]
+                cache.put(digest, entries)
+            log.debug("%s: %s", photo.file, "read" if picture else "known from the cache")
+            record = self._settled(entries[0].record(photo.file), entries[0].size)
             if photo.annotated:
-                _write_annotated(Path(photo.annotated), picture, record)
-            return record, Look.of(picture, [pig.box for pig in record.pigs])
+                _write_annotated(Path(photo.annotated), picture or record.picture(), record)
+            return record, entries[0].look
         except PictureError as error:
-            return Record(photo.file, None, str(error)), None
+            return self._failed(photo.file, error), None
 
-    def _record(self, file: str | None, picture: Picture, reader: Reader) -> Record:
-        if file and self._corrections and (kept := self._corrections.find(Path(file), picture)):
-            return Record(file, as_reading(kept), taken=picture.taken, corrected=True)
-        return Record(file, reader.read(picture), taken=picture.taken)
+    def _of_video(self, video: Photo, cache: ResultCache) -> Iterator[_Result]:
+        file = Path(video.file)
+        settled = self._corrections.of_video(file) if self._corrections and file.is_file() else []
+        for entry in self._throws_in(video.file, cache):
+            record = replace(entry.record(video.file), any_number=self._any_number)
+            if record.time_s is not None and (kept := settled_at(settled, record.time_s)):
+                record = replace(record, reading=as_reading(kept), error=None, corrected=True)
+            if video.annotated and record.source is not None:
+                name = f"{video.annotated.removesuffix(ANNOTATED)}-{record.time_s:.1f}s{ANNOTATED}"
+                _write_annotated(Path(name), record.picture(), record)
+            yield record, entry.look
 
-    def _loaded(self, threads: int | None) -> Reader:
-        if self._reader is None:
-            self._reader = load_reader(self._model, threads)
-        return self._reader
+    def _throws_in(self, file: str, cache: ResultCache) -> Iterator[Entry]:
+        digest = cache.digest(Path(file))
+        if (entries := cache.get(digest)) is not None:
+            yield from entries
+        else:
+            from scorer.photos.videos import throws_in  # OpenCV and PyAV are slow to import.
+
+            entries, warnings = [], list[str]()
+            for record in throws_in(file, self._loaded(), self._mirrored, warnings.append):
+                entries.append(Entry.of_throw(record))
+                yield entries[-1]
+            for warning in warnings:
+                log.warning("%s", warning)
+            # What is wrong with a video is to be said again next time.
+            if not warnings and all(entry.reading for entry in entries):
+                cache.put(digest, entries)
+        if not entries:
+            log.warning("no throw was seen in %s", file)
+
+    def _read(self, picture: Picture) -> Reading:
+        return self._loaded().read(picture, **self._reading_options)
+
+    @cached_property
+    def _reading_options(self) -> dict[str, Any]:
+        """Only those that were set, as a given reader need not know of them."""
+        options = {"any_number": True} if self._any_number else {}
+        return options if self._mirrored is None else options | {"mirrored": self._mirrored}
+
+    def _settled(self, record: Record, size: tuple[int, int]) -> Record:
+        """With the user's own reading in place of the model's, if there is one."""
+        record = replace(record, any_number=self._any_number)
+        if record.file is None or self._corrections is None:
+            return record
+        kept = self._corrections.find_sized(Path(record.file), size)
+        return replace(record, reading=as_reading(kept), corrected=True) if kept else record
+
+    def _failed(self, file: str | None, error: PictureError) -> Record:
+        return Record(file, None, str(error), any_number=self._any_number)
+
+    def _loaded(self) -> Reader:
+        with self._loading:
+            if self._reader is None:
+                self._reader = load_reader(self._model, self._threads)
+            return self._reader
 
 
-def score_photo(source: Source, model: str | Path | None = None) -> Record:
-    """Scores one file, Picture or array of RGB pixels. For many, keep a PhotoScorer."""
-    return PhotoScorer(model).score(source)
+def score_photo(
+    source: Source,
+    model: str | Path | None = None,
+    *,
+    bgr: bool = False,
+    any_number: bool = False,
+    mirrored: bool | None = None,
+) -> Record:
+    """Scores one photo, as `PhotoScorer.score` does. For many, keep a PhotoScorer."""
+    return PhotoScorer(model, any_number=any_number, mirrored=mirrored).score(source, bgr=bgr)
 
 
 def score_photos(
-    *paths: AnyPath, model: str | Path | None = None, annotate: AnyPath | None = None
+    *paths: Source | Iterable[Source],
+    model: str | Path | None = None,
+    annotate: AnyPath | None = None,
+    videos: bool = False,
+    bgr: bool = False,
+    any_number: bool = False,
+    mirrored: bool | None = None,
+    cache: bool = False,
 ) -> Iterator[Record]:
-    """Scores files and folders, yielding each record as soon as it is ready."""
-    return PhotoScorer(model).score_all(paths, annotate=annotate)
+    """Scores photos, videos, folders and lists of them, yielding each record when it is ready."""
+    scorer = PhotoScorer(model, any_number=any_number, mirrored=mirrored, cache=cache)
+    return scorer.score_all(_flattened(paths), annotate=annotate, videos=videos, bgr=bgr)
 
 
 def load_reader(model: str | Path | None, threads: int | None = None) -> Reader:
@@ -100,16 +238,35 @@ def load_reader(model: str | Path | None, threads: int | None = None) -> Reader:
     return PigReader(chosen_model(model), threads)
 
 
-def _picture(source: Source) -> Picture:
-    if isinstance(source, Picture):
-        return source
-    return Picture.from_pixels(source) if isinstance(source, np.ndarray) else Picture.open(source)
+def _is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
 
 
-def _flagged(results: Iterable[tuple[Record, Look | None]]) -> Iterator[Record]:
-    duplicates = Duplicates()
-    for record, look in results:
-        yield replace(record, duplicate_of=duplicates.original_of(record, look)) if look else record
+def _flattened(sources: Iterable[Any]) -> Iterator[Any]:
+    for source in sources:
+        if isinstance(source, str | bytes | bytearray | memoryview | np.ndarray):
+            yield source
+        else:
+            yield from _flattened(source) if isinstance(source, Iterable) else [source]
+
+
+def _picture(source: Source, bgr: bool) -> Picture:
+    match source:
+        case Picture():
+            return source
+        case np.ndarray():
+            picture = Picture.from_pixels(source)
+            return Picture.from_pixels(source[..., ::-1].copy()) if bgr else picture
+        case Image.Image():
+            return Picture.from_image(source)
+        case bytes() | bytearray() | memoryview():
+            return Picture.from_bytes(bytes(source))
+        case str() | os.PathLike():
+            return Picture.open(Path(source).absolute())
+    hint = "; score_photos takes many" if isinstance(source, Iterable) else ""
+    raise TypeError(
+        f"a photo is a path, bytes, a PIL image or an array, not {type(source).__name__}{hint}"
+    )
 
 
 def _write_annotated(file: Path, picture: Picture, record: Record) -> None:

@@ -1,45 +1,81 @@
-"""What a batch of photos comes to."""
+"""What a batch of photos and videos comes to."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 from scorer.records import Record, Status
+from scorer.rules import pose_label
+from scorer.terminal import counted
+
+__all__ = ["Summary", "counted"]
+
+_STATUS_WORDS = {
+    Status.SCORED: "scored",
+    Status.UNSURE: "unsure",
+    Status.NO_THROW: "without a throw",
+    Status.ERROR: "unreadable",
+}
 
 
 @dataclass
 class Summary:
     statuses: Counter[Status] = field(default_factory=Counter)
     throws: Counter[str] = field(default_factory=Counter)
+    poses: Counter[str] = field(default_factory=Counter)
+    """Of the records that take any number of pigs."""
     points: int = 0
     duplicates: int = 0
+    from_videos: int = 0
+    single_pigs: int = 0
+    crowds: int = 0
+    """Photos that are no result because they have more than two pigs."""
 
     def add(self, record: Record) -> None:
         self.statuses[record.status] += 1
+        self.from_videos += record.time_s is not None
+        if record.status is Status.NO_THROW and record.time_s is None:
+            self.single_pigs += len(record.pigs) == 1
+            self.crowds += len(record.pigs) > 2
         if record.duplicate_of is not None:
             self.duplicates += 1
-        elif throw := record.throw:
+            return
+        if throw := record.throw:
             self.throws[throw.name.label] += 1
             self.points += throw.points
+        if record.any_number:
+            self.poses.update(pose_label(p.pose) if p.pose else "leaning" for p in record.pigs)
 
-    def lines(self) -> list[str]:
-        words = {
-            Status.SCORED: "scored",
-            Status.UNSURE: "unsure",
-            Status.NO_THROW: "without a throw",
-            Status.ERROR: "unreadable",
-        }
-        counts = [f"{self.statuses[s]} {words[s]}" for s in Status if self.statuses[s]]
-        lines = [f"{counted(self.statuses.total(), 'picture')}: {', '.join(counts)}."]
+    @property
+    def headline(self) -> str:
+        pictures = self.statuses.total() - self.from_videos
+        parts = [counted(pictures, "picture")] if pictures or not self.from_videos else []
+        parts += [f"{counted(self.from_videos, 'throw')} on video"] if self.from_videos else []
+        counts = [f"{self.statuses[s]} {_STATUS_WORDS[s]}" for s in Status if self.statuses[s]]
+        return f"{' and '.join(parts)}: {', '.join(counts) or 'nothing to score'}."
+
+    def totals(self) -> list[str]:
+        lines = []
+        if self.poses:
+            lines.append(f"{counted(self.poses.total(), 'pig')}: {_most_first(self.poses)}.")
         if self.throws:
-            names = ", ".join(f"{count} {name}" for name, count in self.throws.most_common())
-            throws = counted(self.throws.total(), "throw")
-            lines.append(f"{throws}, worth {counted(self.points, 'point')}: {names}.")
+            throws, points = counted(self.throws.total(), "throw"), counted(self.points, "point")
+            lines.append(f"{throws}, worth {points}: {_most_first(self.throws)}.")
         if self.duplicates:
             lines.append(f"Not counted as throws: {counted(self.duplicates, 'likely duplicate')}.")
+        return lines
+
+    def hints(self) -> list[str]:
+        lines = []
+        # One photo of a lone pig is a missed pig; a folder of them is an experiment.
+        mostly_single = self.single_pigs > max(1, self.statuses.total() / 2)
+        if self.crowds or mostly_single:
+            others = counted(self.crowds + self.single_pigs, "picture")
+            lines.append(f"`--pigs any` keeps the poses in the {others} with other than two pigs.")
         if self.statuses[Status.UNSURE]:
-            lines.append("`swineherd label FOLDER` settles the unsure ones.")
+            option = " --videos" if self.from_videos else ""
+            lines.append(f"`swineherd label FOLDER{option}` settles the unsure ones.")
         return lines
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _most_first(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.most_common())

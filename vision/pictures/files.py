@@ -5,13 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from vision.pictures.formats import SIGNATURE_LENGTH, SUFFIXES, identify
+from vision.pictures.formats import RAW_SUFFIXES, SIGNATURE_LENGTH, SUFFIXES, identify
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
-# Camera raw files and video thumbnails start like TIFF and JPEG, but are not photos to score.
-_LOOKALIKES = frozenset(
-    {".arw", ".cr2", ".dng", ".nef", ".nrw", ".orf", ".pef", ".rw2", ".srw", ".thm"}
-)
+# Raw files and videos' thumbnails start like TIFF and JPEG, but are not photos to score.
+_LOOKALIKES = RAW_SUFFIXES | {".thm"}
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
@@ -45,7 +43,12 @@ def find_pictures(folder: Path) -> Iterator[Path]:
 
     A folder that cannot be listed is yielded itself, so that opening it reports the cause.
     """
-    yield from _walk(folder, set())
+    return (file for file in find_files(folder) if is_picture(file) or os.path.isdir(file))  # noqa: PTH112
+
+
+def find_files(folder: Path) -> Iterator[Path]:
+    """Every file below `folder` but clutter, in natural order, and any folder that is locked."""
+    return _walk(folder, set())
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
@@ -63,5 +66,5 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
             continue
         if is_folder:
             yield from _walk(folder / name, seen)
-        elif is_picture(folder / name):
+        else:
             yield folder / name

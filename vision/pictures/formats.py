@@ -65,10 +65,25 @@ FORMATS = (
 )
 SUFFIXES = frozenset(suffix for kind in FORMATS for suffix in kind.suffixes)
 
+RAW_SUFFIXES = frozenset({
+    ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dng", ".gpr", ".iiq", ".nef", ".nrw", ".orf", ".pef",
+    ".raf", ".raw", ".rw2", ".rwl", ".srw", ".x3f",
+})  # fmt: skip
+RAW = "camera raw files are not read; export this one as a JPEG"
+UNREAD_FORMATS = (
+    Format("JPEG XL", rb"\xff\x0a|\0\0\0\x0cJXL ", "", (".jxl",)),
+    Format("JPEG 2000", rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  ", "", (".jp2", ".j2k", ".jpx")),
+    Format("JPEG XR", rb"II\xbc", "", (".jxr", ".wdp")),
+    Format("Photoshop", rb"8BPS", "", (".psd",)),
+)
+"""Known only so that such a photo can be named, and is not taken for some other file."""
+UNREAD_SUFFIXES = RAW_SUFFIXES.union(*(kind.suffixes for kind in UNREAD_FORMATS))
+_DNG_VERSION, _SUB_IMAGES, _SUBFILE_TYPE, _REDUCED = 50706, 330, 254, 1
 
-def identify(start: bytes) -> Format | None:
+
+def identify(start: bytes, among: tuple[Format, ...] = FORMATS) -> Format | None:
     """The format of a file that starts with these bytes, whatever its name says."""
-    return next((kind for kind in FORMATS if re.match(kind.signature, start, re.DOTALL)), None)
+    return next((kind for kind in among if re.match(kind.signature, start, re.DOTALL)), None)
 
 
 def open_image(stream: IO[bytes]) -> tuple[Format, ImageFile.ImageFile]:
@@ -78,6 +93,8 @@ def open_image(stream: IO[bytes]) -> tuple[Format, ImageFile.ImageFile]:
         raise PictureError("the file is empty")
     kind = identify(start)
     if kind is None:
+        if unread := identify(start, UNREAD_FORMATS):
+            raise PictureError(f"{unread.name} pictures are not read; export this one as a JPEG")
         raise PictureError("not a picture in a known format (JPEG, PNG, HEIC, WebP, TIFF, BMP)")
     stream.seek(0)
     # Not Image.open: ultralytics patches it, and it tries readers that nobody here needs.
@@ -88,6 +105,8 @@ def open_image(stream: IO[bytes]) -> tuple[Format, ImageFile.ImageFile]:
         raise PictureError(f"reading {kind.name} needs {error.name}, which is missing") from error
     except DAMAGE as error:
         raise damaged(kind, error) from error
+    if _is_raw(image):
+        raise PictureError(RAW)
     _admit(*image.size)
     return kind, image
 
@@ -97,6 +116,12 @@ def damaged(kind: Format, error: BaseException) -> PictureError:
     if re.search("truncated|end of file|not enough", detail, re.IGNORECASE):
         return PictureError(f"the {kind.name} file is cut off (truncated)")
     return PictureError(f"the {kind.name} file is cut off or damaged ({detail})")
+
+
+def _is_raw(image: ImageFile.ImageFile) -> bool:
+    """Most raw files are TIFFs whose first picture is only a thumbnail."""
+    tags = getattr(image, "tag_v2", {})
+    return _DNG_VERSION in tags or (_SUB_IMAGES in tags and tags.get(_SUBFILE_TYPE) == _REDUCED)
 
 
 def _admit(width: int, height: int) -> None:

@@ -4,6 +4,7 @@ Whole-picture hashes cannot: under a fixed camera, all throws look alike but for
 So this compares where the pigs lie relative to each other, and then a tiny patch of each.
 """
 
+import struct
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ SAME = 0.985
 """The likeness of two files of one shot."""
 
 _SIDE = 10
+_HEADER = struct.Struct("<Iff")
 _MOVED = 0.0, 0.6, 0.3  # In pig lengths, for no pig, one and more.
 _TINT = 24  # Of 255: how far exposure and white balance drift within a burst.
 _FLAT = 2.0  # Of 255: contrast that is only noise.
@@ -43,6 +45,15 @@ class Look:
         x, y = np.subtract(last.centre, origin) / max((first.side + last.side) / 2, 1)
         patches = np.stack([picture.cut_out(box, _SIDE) for box in (first, last)])
         return cls(len(boxes), (x, y), patches)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Look":
+        pigs, x, y = _HEADER.unpack_from(data)
+        patches = np.frombuffer(data, np.uint8, offset=_HEADER.size)
+        return cls(pigs, (x, y), patches.reshape(2, _SIDE, _SIDE, 3))
+
+    def to_bytes(self) -> bytes:
+        return _HEADER.pack(self.pigs, *self.layout) + self.patches.tobytes()
 
     def swapped(self) -> "Look":
         """With the pigs in the other order."""

@@ -4,7 +4,7 @@ import io
 import math
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
@@ -15,7 +15,16 @@ from PIL import Image, ImageFile
 
 from vision.arrays import Pixels
 from vision.pictures.exif import Exif, read_exif
-from vision.pictures.formats import DAMAGE, Format, PictureError, damaged, open_image
+from vision.pictures.formats import (
+    DAMAGE,
+    RAW,
+    RAW_SUFFIXES,
+    Format,
+    PictureError,
+    damaged,
+    open_image,
+)
+from vision.pictures.jpeg import decode_jpeg
 from vision.reading import Box
 
 MAX_KEPT_PIXELS = 26_000_000
@@ -26,31 +35,32 @@ BACKDROP = (255, 255, 255)
 
 _LARGE = 6_000_000
 _STRIP_PIXELS = 1_000_000
-_JPEG_BLOCK = 1 << 20
 # Decoding briefly takes several times the memory of the result, however many threads there are.
 _one_giant_at_a_time = threading.Semaphore(1)
 _two_large_at_a_time = threading.Semaphore(2)
 
 
 class Picture:
-    """An upright picture. Make one with `open`, `from_bytes` or `from_pixels`.
+    """An upright picture. Make one with `open`, `from_bytes`, `from_image` or `from_pixels`.
 
     Opening reads the header only, so `pixels` too may raise PictureError.
     """
 
+    source: Path | bytes | Pixels
+    """`Picture(source)` is the same picture, without what has been decoded since."""
     size: tuple[int, int]
     """Width and height, upright and at full size."""
     format: str | None
     exif: Exif
 
-    def __init__(self, source: Callable[[], IO[bytes]] | Pixels) -> None:
+    def __init__(self, source: Path | bytes | Pixels) -> None:
+        self.source = source
         self._decoded: dict[int, Pixels] = {}
         if isinstance(source, np.ndarray):
             self._decoded[1] = source
             self.size = source.shape[1], source.shape[0]
             self.format, self.exif = None, Exif()
             return
-        self._stream = source
         with self._image() as (kind, image):
             self.format, self.exif = kind.name, read_exif(image)
             self.size = (image.height, image.width) if self.exif.sideways else image.size
@@ -58,13 +68,23 @@ class Picture:
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Picture":
         """The format is told from the content, not the name. Raises PictureError."""
-        file = Path(path)
-        return cls(lambda: _open_file(file))
+        return cls(Path(path))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Picture":
         """From a picture file's content. Raises PictureError."""
-        return cls(lambda: io.BytesIO(data))
+        return cls(data)
+
+    @classmethod
+    def from_image(cls, image: Image.Image) -> "Picture":
+        """From a PIL image in any mode, turned upright by its EXIF. Raises PictureError."""
+        try:
+            exif = read_exif(image)
+            picture = cls.from_pixels(_upright(_to_rgb(image, 1), exif))
+        except DAMAGE as error:
+            raise PictureError(f"the image cannot be read: {error}") from error
+        picture.exif = exif
+        return picture
 
     @classmethod
     def from_pixels(cls, rgb: Pixels) -> "Picture":
@@ -123,17 +143,12 @@ class Picture:
     def _decode(self, shrink: int) -> Pixels:
         with self._turn_to_decode(shrink), self._image() as (_, stored):
             if self.format == "JPEG":
-                width, height = stored.size
-                stored.draft("RGB", (max(1, width // shrink), max(1, height // shrink)))
-                # In Pillow's small blocks, libjpeg keeps falling back on its slow path.
-                stored.decodermaxblock, shrink = _JPEG_BLOCK, 1
+                return _upright(_to_rgb(decode_jpeg(stored, shrink), 1), self.exif)
             stored.load()
             image = _to_rgb(stored, shrink)
-            if self.exif.turn is not None:
-                image = image.transpose(self.exif.turn)
             if image is not stored:
                 stored.close()
-            return _as_array(image)
+            return _upright(image, self.exif)
 
     def _turn_to_decode(self, shrink: int) -> AbstractContextManager[object]:
         pixels = math.prod(self.size)
@@ -144,7 +159,7 @@ class Picture:
     @contextmanager
     def _image(self) -> Iterator[tuple[Format, ImageFile.ImageFile]]:
         try:
-            with self._stream() as stream:
+            with _stream(self.source) as stream:
                 kind, image = open_image(stream)
                 try:
                     yield kind, image
@@ -158,13 +173,21 @@ class Picture:
             raise PictureError("there is not enough memory to decode this picture") from error
 
 
-def _open_file(file: Path) -> IO[bytes]:
+def _stream(file: Path | bytes | Pixels) -> IO[bytes]:
+    if not isinstance(file, Path):
+        return io.BytesIO(file)
     if file.is_dir():
         next(file.iterdir(), None)  # If the folder is locked, that is the better message.
         raise PictureError("this is a folder, not a picture")
     if file.exists() and not file.is_file():  # Opening a pipe would wait for ever.
         raise PictureError("not a regular file")
+    if file.suffix.lower() in RAW_SUFFIXES and file.exists():
+        raise PictureError(RAW)
     return file.open("rb")
+
+
+def _upright(image: Image.Image, exif: Exif) -> Pixels:
+    return _as_array(image if exif.turn is None else image.transpose(exif.turn))
 
 
 def _as_array(image: Image.Image) -> Pixels:

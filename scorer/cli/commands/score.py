@@ -17,17 +17,29 @@ def register(app: typer.Typer) -> None:
 def score(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PATH...", help="Photos, and folders of them.", show_default=False),
+        typer.Argument(metavar="PATH", help="Photos, videos, and folders.", show_default=False),
     ] = None,
     form: Annotated[
         Literal["table", "jsonl", "csv"], typer.Option("--format", help="How to print results.")
     ] = "table",
+    pigs: Annotated[
+        Literal["2", "two", "any"],
+        typer.Option(help="`any` keeps every pose, for 1 to 50 pigs in a photo."),
+    ] = "2",
+    videos: Annotated[
+        bool, typer.Option("--videos", help="Also read the videos in folders, throw by throw.")
+    ] = False,
+    mirror: Annotated[
+        bool | None,
+        typer.Option(help="Whether the pictures swap left and right. Default: work it out."),
+    ] = None,
     annotate: Annotated[
         Path | None,
         typer.Option(metavar="DIR", file_okay=False, help="Save copies with the reading drawn on."),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(metavar="DIR", help="A model's folder or name.")
+        str | None,
+        typer.Option(metavar="DIR", help="A model's folder or name, or an .onnx detector."),
     ] = None,
     samples: Annotated[
         bool, typer.Option("--samples", help="Score the bundled, rendered pictures.")
@@ -35,38 +47,51 @@ def score(
     corrections: Annotated[
         bool, typer.Option(help="Use what you settled with `swineherd label`.")
     ] = True,
+    cache: Annotated[
+        bool, typer.Option(help="Read only files that this model has not read.")
+    ] = True,
 ) -> None:
-    """Score photos of throws."""
+    """Score photos and videos of throws."""
     if not paths and not samples:
         raise typer.BadParameter("give a photo or a folder, or try --samples")
     from scorer.photos import PhotoScorer
     from scorer.photos.listing import list_photos
-    from scorer.photos.output import Format, printer
+    from scorer.photos.output import printer
     from scorer.photos.progress import progress_bar
     from scorer.photos.summary import Summary
     from scorer.records import Status
     from vision.bundled import bundled
 
-    listing = list_photos([*([bundled("samples")] if samples else []), *(paths or [])], annotate)
-    for folder in listing.bare_folders:
-        warn(f"there are no pictures in {folder}")
+    given = [*([str(bundled("samples"))] if samples else []), *(paths or [])]
+    listing = list_photos(given, annotate, videos=videos)
+    for note in (*listing.notes, *(f"there are no pictures in {f}" for f in listing.bare_folders)):
+        warn(note)
     if not listing.photos:
         raise typer.Exit(1)
-    records = PhotoScorer(model, corrections=corrections).score_listed(listing.photos)
+    any_number = pigs == "any"
+    scorer = PhotoScorer(
+        model, corrections=corrections, any_number=any_number, mirrored=mirror, cache=cache
+    )
+    records = scorer.score_listed(listing.photos)
     if annotate:
         _make_folder(annotate)
     summary = Summary()
+    files = [photo.file for photo in listing.photos]
+    has_videos = any(photo.is_video for photo in listing.photos)
+    places = {file: place for place, file in enumerate(files)}
     with progress_bar() as bar:
-        show = printer(Format(form), [photo.file for photo in listing.photos])
-        task = bar.add_task("Scoring", total=len(listing.photos))
+        show = printer(form, files, any_number=any_number, videos=has_videos)
+        task = bar.add_task("Scoring", total=len(files))
         for record in records:
             show(record)
             summary.add(record)
-            bar.advance(task)
+            bar.update(task, completed=places[record.file or ""] + (record.time_s is None))
     if form == "table":
-        print("", *summary.lines(), sep="\n")
+        print("", summary.headline, *summary.totals(), sep="\n", flush=True)
     else:
-        print(summary.lines()[0], file=sys.stderr)
+        print(summary.headline, file=sys.stderr)
+    for hint in summary.hints():
+        print(hint, file=sys.stderr)
     if annotate:
         print(f"Annotated pictures are in {printable(annotate)}", file=sys.stderr)
     if listing.bare_folders or summary.statuses[Status.ERROR]:
