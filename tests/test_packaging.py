@@ -20,7 +20,7 @@ def test_a_wheel_scores_a_photo_outside_the_checkout(tmp_path):
     [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
-        assert {"scorer", "vision"} == {
+        assert {"scorer", "swineherd", "vision"} == {
             n.split("/")[0] for n in archive.namelist() if "-info" not in n
         }
     [photo] = (tmp_path / "site").rglob("throw_1.jpg")
