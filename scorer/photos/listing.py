@@ -1,19 +1,18 @@
 """Turns the paths that a user gives into a list of photos and videos."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from scorer.terminal import counted, some
+from vision.cameras.video_file import VIDEO_SUFFIXES
 from vision.pictures.files import find_files, is_picture
 from vision.pictures.formats import SUFFIXES, UNREAD_SUFFIXES
 
 ANNOTATED = ".scored.jpg"
-VIDEO_SUFFIXES = frozenset({
-    ".3g2", ".3gp", ".asf", ".avi", ".flv", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov",
-    ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv",
-})  # fmt: skip
+_VIDEO_START = re.compile(rb"....(ftyp|moov|mdat)|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL)
 _PAPERWORK = frozenset({
     ".aae", ".csv", ".db", ".html", ".ini", ".json", ".jsonl", ".lrv", ".md", ".thm", ".txt",
     ".xml", ".xmp", ".yaml", ".yml",
@@ -33,8 +32,7 @@ class Photo:
 
     @property
     def is_video(self) -> bool:
-        file = Path(self.file)
-        return file.suffix.lower() in VIDEO_SUFFIXES and not is_picture(file)
+        return _is_video(Path(self.file))
 
 
 @dataclass(slots=True)
@@ -100,14 +98,33 @@ def _sift(folder: Path, listing: Listing, videos: bool) -> Iterator[Path]:
         suffix = file.suffix.lower()
         if (suffix in UNREAD_SUFFIXES or suffix == ".mov") and _stem(file) in stems:
             listing.twins.append(file)
-        elif suffix in VIDEO_SUFFIXES and not videos:
-            listing.videos.append(file)
-        elif suffix in VIDEO_SUFFIXES or suffix in UNREAD_SUFFIXES or is_picture(file):
+        elif suffix in UNREAD_SUFFIXES or is_picture(file):
             yield file
+        elif suffix in _PAPERWORK:
+            continue
+        elif _is_video(file):
+            if videos:
+                yield file
+            else:
+                listing.videos.append(file)
         elif os.path.isdir(file):  # noqa: PTH112
             yield file  # It is locked, and opening it says so.
-        elif suffix not in _PAPERWORK:
+        else:
             listing.others.append(file)
+
+
+def _is_video(file: Path) -> bool:
+    """Named like a video, even if broken, or a video under another name."""
+    suffix = file.suffix.lower()
+    try:
+        if suffix in UNREAD_SUFFIXES or is_picture(file):
+            return False
+        if suffix in VIDEO_SUFFIXES or not file.is_file():
+            return suffix in VIDEO_SUFFIXES
+        with file.open("rb") as stream:
+            return bool(_VIDEO_START.match(stream.read(12)))
+    except (OSError, ValueError):
+        return False
 
 
 def _stem(file: Path) -> str:

@@ -60,7 +60,7 @@ def throws_in(
     except CameraError as error:
         yield Record(str(file), None, str(error))
         return
-    if warning := getattr(video, "warning", None):
-        warn(warning)
+    if video.warning:
+        warn(video.warning)
     if video.damage:
         yield Record(str(file), None, video.damage)

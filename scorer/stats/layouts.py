@@ -18,6 +18,7 @@ _KERN_POSES = {
     "6": Pose.LEANING_JOWLER,
     "7": "touching",
 }
+_STATUSES = "scored", "unsure", "nothrow", "error"
 _TOTAL = re.compile("(grand|sub)?totals?.{0,12}|sum|average|mean|all")
 _NO_COUNTS = re.compile(
     "(#.*|throw|roll|trial|no|id|points|date|notes?|comments?"
@@ -50,7 +51,7 @@ def plain_rows(section: Section, note: Note) -> list[Row]:
 
 
 def _is_total(row: Row) -> bool:
-    if word(row.fields.get("status")) in ("scored", "unsure", "nothrow", "error"):
+    if not row.fields or word(row.fields.get("status")) in _STATUSES:
         return False
     cells = [cell for cell in row.fields.values() if word(cell)]
     labels = [word(cell) for cell in cells if not is_number(cell)]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple
 
-from scorer.stats.spelling import column, is_name, pair_named
+from scorer.stats.spelling import column, is_name, is_number, pair_named
 from scorer.textinput import read_lines
 from vision.errors import SwineherdError
 
@@ -54,7 +54,7 @@ def read_sections(stream: BinaryIO, name: str) -> tuple[list[Line], list[Section
     """Its title's lines, and its sections. Raises `SwineherdError` for another kind of file."""
     lines = list(_lines(stream, name))
     head = lines[:_MOST_TITLE_LINES]
-    starts = [place for place, line in enumerate(head) if _opened_by(line.text)]
+    starts = [place for place in range(len(head)) if _opened_at(lines, place)]
     starts = starts or [place for place, line in enumerate(head) if _is_tallied(line)]
     if lines and not starts:
         raise SwineherdError(f"{name} is {_EXPECTED}")
@@ -62,7 +62,7 @@ def read_sections(stream: BinaryIO, name: str) -> tuple[list[Line], list[Section
     sections = [Section({"outcome": ""})]
     while place < len(lines):
         line, section = lines[place], sections[-1]
-        if not (section.is_json and _is_json(line.text)) and (new := _opened_by(line.text)):
+        if not (section.is_json and _is_json(line.text)) and (new := _opened_at(lines, place)):
             sections.append(section := new)
             if not new.is_json:
                 place += 1
@@ -92,8 +92,9 @@ def _is_json(text: str) -> bool:
     return bool(re.match(r'\s*\{\s*"', text))
 
 
-def _opened_by(text: str) -> Section | None:
+def _opened_at(lines: Sequence[Line], place: int) -> Section | None:
     """The section that starts here, if this is a heading or JSON."""
+    text, below = lines[place].text, lines[place + 1 : place + 2]
     if _is_json(text):
         return Section()
     # The delimiter that splits it most is the likeliest.
@@ -102,13 +103,22 @@ def _opened_by(text: str) -> Section | None:
         names = [column(cell) for cell in cells]
         if delimiter == " " and len(cells) > 3 and "black" not in names:
             continue  # A title in words.
-        named = {name for name in names if is_name(name)}
-        if len(named) > 3 or (not named and any(layout <= set(names) for layout in _LAYOUTS)):
+        if named := set(filter(is_name, names)) - {"touching"}:
+            # Poses across the top, unless it is a row that happens to hold many names.
+            counts = _cells(below[0].text, delimiter)[1:] if below else []
+            is_heading = len(named) > 3 and _are_counts(counts) and not any(map(is_number, cells))
+        else:
+            is_heading = any(layout <= set(names) for layout in _LAYOUTS)
+        if is_heading:
             labels: dict[str, str] = {}
             for place, (name, cell) in enumerate(zip(names, cells, strict=True)):
                 labels[name if name and name not in labels else f"#{place}"] = cell.strip()
             return Section(labels, delimiter=delimiter if len(cells) > 1 else None)
     return None
+
+
+def _are_counts(cells: Sequence[str]) -> bool:
+    return bool(cells) and not any(map(is_name, cells)) and any(map(is_number, cells))
 
 
 def _cells(text: str, delimiter: str) -> list[str]:

@@ -55,3 +55,16 @@ def test_a_player_is_followed_from_game_to_game():
     assert stats.throws_counted == 6
     with pytest.raises(SwineherdError, match="nobody called 'Z'"):
         game_stats(games, "Z")
+
+
+def test_players_and_games_are_compared_and_a_game_without_a_throw_is_not_played():
+    games = [game(T5, OUT, T60, BANK), game(), game(T20, BANK, players="Ca")]
+    by_player, by_game = (game_stats(games, by=by) for by in ("player", "game"))
+    assert {name: one.throws_counted for name, one in by_player.groups.items()} == {
+        "A": 2,
+        "B": 1,
+        "C": 1,
+    }
+    assert [*by_game.groups] == ["Game 1", "Game 3"]
+    assert by_game.groups["Game 3"].mean_score.mean == 20
+    assert {one.name: one.games for one in by_game.players} == {"A": 2, "B": 1, "C": 1}

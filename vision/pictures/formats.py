@@ -56,7 +56,7 @@ FORMATS = (
     Format(
         "HEIC",
         rb"....ftyp(he[iv][cxms]|m[is]f1)",
-        "pi_heif.as_plugin:HeifImageFile",
+        "pillow_heif.as_plugin:HeifImageFile",
         (".heic", ".heif", ".hif"),
     ),
     Format("TIFF", rb"II[*+]\0|MM\0[*+]", "PIL.TiffImagePlugin:TiffImageFile", (".tif", ".tiff")),
