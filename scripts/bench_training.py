@@ -1,23 +1,24 @@
-"""A training step of the classifier on this processor, with and without Winograd convolutions."""
+"""A training step of the classifier on this processor, in each way of running it."""
 
 import statistics
 import time
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 
 from vision.networks.crops import CROP
 from vision.networks.heads import MASK
 from vision.training.nets import ClassifierNet
+from vision.training.precision import quickest
 from vision.training.winograd import quickened
 
 BATCH = 48
 
 
-def step(net: ClassifierNet, winograd: bool) -> float:
+def step(net: ClassifierNet, way: AbstractContextManager[object]) -> float:
     crops, known = torch.randn(BATCH, 3, CROP, CROP), torch.zeros(BATCH, 1, MASK, MASK)
     began = time.process_time()
-    with quickened(net) if winograd else nullcontext():
+    with way:
         whole, cells = net(crops, known)
     (whole.sum() + cells.sum()).backward()
     return time.process_time() - began
@@ -27,8 +28,8 @@ def main() -> None:
     torch.set_num_threads(1)
     net = ClassifierNet().train()
     net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    for name, winograd in (("PyTorch's own", False), ("Winograd", True)):
-        _, *times = (step(net, winograd) for _ in range(4))
+    for name, way in (("float32", nullcontext), ("Winograd", quickened), ("in use", quickest)):
+        _, *times = (step(net, way(net)) for _ in range(4))
         print(f"{name}: {1000 * statistics.median(times) / BATCH:.0f} ms a crop, on one core")
 
 

@@ -13,8 +13,8 @@ from vision.networks.crops import standardised
 from vision.synth.studio import Rng
 from vision.training.crop_dataset import UNKNOWN, Crop, CropDataset
 from vision.training.nets import ClassifierNet, DetectorNet
+from vision.training.precision import quickest
 from vision.training.tile_dataset import TileDataset
-from vision.training.winograd import quickened
 
 
 class Objective(Protocol):
@@ -40,7 +40,11 @@ class DetectorLoss:
         owners = _tensor(self.net, [k for k, tile in enumerate(tiles) for _ in tile.boxes])
         boxes = _tensor(self.net, np.vstack([tile.boxes for tile in tiles]))
         truth = {"batch_idx": owners, "cls": torch.zeros_like(owners), "bboxes": boxes}
-        parts = self._criterion(self.net(pictures), truth)[0] / batch
+        with quickest(self.net):
+            found = self.net(pictures)
+        found |= {"boxes": found["boxes"].float(), "scores": found["scores"].float()}
+        found["feats"] = [maps.float() for maps in found["feats"]]
+        parts = self._criterion(found, truth)[0] / batch
         return dict(zip(("box", "pig", "edges"), parts, strict=True))
 
 
@@ -59,8 +63,8 @@ class ClassifierLoss:
                 drawn = _masks(self.net.eval()(pictures[echoes], known[echoes])[1])
             known[echoes] = drawn[:, :1].sigmoid()
             self.net.train()
-        with quickened(self.net):
-            whole, cells = self.net(pictures, known)
+        with quickest(self.net):
+            whole, cells = (output.float() for output in self.net(pictures, known))
         kinds = _tensor(self.net, [crop.kind for crop in crops]).long()
         cues = _tensor(self.net, [crop.cue for crop in crops]).long()
         wrong_kind = functional.cross_entropy(
