@@ -82,6 +82,22 @@ class Answer(Aimed):
     throw: Throw | None
 
 
+class NameThrower(Aimed):
+    """Answers "Who threw that?". With no player, the throw does not count."""
+
+    type: Literal["thrower"] = "thrower"
+    question: Word
+    player: Number | None
+
+
+class Place(Aimed):
+    """Moves a player's seat, in degrees clockwise from the top of the picture."""
+
+    type: Literal["place"] = "place"
+    player: Number
+    angle: float
+
+
 class Retrace(Aimed):
     type: Literal["undo", "redo"]
 
@@ -155,5 +171,5 @@ class UseCamera(_Body):
 
 Play = Enter | Bank | Call | Answer | Retrace | Correct | Mend | Join | Rename | StandUp | Reseat
 Opening = NewGame | Rematch | Resume
-AtTable = Play | Opening | DeleteGame | SetOptions | Pause
+AtTable = Play | Opening | DeleteGame | SetOptions | Pause | NameThrower | Place
 Command = Annotated[AtTable | Mark | UseCamera, Field(discriminator="type")]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from scorer.examples.store import ExampleStore
 from scorer.live import commands
+from scorer.live.dropped_video import DroppedVideo
 from scorer.live.folder_lock import FolderLock
 from scorer.live.game_examples import GameExamples
 from scorer.live.lookout import Lookout, Watching
@@ -83,6 +84,9 @@ class LiveGame:
             report = partial(self.table.see, lag=NOTICING_TIME)
             self.lookout = Lookout(model.watcher, preferences, self.publisher, report, source)
             opened.callback(self.lookout.close)
+            uploads = folder and folder / "uploads"
+            self.video = DroppedVideo(self.table, self.publisher, self._new_watcher, uploads)
+            opened.callback(self.video.stop)
             self._opened = opened.pop_all()
         self._clock = clock
         self._ticked = clock()
@@ -162,10 +166,13 @@ class LiveGame:
     def close(self) -> None:
         self._opened.close()
 
+    def _new_watcher(self) -> Watcher:
+        return Watcher(PigReader(self.model.path, threads_for_video()), Settings())
+
     def _pass_on_pause(self) -> None:
         """A camera that is being tried for a new game still shows what it reads."""
         with self._pausing:
-            paused = self.table.halt in (Halt.PAUSED, Halt.TEACHING)
+            paused = self.table.halt in (Halt.PAUSED, Halt.TEACHING, Halt.RECORDING)
             if paused != self.lookout.paused:
                 self.lookout.do(commands.Pause(paused=paused))
 

@@ -16,6 +16,7 @@ from scorer.live import commands, moves, views
 from scorer.live.callouts import Callout, call_out, question_callout, standing
 from scorer.live.camera_events import CameraEvents
 from scorer.live.game_examples import GameExamples
+from scorer.live.hands_free import HandsFree
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Publisher
 from scorer.live.referee import Placeholder, Referee, RefereeReport
@@ -40,6 +41,7 @@ class Halt(StrEnum):
     """Why the camera's throws are not counted."""
 
     TEACHING = "teaching"
+    RECORDING = "recording"
     PAUSED = "paused"
     SETTING_UP = "setting_up"
 
@@ -90,6 +92,12 @@ class Table:
             return self._referee.question if self._referee else None
 
     @property
+    def is_waiting(self) -> bool:
+        """Whether a move is held up, as by a question about its poses or its thrower."""
+        with self._lock:
+            return bool(self._referee and self._referee.waiting)
+
+    @property
     def halt(self) -> Halt | None:
         with self._lock:
             reasons = {*self._holds.values(), self._paused and Halt.PAUSED}
@@ -123,6 +131,12 @@ class Table:
                 self._camera.tell(self._referee, event, lag)
             else:
                 _log.debug("%s goes into no game (%s)", type(event).__name__, self.halt)
+
+    def see_recorded(self, event: events.Shown | events.Unread, game: SavedGame) -> None:
+        """Takes a throw from a video of `game`, while the camera is held for `Halt.RECORDING`."""
+        with self._observing():
+            if self._referee and self.game is game:
+                self._camera.tell(self._referee, event)
 
     def expect_photo(self, aim: commands.Aimed) -> ExpectedPhoto | None:
         """Holds the next throw's place, until `forget_photo`. None if it was played already.
@@ -203,6 +217,12 @@ class Table:
                 self._paused = command.paused
                 if not command.paused:
                     self._end_setting_up()
+            case commands.NameThrower():
+                self._playing().name_thrower(command.question, command.player)
+            case commands.Place():
+                self._playing()
+                if seats := self._hands_free():
+                    seats.place(command.player, command.angle)
             case _:
                 moves.play(self._playing(), command)
 
@@ -210,6 +230,10 @@ class Table:
         if self._referee is None:
             raise IllegalMoveError("no game has been started")
         return self._referee
+
+    def _hands_free(self) -> HandsFree | None:
+        seats = self._referee and self._referee.seats
+        return seats if isinstance(seats, HandsFree) else None
 
     def _reopen(self) -> None:
         self._paused = self.store.read(PAUSED)
@@ -235,7 +259,7 @@ class Table:
             queue = Queue()
             news = "This game was played on elsewhere, so the moves that were waiting are dropped."
             self._call(Callout(news, "trouble"))
-        self.game, self._referee = game, Referee(game, queue)
+        self.game, self._referee = game, Referee(game, queue, seats=HandsFree(game))
         self._stored_queue, self._paused = stored, paused
 
     def _stand_up(self) -> None:
@@ -327,6 +351,9 @@ class Table:
         if not (game and referee):
             return RefereeReport()
         referee.confirm_contact = options.confirm_contact
+        if seats := self._hands_free():
+            seats.switched_on = options.hands_free
+            seats.recorded = Halt.RECORDING in self._holds.values()
         if self.halt:
             referee.look_away()
         referee.advance()
@@ -354,6 +381,9 @@ class Table:
         if question and question.id != self._asked:
             self._call(question_callout(question))
         self._asked = question.id if question else None
+        if seats := self._hands_free():
+            for callout in seats.callouts(self._referee.unseated):
+                self._call(callout)
         if self._examples and (game is not was or game.version != version):
             try:
                 self._examples.review(game)
@@ -361,9 +391,11 @@ class Table:
                 self._call(Callout(str(error), "trouble"))
 
     def _publish(self) -> None:
+        seats, referee = self._hands_free(), self._referee
         news = {
             "serial": next(self._serial),
             **views.table_view(self.game, self._referee, list(self._camera.replays)),
+            "seats": seats.view(referee.unseated) if seats and referee else None,
             "halt": self.halt,
             "options": self._preferences.current.options.model_dump(),
             "callouts": [{"id": number, **asdict(said)} for number, said in self._callouts],

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from scorer.photos.listing import list_photos
+from scorer.terminal import warn
 from vision.errors import SwineherdError
 from vision.pictures import Picture, PictureError
 
@@ -33,7 +34,10 @@ class Album:
         """Raises `SwineherdError` unless it holds either photos or subfolders of photos."""
         if not folder.is_dir():
             raise SwineherdError(f"{folder} is not a folder")
-        files = [Path(photo.file) for photo in list_photos([folder]).photos]
+        listing = list_photos([folder])
+        for note in listing.notes:
+            warn(note)
+        files = [Path(photo.file) for photo in listing.photos]
         if not files:
             raise SwineherdError(f"there are no pictures in {folder}")
 

@@ -67,6 +67,11 @@ class Scorepad:
     def play(self, event: Event, expect: int | None = None) -> None:
         self._tell(self.game.apply(event, expect))
 
+    def play_recorded(self, move: Event) -> None:
+        """A move from photos or video, refused if the game has moved on elsewhere."""
+        self.play(move, self.game.version)
+        self.console.state(self.game.id, self.game.state)
+
     def _carry_out(self, command: Command) -> None:
         match command:
             case Request():

@@ -7,22 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scorer.records import Record, Status
-from scorer.rules import Evidence, InvalidMoveError, Origin, Throw, Thrown
-from scorer.scorepad.commands import is_blank
+from scorer.rules import Evidence, Origin, Throw, Thrown
 from scorer.scorepad.console import Console
-from scorer.scorepad.words import read_throw, squashed
+from scorer.scorepad.settling import Doubts, Unsure
 from scorer.storage.pictures import PictureStore
 from scorer.terminal import warn
-from vision.errors import SwineherdError
 
 if TYPE_CHECKING:
     from scorer.photos import PhotoScorer
 
-_KEPT_SIDE = 960
-
-
-class DoubtfulPhotoError(SwineherdError):
-    """A photo that is unsure or unreadable, and nobody has said what it shows."""
+KEPT_SIDE = 960
+"""Pixels along the picture that is stored with a throw."""
 
 
 def place(file: str | Path) -> str:
@@ -35,8 +30,14 @@ def place(file: str | Path) -> str:
 class PhotoThrows:
     """The model loads with the first photo, so that a typed game needs none."""
 
-    def __init__(self, console: Console, pictures: PictureStore, model: str | None = None) -> None:
-        self._console = console
+    def __init__(
+        self,
+        console: Console,
+        pictures: PictureStore,
+        model: str | None = None,
+        unsure: Unsure | None = None,
+    ) -> None:
+        self._doubts = Doubts(console, unsure)
         self._pictures = pictures
         self._model = model
 
@@ -55,49 +56,34 @@ class PhotoThrows:
         return self._scorer.score_listed([Photo(str(file)) for file in files])
 
     def throw(self, record: Record, game: int) -> Thrown | None:
-        """None if the players leave the photo out. Raises `DoubtfulPhotoError`."""
-        throw = record.throw if record.status is Status.SCORED else self._ask(record)
+        """None if the players leave the photo out. Raises `UnsettledError`."""
+        throw = record.throw if record.status is Status.SCORED else self._settle(record)
         if throw is None:
             return None
         assert record.file is not None
         file = place(record.file)
         if record.reading is None:
             return Thrown(throw, Evidence(Origin.PHOTO, file=file))
-        picture = self._keep(record.file, game)
+        picture = self._keep_photo(record.file, game)
         return Thrown(throw, Evidence.of(record.reading, Origin.PHOTO, picture, file))
 
-    def _ask(self, record: Record) -> Throw | None:
-        guess = record.throw
-        doubt = f"{record.file}: {record.reason}"
-        if guess:
-            doubt += f" (the best guess is {guess.label})"
-        if not self._console.interactive:
-            raise DoubtfulPhotoError(doubt)
-        self._console.say(doubt, colour="yellow")
-        choices = f"{'yes, ' if guess else ''}two poses, oinker, skip or quit"
-        while (line := self._console.read(f"What was it ({choices})? ")) is not None:
-            answer = squashed(line)
-            if answer in ("q", "quit"):
-                break
-            if answer in ("skip", "void"):
-                return None
-            if guess and answer in ("", "y", "yes"):
-                return guess
-            if not is_blank(line):
-                try:
-                    return read_throw(line.lower().strip().removeprefix("throw"))
-                except InvalidMoveError as error:
-                    self._console.refuse(error)
-        raise DoubtfulPhotoError(f"{record.file} was not settled")
+    def _settle(self, record: Record) -> Throw | None:
+        file = Path(record.file or "")
+        exhibit = (lambda: file) if record.reading else None
+        return self._doubts.throw(f"{record.file}: {record.reason}", record.throw, exhibit)
 
-    def _keep(self, file: str, game: int) -> str | None:
+    def _keep_photo(self, file: str, game: int) -> str | None:
         from vision.annotate import to_jpeg
         from vision.pictures import Picture, PictureError
 
         try:
-            jpeg = to_jpeg(Picture.open(file).fitted(_KEPT_SIDE))
+            jpeg = to_jpeg(Picture.open(file).fitted(KEPT_SIDE))
         except PictureError:
             return None
+        return self.keep(jpeg, game)
+
+    def keep(self, jpeg: bytes, game: int) -> str | None:
+        """Stores a throw's picture, and gives its key."""
         key = self._pictures.add(game, jpeg)
         if self._pictures.trouble:
             warn(f"the picture of this throw was not kept: {self._pictures.trouble}")

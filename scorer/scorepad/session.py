@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from scorer.scorepad.console import Console
 from scorer.scorepad.pad import Scorepad
 from scorer.scorepad.photos import PhotoThrows
+from scorer.scorepad.settling import Unsure
 from scorer.storage import GameStore, SavedGame
 
 if TYPE_CHECKING:
     from scorer.scorepad.album import Album
+    from scorer.scorepad.video_game import VideoJob
 
 
 def sit_down(
@@ -17,16 +19,23 @@ def sit_down(
     console: Console,
     album: "Album | None" = None,
     model: str | None = None,
+    video: "VideoJob | None" = None,
+    unsure: Unsure | None = None,
 ) -> int:
-    """Plays the album, or else the commands that come in. Returns the exit status."""
-    pad = Scorepad(game, console, PhotoThrows(console, store.pictures, model))
+    """Plays the video or the album, or else the commands that come in. Returns the exit status."""
+    pad = Scorepad(game, console, PhotoThrows(console, store.pictures, model, unsure))
     pad.begin()
     try:
-        if album:
-            from scorer.scorepad.recorded import RecordedGame  # Loads the picture libraries.
+        # These two load the picture libraries, which a typed game does without.
+        if video:
+            from scorer.scorepad.video_game import VideoGame
 
-            RecordedGame(album, pad).play()
-        if album is None or console.interactive:
+            VideoGame(video, pad, unsure).play()
+        elif album:
+            from scorer.scorepad.album_game import AlbumGame
+
+            AlbumGame(album, pad).play()
+        if video is None and (album is None or console.interactive):
             pad.run()
     except KeyboardInterrupt:
         if not console.interactive:

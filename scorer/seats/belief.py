@@ -7,6 +7,7 @@ throws a player may move. Angles are in degrees, and densities are relative to t
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ def convolved(density: Density, kernel: Density) -> Density:
     return np.maximum(np.fft.irfft(spectrum, len(ANGLES)) / len(ANGLES), 0.0)
 
 
+@lru_cache(maxsize=256)
 def likelihood(bearing: Bearing) -> Density:
     """Of this bearing, for each spread (rows) and seat (columns)."""
     stray = STRAY + (1 - STRAY) * (1 - bearing.confidence) ** 3

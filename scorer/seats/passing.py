@@ -1,6 +1,6 @@
 """The moves that nobody made, when the pigs turn out to have passed on."""
 
-from scorer.rules import Banked, Called, Skipped, State
+from scorer.rules import Banked, Called, Game, Skipped, State
 from scorer.rules.play import play, require_playing
 
 Passing = Banked | Skipped | Called
@@ -14,6 +14,12 @@ def next_player(state: State) -> int:
 def bank_ends_game(state: State) -> bool:
     """Whether the thrower's bank would be the last move, so that no later throw can reveal it."""
     return not state.over and state.throws > 0 and play(state, Banked()).over
+
+
+def turn_was_passed(game: Game) -> bool:
+    """Whether any bank has handed the pigs on. One player alone needs none."""
+    banks = (step for step in game.steps if step.counts and isinstance(step.move, Banked))
+    return len(game.state.players) == 1 or any(not bank.after.over for bank in banks)
 
 
 def pass_pigs(state: State, player: int) -> list[Passing]:

@@ -17,7 +17,9 @@ from scorer.seats.passing import next_player
 log = logging.getLogger(__name__)
 
 SURE = 0.9
-"""The probability at which a throw goes to a player without a question."""
+"""The probability at which a throw goes to the player who is up without a question."""
+SURE_OF_A_PASS = 0.8
+"""The same for the next player. Less will do, since a bank is announced and can be taken back."""
 BANKS = 0.3
 """Before its direction is known: the chance that a scoring throw was followed by a bank."""
 THROWS_ON = 0.04
@@ -129,7 +131,7 @@ class Seats:
             return False
         stays = (1 - BANKS) * belief.predicted(self._posteriors[one], typical)
         passes = BANKS * belief.predicted(self._posteriors[other], typical)
-        found = passes[passes >= SURE * (passes + stays)].sum() / passes.sum()
+        found = passes[passes >= SURE_OF_A_PASS * (passes + stays)].sum() / passes.sum()
         return bool(found < LEAST_FOUND)
 
     def attribute(self, evidence: Evidence) -> Attribution:
@@ -152,7 +154,7 @@ class Seats:
         state, up = self._state, self._state.turn.player
         in_turn = (up, next_player(state)) if state.throws else (up,)
         best = max(chances, key=chances.__getitem__)
-        if best in in_turn and chances[best] >= SURE:
+        if best in in_turn and chances[best] >= (SURE if best == up else SURE_OF_A_PASS):
             return Attribution(best, chances)
 
         alike = [other for other in chances if other != up and self.alike(up, other, confidence)]

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.options import FinalRound, HogCall, Target
+from scorer.cli.regions import read_region
+from vision.watching.settings import Settings
 
 
 def register(app: typer.Typer) -> None:
@@ -13,9 +15,13 @@ def register(app: typer.Typer) -> None:
 
 
 def game(
-    number: Annotated[
-        int | None,
-        typer.Argument(metavar="[ID]", help="With --resume: which game.", show_default=False),
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ID] [FILE...]",
+            help="With --resume: which game. With --video: the files that follow the first.",
+            show_default=False,
+        ),
     ] = None,
     players: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="Names, in seating order.")
@@ -36,24 +42,52 @@ def game(
         Path | None,
         typer.Option(metavar="DIR", help="Play a folder of photos: flat, or a subfolder a turn."),
     ] = None,
+    video: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Play a recording. Several files are one game."),
+    ] = None,
+    unsure: Annotated[
+        Literal["ask", "guess", "stop"] | None,
+        typer.Option(help="What to do about a doubt. A terminal asks, and a pipe stops."),
+    ] = None,
+    pen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="L,T,R,B",
+            help="Bank when the pigs are set down here, in fractions of the video's picture, "
+            "rather than when they come from the next seat.",
+        ),
+    ] = None,
+    area: Annotated[
+        str | None, typer.Option(metavar="L,T,R,B", help="Count only pigs that land here.")
+    ] = None,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="OUT.mp4", help="Write the video with the score on it.")
+    ] = None,
     model: Annotated[
-        str | None, typer.Option(metavar="DIR", help="A model's folder or name, for photos.")
+        str | None, typer.Option(metavar="DIR", help="A model's folder or name.")
     ] = None,
     form: Annotated[
         Literal["text", "json"], typer.Option("--format", help="json prints a state a line.")
     ] = "text",
 ) -> None:
-    """Keep score in the terminal, from a pipe, or from a folder of photos.
+    """Keep score in the terminal, from a pipe, or from photos or a video.
 
     Reads one command a line: throw POSE POSE, oinker, piggyback, photo FILE, bank, undo, redo,
     call PLAYER THROW. The command help lists the rest.
     """
-    if number is not None and not resume:
-        raise typer.BadParameter(f"to go on with game {number}, add --resume")
+    number, files = _game_and_files(words or [], video or [], resume)
+    if files and photos:
+        raise typer.BadParameter("give either --video or --photos")
+    for option, value in {"--pen": pen, "--area": area, "--annotate": annotate}.items():
+        if value is not None and not files:
+            raise typer.BadParameter(f"{option} goes with --video")
+    settings = Settings(area=read_region(area, "--area"), pen=read_region(pen, "--pen"))
     from scorer.rules import InvalidMoveError
     from scorer.scorepad.console import Console
     from scorer.scorepad.session import sit_down
     from scorer.scorepad.setting_up import Wishes
+    from scorer.scorepad.settling import Unsure
     from scorer.storage import GameStore
 
     album = None
@@ -61,12 +95,35 @@ def game(
         from scorer.scorepad.album import Album
 
         album = Album.open(photos)
+    job = None
+    if files:
+        from scorer.scorepad.video_game import VideoJob
+
+        job = VideoJob.prepare(files, model, settings, annotate)
+    policy = Unsure(unsure) if unsure else None
     console = Console(as_json=form == "json")
     wishes = Wishes(players, first, target, final_round, hog_call, soft_piggyback)
     try:
         setup = None if resume else wishes.setup(console)
         with GameStore.open() as store:
             saved = store.create(setup) if setup else wishes.resumed(store, number)
-            raise typer.Exit(sit_down(store, saved, console, album, model))
+            raise typer.Exit(sit_down(store, saved, console, album, model, job, policy))
     except InvalidMoveError as error:
         raise typer.BadParameter(str(error)) from None
+
+
+def _game_and_files(
+    words: list[str], videos: list[Path], resume: bool
+) -> tuple[int | None, list[Path]]:
+    """Tells the game's id from the further files that `--video *.mp4` leaves behind."""
+    numbers = [word for word in words if word.isdecimal() and len(word) < 40]
+    more = [Path(word) for word in words if word not in numbers]
+    if more and not videos:
+        raise typer.BadParameter(f"{more[0]} is no game's id; to play a video, add --video")
+    if more and len(videos) > 1:
+        raise typer.BadParameter("give --video before every file, or only before the first")
+    if len(numbers) > 1:
+        raise typer.BadParameter("only one game can be resumed")
+    if numbers and not resume:
+        raise typer.BadParameter(f"to go on with game {numbers[0]}, add --resume")
+    return int(numbers[0]) if numbers else None, [*videos, *more]

@@ -14,6 +14,7 @@ import { mend } from "./mend.js";
 import { questionCard } from "./question.js";
 import { lastThrow, playerCards, turnCard } from "./scoreboard.js";
 import { scorepad } from "./scorepad.js";
+import { createSeats } from "./seats.js";
 import { createTicker } from "./ticker.js";
 import { rematch, winnerCard } from "./winner.js";
 
@@ -36,6 +37,8 @@ export function gamePage() {
       h("span", {}, "Set up a camera"),
     ),
   ]);
+  const seats = createSeats(stage);
+  stage.element.append(seats.overlay);
   const controls = createControls(pad);
   const coach = createCoach();
   const players = h("ol", { class: "players", "aria-label": "Totals", tabindex: 0 });
@@ -52,7 +55,7 @@ export function gamePage() {
     { class: "game" },
     players,
     h("div", { class: "now" }, turn, last, coach.element),
-    h("div", { class: "arena" }, stage.element, flash, again, question, winner),
+    h("div", { class: "arena" }, stage.element, flash, again, seats.banner, question, seats.question, winner),
     ticker.element,
     turns,
     controls.element,
@@ -62,7 +65,7 @@ export function gamePage() {
   function drawTable(table) {
     const { game } = table;
     const names = game.players.map(({ name }) => name);
-    element.classList.toggle("asking", table.question !== null);
+    element.classList.toggle("asking", Boolean(table.question || table.seats.question));
     element.classList.toggle("over", game.over);
     redraw(players, game.version, () => playerCards(game));
     redraw(turn, game.version, () => turnCard(game));
@@ -129,11 +132,13 @@ export function gamePage() {
       element.classList.toggle("by-hand", !camera.has_picture);
       again.hidden = !(server.demo && camera.state === "ended");
       stage.update();
+      seats.update(table);
       ticker.update(table);
       controls.update();
     },
     leave() {
       stage.leave();
+      seats.leave();
       controls.leave();
     },
   };

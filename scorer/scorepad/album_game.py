@@ -1,22 +1,19 @@
 """Plays an album into a game. How far it has got is read from the game, so it can always resume."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from scorer.records import Record, Status
-from scorer.rules import Banked, Event, Thrown
+from scorer.rules import Banked, Thrown
 from scorer.scorepad.album import Album, Shot
 from scorer.scorepad.pad import Scorepad
-from scorer.scorepad.photos import DoubtfulPhotoError, place
+from scorer.scorepad.photos import place
+from scorer.scorepad.settling import StoppedError, UnsettledError
 from scorer.scorepad.words import squashed
 from scorer.terminal import warn
-from vision.errors import SwineherdError
 
 
-class StoppedError(SwineherdError):
-    """The album cannot be played further without the players."""
-
-
-class RecordedGame:
+class AlbumGame:
     def __init__(self, album: Album, pad: Scorepad) -> None:
         self._album = album
         self._pad = pad
@@ -28,9 +25,7 @@ class RecordedGame:
     def play(self) -> None:
         """Raises `StoppedError` at a question that nobody answers."""
         done, typed = self._progress()
-        shots = self._album.shots[done:]
-        records = self._pad.photos.read_all([shot.file for shot in shots]) if shots else iter(())
-        for number, (shot, record) in enumerate(zip(shots, records, strict=True)):
+        for number, shot, record in self._throws_after(done):
             if typed and record.status is not Status.SCORED:
                 warn(f"the throw that was typed in stands for {shot.file}")
                 typed, self._last = typed - 1, shot
@@ -38,11 +33,28 @@ class RecordedGame:
             typed = 0
             self._end_turn_before(shot)
             if self._game.state.over:
-                left = len(shots) - number
+                left = len(self._album.shots) - number
                 self._console.complain(f"the game ended before {shot.file} ({left} not played)")
                 return
             self._throw(shot, record)
         self._end_turn_before(None)
+
+    def _throws_after(self, done: int) -> Iterator[tuple[int, Shot, Record]]:
+        """The photos still to play, without the edited copies that a phone keeps beside them."""
+        if done == len(self._album.shots):
+            return
+        # The last one played is read again, so that its copy is known after a resume too.
+        start = max(done - 1, 0)
+        shots = self._album.shots[start:]
+        records = self._pad.photos.read_all([shot.file for shot in shots])
+        taken = {}
+        for number, (shot, record) in enumerate(zip(shots, records, strict=True), start):
+            taken[record.file] = record.taken
+            original = record.duplicate_of
+            if original and record.taken and record.taken == taken.get(original):
+                warn(f"{shot.file} is a copy of {original}, taken at the same time; counted once")
+            elif number >= done:
+                yield number, shot, record
 
     def _progress(self) -> tuple[int, int]:
         """How many photos are behind us, and how many throws were typed since the last one."""
@@ -77,9 +89,9 @@ class RecordedGame:
             return
         if self._album.flat:
             if self._banked_after(self._last):
-                self._play(Banked())
+                self._pad.play_recorded(Banked())
         elif shot is None or shot.turn != self._last.turn:
-            self._play(Banked())
+            self._pad.play_recorded(Banked())
 
     def _banked_after(self, shot: Shot) -> bool:
         state = self._game.state
@@ -108,7 +120,7 @@ class RecordedGame:
             return
         try:
             thrown = self._pad.photos.throw(record, self._game.id)
-        except DoubtfulPhotoError as error:
+        except UnsettledError as error:
             raise self._stopped(
                 error,
                 "Settle it in a terminal or with `swineherd label`, take the file away, or type "
@@ -118,12 +130,8 @@ class RecordedGame:
             if record.duplicate_of:
                 warn(f"{shot.file} looks like {record.duplicate_of} again; both are counted")
             self._console.narrate(str(shot.file.relative_to(self._album.folder)))
-            self._play(thrown)
+            self._pad.play_recorded(thrown)
             self._last = shot
-
-    def _play(self, event: Event) -> None:
-        self._pad.play(event, self._game.version)
-        self._console.state(self._game.id, self._game.state)
 
     def _stopped(self, why: object, remedy: str = "") -> StoppedError:
         resume = f'swineherd game --resume {self._game.id} --photos "{self._album.folder}"'

@@ -131,3 +131,32 @@ def test_a_folder_that_is_no_game_starts_none(album, play, run, tmp_path):
     assert "no pictures" in play("", "--photos", tmp_path).err
     assert "loose.jpg" in play("", "--photos", album("1/a.jpg=five loose.jpg=ten")).err
     assert "No games yet" in run("history").out
+
+
+def test_an_unsure_photo_can_be_guessed(album, play):
+    result = play("", "--photos", album("1/a.jpg=five 1/b.jpg=unsure"), "--unsure", "guess")
+    assert (result.status, result.standing) == (0, ([25, 0], "B", 0))
+    assert "b.jpg: it is dark: guessed Double Trotter" in result.err
+
+
+def test_a_photo_and_its_edited_copy_are_one_throw_even_after_a_resume(album, play):
+    folder = album("IMG_1.jpg=ten=10 IMG_2.jpg=five=20")
+    with Image.open(folder / "IMG_1.jpg") as photo:
+        photo.point(lambda level: level * 1.1).save(folder / "IMG_E1.jpg", exif=photo.getexif())
+    assert play("", "--photos", folder).standing == ([0, 0], "A", 10)
+    result = play("n\ny\n", "--resume", "--photos", folder)
+    assert result.standing == ([15, 0], "B", 0)
+    assert "IMG_E1.jpg is a copy" in result.err
+
+
+def test_a_picture_that_cannot_be_read_and_a_video_are_named(album, play):
+    folder = album("1/1.jpg=ten 1/2.jxl=broken 1/clip.mp4=broken 2/3.jpg=five")
+    result = play("", "--photos", folder)
+    assert (result.status, result.standing) == (1, ([0, 0], "A", 10))
+    assert "2.jxl" in result.err
+    assert "clip.mp4" in result.err
+
+
+def test_table_is_another_word_for_text(run):
+    results = [run("game", "--format", form, typed="td\n") for form in ("table", "text")]
+    assert all(result.status == 0 and "throws Trotter" in result.out for result in results)

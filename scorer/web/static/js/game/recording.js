@@ -1,0 +1,157 @@
+// A video of a game, dropped on the page or chosen, and how far it has been scored.
+
+import { request, told } from "../api.js";
+import { h } from "../dom.js";
+import { closeDialog, openDialog, toast } from "../notices.js";
+import { announce, onChange, state } from "../state.js";
+
+const PICTURE_EVERY_MS = 400;
+const inOrder = new Intl.Collator(undefined, { numeric: true });
+
+/** The files still to score into `game`, the first of which may be on its way. */
+const job = { files: [], game: null, upload: null, sent: 0 };
+
+const scoring = () => Boolean(state.recording?.name);
+const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
+/** Several files are one game, in the order of their names. */
+function offer(chosen) {
+  const files = [...chosen].sort((a, b) => inOrder.compare(a.name, b.name));
+  const { game } = state.table;
+  if (!files.length) return;
+  if (job.upload || scoring()) return toast("Another video is being scored. Wait for it, or stop it.");
+  const begin = (id) => {
+    closeDialog();
+    location.hash = "#/";
+    Object.assign(job, { files, game: id });
+    sendNext();
+  };
+  if (!game || game.over || location.hash === "#/new") {
+    Object.assign(job, { files, game: null, before: game?.id });
+    location.hash = "#/new";
+    toast(`Name the players in ${files[0].name} and start the game, to score it.`, "note");
+  } else if (!game.last_throw) begin(game.id);
+  else {
+    openDialog(
+      `Score ${files[0].name}?`,
+      h("p", {}, "This game has begun. The video’s throws would be added to it."),
+      h(
+        "div",
+        { class: "row" },
+        h("button", { onclick: () => begin(game.id) }, "Add them to this game"),
+        h("button", { class: "primary", onclick: () => newGameFor(files) }, "New game"),
+      ),
+    ).classList.add("narrow");
+  }
+}
+
+/** Opens the device's file chooser. Call it from a tap. */
+export function chooseVideo() {
+  const accept = "video/*,.mkv,.mts,.ts";
+  const chooser = h("input", { type: "file", accept, multiple: true });
+  chooser.onchange = () => offer(chooser.files);
+  chooser.click();
+}
+
+function newGameFor(files) {
+  closeDialog();
+  location.hash = "#/new";
+  offer(files);
+}
+
+function sendNext() {
+  const game = state.table?.game;
+  if (!job.files.length || job.upload || scoring() || !game) return;
+  if (job.game === null && game.id === job.before) return;
+  job.game ??= game.id;
+  if (game.id !== job.game || game.over) return forget();
+  const [file] = job.files;
+  // `fetch` cannot tell how much has been sent.
+  const upload = new XMLHttpRequest();
+  Object.assign(job, { upload, sent: 0 });
+  upload.open("POST", `/api/recording?${new URLSearchParams({ name: file.name, game: game.id })}`);
+  upload.setRequestHeader("content-type", "application/octet-stream");
+  upload.responseType = "json";
+  upload.upload.onprogress = ({ loaded, total }) => {
+    job.sent = loaded / (total || 1);
+    announce();
+  };
+  upload.onerror = () => toast(`${file.name} could not be sent. Is the game still running?`);
+  upload.onload = () => upload.status === 202 || toast(upload.response?.error ?? "It was refused.");
+  upload.onloadend = async () => {
+    job.files = upload.status === 202 ? job.files.slice(1) : [];
+    // The reply can overtake the news that scoring has begun, and the next file must wait for it.
+    if (job.files.length) state.recording = (await told(request("/state")))?.recording;
+    job.upload = null;
+    announce();
+  };
+  upload.send(file);
+  queueMicrotask(announce);
+}
+
+function forget() {
+  job.files = [];
+}
+
+function stop() {
+  forget();
+  if (job.upload) job.upload.abort();
+  told(request("/recording", "DELETE"));
+}
+
+const carriesFiles = (event) => event.dataTransfer?.types.includes("Files");
+addEventListener("dragover", (event) => carriesFiles(event) && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (event.defaultPrevented || !carriesFiles(event) || !state.table) return;
+  event.preventDefault();
+  const files = [...event.dataTransfer.files];
+  const photo = files.find(({ type }) => type.startsWith("image/"));
+  if (photo) toast(`${photo.name} is a photo: use the Photo button. A video can be dropped here.`);
+  else offer(files);
+});
+onChange(sendNext);
+
+export function createRecording(stage) {
+  const picture = h("img", { class: "recording-picture", alt: "The video being scored" });
+  const words = h("span");
+  const bar = h("progress", { "aria-label": "Progress of the video" });
+  const progress = h(
+    "div",
+    { class: "recording-progress" },
+    h("div", {}, words, bar),
+    h("button", { onclick: stop }, "Stop"),
+  );
+  let shownAt = null;
+  const timer = setInterval(() => {
+    if (!scoring() || !picture.complete || shownAt === state.recording.at) return;
+    shownAt = state.recording.at;
+    picture.src = `/api/recording/frame.jpg?${Date.now()}`;
+  }, PICTURE_EVERY_MS);
+  picture.onload = () => {
+    picture.hidden = !scoring();
+    picture.parentElement.style.setProperty("--shape", picture.naturalWidth / picture.naturalHeight);
+  };
+  const busy = () => scoring() || job.upload !== null;
+
+  return {
+    element: progress,
+    picture,
+    busy,
+    update() {
+      progress.hidden = !busy();
+      stage.element.classList.toggle("replaying", scoring());
+      if (scoring()) {
+        const { name, at, length } = state.recording;
+        words.textContent = `${clock(at)} of ${clock(length)} in ${name}`;
+        bar.value = at / (length || Infinity);
+        return;
+      }
+      picture.hidden = true;
+      shownAt = null;
+      picture.parentElement.style.removeProperty("--shape");
+      words.textContent = `Sending ${job.files[0]?.name ?? ""}`;
+      bar.value = job.sent;
+    },
+    leave: () => clearInterval(timer),
+  };
+}

@@ -1,0 +1,112 @@
+"""Hands-free play and dropped videos, in Chromium and over HTTP."""
+
+import base64
+import time
+
+import httpx
+import pytest
+
+from scorer.live import commands
+from scorer.live.game import LiveGame
+from tests.live import stand_ins
+from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER
+from tests.rules.moves import standing
+from tests.scorepad.films import ScriptedWatcher, write_video
+from tests.web.rig import expect, totals, turn_points
+from vision.watching.events import Direction
+from vision.watching.settings import Settings
+
+NEAR, FAR = Direction(180, 0.95), Direction(0, 0.95)
+DROP = """([name, content]) => {
+    const dataTransfer = new DataTransfer();
+    const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+    dataTransfer.items.add(new File([bytes], name, { type: "video/mp4" }));
+    const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+    document.body.dispatchEvent(drop);
+}"""
+
+
+@pytest.fixture
+def film(tmp_path, monkeypatch):
+    def film(script):
+        monkeypatch.setattr(LiveGame, "_new_watcher", lambda _: ScriptedWatcher(script, Settings()))
+        return write_video(tmp_path / "game.mp4", len(script.split()) + 1).read_bytes()
+
+    return film
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_dropped_video_is_played_to_a_winner_with_no_tap_but_the_last(server, open_page, film):
+    video = film("20@180 5@185 5@0 out@5 20@178 20@3 60@181")
+    server.start().live.do(commands.NewGame(players=("Pink", "Blue")))
+    page = open_page(server.address)
+    expect(totals(page)).to_have_text(["0", "0"])
+    page.evaluate(DROP, ["game.mp4", base64.b64encode(video).decode()])
+    page.get_by_role("button", name="Pink: bank 60 and win").click()
+    expect(page.get_by_role("heading", name="Pink wins!")).to_be_visible()
+    expect(totals(page)).to_have_text(["105", "20"])
+
+
+def test_names_a_bank_taken_back_and_a_question(server, open_page):
+    live, hands = server.start("browser").live, server.hands
+    server.film(stand_ins.jpeg())
+    live.do(commands.NewGame(players=("Pink", "<b>Blue")))
+    page = open_page(server.address)
+    pink, blue = (page.get_by_role("slider", name=name) for name in ("Pink", "<b>Blue"))
+    expect(pink).to_have_attribute("aria-valuetext", "not known yet")
+
+    hands.throw(SNOUTER, direction=NEAR)
+    hands.throw(TROTTER, direction=FAR)
+    expect(page.locator(".seat-news p")).to_have_text("Pink banked 10. <b>Blue is up")
+    expect(blue).to_have_attribute("aria-valuetext", "top")
+    assert blue.bounding_box()["y"] < pink.bounding_box()["y"]
+    page.get_by_role("button", name="Take it back").click()
+    expect(turn_points(page)).to_have_text("15")
+    expect(blue).to_have_attribute("aria-valuetext", "not known yet")
+
+    picture = page.locator(".seat-names").bounding_box()
+    pink.drag_to(page.locator(".stage"), target_position={"x": 60, "y": picture["height"] / 2})
+    expect(pink).to_have_attribute("aria-valuetext", "left")
+    until(lambda: abs(live.publisher.latest()["table"]["seats"]["places"][0]["angle"] - 270) < 10)
+
+    for throw in PIG_OUT, TROTTER:
+        hands.throw(throw, direction=Direction(270, 0.95))
+    page.get_by_role("region", name="Who threw that?").get_by_text("<b>Blue", exact=True).click()
+    expect(turn_points(page)).to_have_text("5")
+    expect(page.locator(".seat-news")).to_contain_text("cannot tell")
+
+    page.get_by_role("switch", name="Hands-free").click()
+    expect(pink).to_have_count(0)
+
+
+def test_a_video_waits_at_a_question_mutes_the_camera_and_can_be_stopped(server, film, home):
+    video, live = film("5@180 20?@180 5@0"), server.start().live
+    with httpx.Client(base_url=server.address, trust_env=False, timeout=60) as client:
+
+        def upload(content):
+            return client.post("/api/recording?name=my.mp4", content=content)
+
+        assert "start a game" in upload(video).json()["error"].lower()
+        live.do(commands.NewGame(players=("A", "B")))
+        refusal = upload(b"no video").json()["error"]
+        assert "my.mp4" in refusal
+        assert str(home) not in refusal
+
+        assert upload(video).status_code == 202
+        until(lambda: live.table.question)
+        server.hands.throw(SNOUTER)
+        assert "another video" in upload(video).json()["error"].lower()
+        assert client.get("/api/state").json()["recording"]["name"] == "my.mp4"
+        assert client.get("/api/recording/frame.jpg").content.startswith(b"\xff\xd8")
+        client.delete("/api/recording")
+        assert client.get("/api/state").json()["recording"]["name"] is None
+    live.do(commands.Answer(question=live.table.question.id, throw=TROTTER))
+    assert standing(live.table.game) == ([0, 0], "A", 10)
+    assert live.table.halt is None
+    assert not list((home / "uploads").iterdir())
