@@ -27,7 +27,7 @@ class DemoGame(LiveGame):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__(eyes, None, str(video), clock)
-        self.lookout.do(commands.Mark(pen=pen))
+        self.camera.do(commands.Mark(pen=pen))
         self._watched = False
         self._asked: tuple[str, float] | None = None
 
@@ -35,12 +35,12 @@ class DemoGame(LiveGame):
         self._watched = True
 
     def _holds_video(self) -> bool:
-        return not self._watched or self.lookout.paused or self.table.question is not None
+        return not self._watched or self.camera.paused or self.table.question is not None
 
     def _tick(self) -> None:
         super()._tick()
         question = self.table.question
-        if question is None or self.lookout.paused or not self.lookout.is_recording:
+        if question is None or self.camera.paused or not self.camera.is_recording:
             self._asked = None
         elif self._asked is None or self._asked[0] != question.id:
             self._asked = question.id, self._clock()

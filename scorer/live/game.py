@@ -10,21 +10,21 @@ from pathlib import Path
 
 from scorer.examples.store import ExampleStore
 from scorer.live import commands
+from scorer.live.camera import LiveCamera
+from scorer.live.camera_run import Watching
 from scorer.live.dropped_video import DroppedVideo
 from scorer.live.folder_lock import FolderLock
 from scorer.live.game_examples import GameExamples
-from scorer.live.lookout import Lookout, Watching
 from scorer.live.play_file import migrate_play_file
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Publisher
 from scorer.live.table import ExpectedPhoto, Halt, Table
 from scorer.rules import InvalidMoveError, Setup
-from scorer.storage import GameStore
+from scorer.storage import GameStore, SavedGame
 from vision.cores import threads_for_video
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 from vision.reader import PigReader
-from vision.watching.settings import Settings
 from vision.watching.watcher import Watcher
 
 NOTICING_TIME = 0.4
@@ -37,7 +37,7 @@ class LoadedModel:
     """One model, at work on photos and on video."""
 
     reader: Reader
-    watcher: Watching
+    new_watcher: Callable[[], Watching]
     path: Path | None = None
     """What it was loaded from; None is the bundled model."""
 
@@ -45,7 +45,7 @@ class LoadedModel:
     def load(cls, model: Path | None) -> "LoadedModel":
         """Raises `ModelError`."""
         reader = PigReader(model, threads_for_video())
-        return cls(reader, Watcher(reader, Settings()), model)
+        return cls(reader, partial(Watcher, reader), model)
 
 
 Eyes = LoadedModel
@@ -82,8 +82,10 @@ class LiveGame:
             examples = GameExamples(self.examples, store) if self.examples else None
             self.table = Table(store, preferences, self.publisher, examples)
             report = partial(self.table.see, lag=NOTICING_TIME)
-            self.lookout = Lookout(model.watcher, preferences, self.publisher, report, source)
-            opened.callback(self.lookout.close)
+            self.camera = self.lookout = LiveCamera(
+                model.new_watcher, preferences, self.publisher, report, source, self._game
+            )
+            opened.callback(self.camera.close)
             uploads = folder and folder / "uploads"
             self.video = DroppedVideo(self.table, self.publisher, self._new_watcher, uploads)
             opened.callback(self.video.stop)
@@ -122,13 +124,15 @@ class LiveGame:
     def do(self, command: commands.Command) -> None:
         """Raises `SwineherdError`."""
         if isinstance(command, commands.Mark | commands.UseCamera):
-            self.lookout.do(command)
+            self.camera.do(command)
             return
         before = self.table.game
         self.table.do(command)
         self._pass_on_pause()
+        if isinstance(command, commands.Enter):
+            self.camera.note_manual_throw()
         if isinstance(command, commands.Opening) and self.table.game is not before:
-            self.lookout.rewind()
+            self.camera.rewind()
 
     def photo(self, expected: ExpectedPhoto, content: bytes) -> None:
         """Plays a photo in the place that the table holds for it. Raises `SwineherdError`."""
@@ -140,9 +144,11 @@ class LiveGame:
             )
             raise InvalidMoveError(f"that photo shows {found}; a throw needs exactly two")
         self.table.photographed(expected, reading, picture)
+        self.camera.note_manual_throw()
 
     def use(self, model: LoadedModel) -> None:
-        self.model, self.lookout.watcher = model, model.watcher
+        self.model = model
+        self.camera.use(model.new_watcher)
 
     def greet(self) -> None:
         """Someone has come to look."""
@@ -152,13 +158,13 @@ class LiveGame:
         known = None
         while True:
             self.step()
-            if (trouble := self.lookout.trouble) and trouble != known:
+            if (trouble := self.camera.trouble) and trouble != known:
                 warn(f"{trouble} (the game goes on by hand)")
             known = trouble
 
     def step(self) -> None:
         """Handles one frame, or waits a moment for one."""
-        self.lookout.look(hold=self._holds_video())
+        self.camera.look(hold=self._holds_video())
         if self._clock() - self._ticked >= _TICK:
             self._ticked = self._clock()
             self._tick()
@@ -167,14 +173,17 @@ class LiveGame:
         self._opened.close()
 
     def _new_watcher(self) -> Watcher:
-        return Watcher(PigReader(self.model.path, threads_for_video()), Settings())
+        return Watcher(PigReader(self.model.path, threads_for_video()))
 
     def _pass_on_pause(self) -> None:
         """A camera that is being tried for a new game still shows what it reads."""
         with self._pausing:
             paused = self.table.halt in (Halt.PAUSED, Halt.TEACHING, Halt.RECORDING)
-            if paused != self.lookout.paused:
-                self.lookout.do(commands.Pause(paused=paused))
+            if paused != self.camera.paused:
+                self.camera.do(commands.Pause(paused=paused))
+
+    def _game(self) -> SavedGame | None:
+        return self.table.game
 
     def _holds_video(self) -> bool:
         return False
@@ -182,5 +191,5 @@ class LiveGame:
     def _tick(self) -> None:
         self.table.tick()
         self._pass_on_pause()
-        if self.table.game is None and self.lookout.has_ended:
-            self.lookout.rewind()  # Until the names are in, a video serves for setting up.
+        if self.table.game is None and self.camera.has_ended:
+            self.camera.rewind()  # Until the names are in, a video serves for setting up.

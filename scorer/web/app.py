@@ -26,7 +26,7 @@ def create_app(
     app.mount("/static", static_files())
     for router in (
         table.routes(live),
-        camera.routes(live.lookout),
+        camera.routes(live.camera),
         history.routes(live.table),
         video_upload.routes(live.video),
         teaching.routes(training),
@@ -39,7 +39,7 @@ def create_app(
     def page() -> FileResponse:
         return FileResponse(STATIC / "play.html", media_type="text/html")
 
-    lan = invitation and {"link": invitation.link, "secure_link": invitation.secure_link}
+    lan = invitation and invitation.as_json()
     about = {"api": API_VERSION, "run": secrets.token_hex(4), "demo": live.is_demo, "lan": lan}
     live.publisher.post("server", about)
     return app

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from scorer.live.lookout import CameraTakenError
+from scorer.live.camera import CameraTakenError
 from scorer.live.moves import ConflictError
 from scorer.rules import IllegalMoveError
 from scorer.storage import NoSuchGameError, StorageError

@@ -112,6 +112,14 @@ class Guard:
         return sending
 
 
+def is_own_computer(request: HTTPConnection) -> bool:
+    """Whether it comes from this computer, by the loopback or by its own network address."""
+    client, server = request.client, request.scope.get("server")
+    if client is None or not _is_address(client.host):
+        return False
+    return ipaddress.ip_address(client.host).is_loopback or client.host == (server or [""])[0]
+
+
 def _is_address(name: str) -> bool:
     try:
         ipaddress.ip_address(name)

@@ -46,10 +46,11 @@ def hosting(
             listener = stack.enter_context(listen(host, [*_ports_from(door.port + 1), 0]))
             doors.append(secure := Door(listener, certificate))
             access = Access(secret, lan.host_names())
-            ours = addresses[0] if addresses else LOOPBACK
-            invitation = lan.Invitation(ours, door.port, secure.port, secret)
+            ours, *others = addresses or [LOOPBACK]
+            invitation = lan.Invitation(ours, door.port, secure.port, secret, tuple(others))
             address += f"?key={secret}"
         stack.enter_context(serving(create_app(live, training, invitation), access, doors))
+        live.serving_at(f"http://{LOOPBACK}:{door.port}/")
         yield Hosted(address, invitation)
 
 

@@ -17,9 +17,16 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from scorer.web.routing_table import default_routes
+
 _VIRTUAL = re.compile(
-    r"docker|br-|bridge|veth|virbr|vbox|virtualbox|vmnet|vmware|u?tun|tap|wg|tailscale|zt", re.I
+    r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap|ppp|ipsec|wg|zt)"
+    r"|virtual|vmware|vpn|wireguard|tailscale|zerotier|nordlynx|mullvad|warp|\*",
+    re.I,
 )
+"""Names of tunnels and of virtual machines' cards. Windows puts a star in a hotspot's."""
+_SHARED_OUT = tuple(map(ipaddress.IPv4Network, ["192.168.56.0/24", "192.168.137.0/24"]))
+"""VirtualBox's own network, and a Windows hotspot's, whose cards have ordinary names."""
 _LIFETIME = dt.timedelta(days=390)  # Apple's systems refuse certificates that last much longer.
 
 
@@ -31,6 +38,20 @@ class Invitation:
     port: int
     secure_port: int
     secret: str = field(repr=False)
+    others: tuple[str, ...] = ()
+    """This computer's other addresses, in case `address` is on the wrong network."""
+
+    @property
+    def advice(self) -> str:
+        return (
+            "If a phone cannot connect: put it on the same Wi-Fi (not a guest network), turn off "
+            f"any VPN, and let Python through this computer's firewall on ports {self.port} and "
+            f"{self.secure_port}."
+        )
+
+    def as_json(self) -> dict[str, object]:
+        links = {"link": self.link, "secure_link": self.secure_link}
+        return links | {"others": self.others, "advice": self.advice}
 
     @property
     def is_local(self) -> bool:
@@ -54,9 +75,13 @@ def addresses() -> list[str]:
         for entry in entries
         if name in up and entry.family == socket.AF_INET
     ]
+    routed = default_routes()
     found.sort(
         key=lambda pair: (
-            bool(_VIRTUAL.match(pair[0])),
+            # A VPN takes over the default route, and phones are not on it.
+            bool(_VIRTUAL.search(pair[0])),
+            routed.isdisjoint(map(str, pair)),
+            any(pair[1] in network for network in _SHARED_OUT),
             pair[1].is_link_local,
             not pair[1].is_private,
             not str(pair[1]).startswith("192.168."),

@@ -65,7 +65,13 @@ def serving(app: ASGIApp, access: Access, doors: Sequence[Door]) -> Iterator[Non
         pairs = zip(servers, doors, strict=True)
         await asyncio.gather(*(server.serve([door.socket]) for server, door in pairs))
 
-    thread = threading.Thread(target=lambda: asyncio.run(serve()), name="server", daemon=True)
+    def run() -> None:
+        # Windows' usual loop closes the listening socket when a client resets during accept
+        # (CPython issue 93821). This one carries on.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(serve())
+
+    thread = threading.Thread(target=run, name="server", daemon=True)
     thread.start()
     try:
         while not all(server.started for server in servers):

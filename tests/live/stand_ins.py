@@ -102,9 +102,12 @@ class Watcher:
         self.frames.append(frame.time)
         return [self.script.popleft()] if self.script else []
 
+    def interrupt(self):
+        return []
+
     def finish(self):
         return []
 
 
 def eyes():
-    return LoadedModel(Reader(), Watcher())
+    return LoadedModel(Reader(), Watcher)

@@ -152,7 +152,7 @@ def test_a_phone_joins_by_the_secret_and_is_led_to_https(server, open_page, home
 def test_setting_up_the_camera(server, open_page):
     live = server.start("browser").live
     server.film(stand_ins.jpeg())
-    live.eyes.watcher.view = events.View(events.Phase.READY, advice=(events.Advice.TOO_DARK,))
+    live.camera.watcher.view = events.View(events.Phase.READY, advice=(events.Advice.TOO_DARK,))
     page = open_page(server.address)
     expect(page.get_by_text("The picture is dark")).to_be_visible()
     expect(page.locator(".stage canvas")).to_have_attribute("width", "320")

@@ -65,7 +65,7 @@ def play(
     from scorer.home import home
     from scorer.live.commands import Mark
     from scorer.live.demo import DemoGame
-    from scorer.live.game import Eyes, LiveGame
+    from scorer.live.game import LiveGame, LoadedModel
     from scorer.live.training_service import TrainingService
     from scorer.models import chosen_model
     from scorer.web.hosting import hosting
@@ -79,10 +79,12 @@ def play(
         target = target or script.target
     setup = None if players is None else _setup(players, target, final_round, hog_call)
     with until_interrupted(), ExitStack() as stack:
-        eyes = Eyes.load(chosen_model(model))
+        loaded = LoadedModel.load(chosen_model(model))
         folder = Path(stack.enter_context(TemporaryDirectory())) if demo else home()
         live = (
-            DemoGame(eyes, script.video, script.pen) if script else LiveGame(eyes, folder, source)
+            DemoGame(loaded, script.video, script.pen)
+            if script
+            else LiveGame(loaded, folder, source)
         )
         stack.callback(live.close)
         training = stack.enter_context(closing(TrainingService(live)))
@@ -119,4 +121,8 @@ def _announce(hosted: "Hosted") -> None:
         sys.stdout.flush()
         if invitation.is_local:
             warn("this computer is on no network, so no other device can join")
+        else:
+            if invitation.others:
+                print(f"This computer's other addresses: {', '.join(invitation.others)}")
+            print(invitation.advice, file=sys.stderr, flush=True)
     print("Swineherd is running. Press Ctrl-C to stop.", file=sys.stderr, flush=True)

@@ -14,19 +14,24 @@ from fastapi import (
     WebSocket,
     WebSocketDisconnect,
 )
+from pydantic import BaseModel, StringConstraints
 from starlette.concurrency import run_in_threadpool
 
-from scorer.live.bulletin import Json
-from scorer.live.lookout import GIVEN, Lookout
+from scorer.live.camera import LiveCamera
+from scorer.live.publisher import Json
+from scorer.web.guard import is_own_computer
 from vision.cameras.frame import Frame
-from vision.cameras.listing import list_cameras
 
 _WIDTHS = (640, 960, 1280)
-_GLANCE = 0.02
-_GLANCES = 50
+_POLL_SECONDS = 0.02
+_POLLS = 50
 
 
-def routes(lookout: Lookout) -> APIRouter:
+class _NewStream(BaseModel):
+    url: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+
+
+def routes(camera: LiveCamera) -> APIRouter:
     router = APIRouter()
 
     @lru_cache(maxsize=len(_WIDTHS))  # Devices of a size share one encoding.
@@ -34,15 +39,23 @@ def routes(lookout: Lookout) -> APIRouter:
         return frame.jpeg(width)
 
     @router.get("/cameras")
-    def cameras() -> Json:
-        found = [{"source": str(number), "name": name} for number, name, _ in list_cameras()]
-        if lookout.given_name:
-            found.insert(0, {"source": GIVEN, "name": lookout.given_name})
-        return {"cameras": found}
+    def cameras(request: Request) -> Json:
+        return {"cameras": camera.sources(), "may_add_streams": is_own_computer(request)}
+
+    @router.post("/streams", status_code=204)
+    async def add_stream(request: Request) -> None:
+        _require_own_computer(request)
+        stream = _NewStream.model_validate_json(await request.body())
+        await run_in_threadpool(camera.add_stream, stream.url)
+
+    @router.delete("/streams/{identity}", status_code=204)
+    def remove_stream(request: Request, identity: str) -> None:
+        _require_own_computer(request)
+        camera.remove_stream(identity)
 
     @router.get("/camera/frame")
     def still() -> Response:
-        frame = lookout.frame
+        frame = camera.frame
         if frame is None:
             raise HTTPException(404, "The camera has no picture.")
         return Response(frame.jpeg(), 200, {"cache-control": "no-store"}, "image/jpeg")
@@ -51,7 +64,7 @@ def routes(lookout: Lookout) -> APIRouter:
     async def push(
         request: Request, device: Annotated[str, Query(max_length=200)], time: float | None = None
     ) -> None:
-        lookout.push(device, await request.body(), time)
+        await run_in_threadpool(camera.push, device, await request.body(), time)
 
     @router.websocket("/camera/video")
     async def video(socket: WebSocket) -> None:
@@ -60,7 +73,7 @@ def routes(lookout: Lookout) -> APIRouter:
         sent = None
         with suppress(WebSocketDisconnect, RuntimeError):
             while (message := await socket.receive())["type"] != "websocket.disconnect":
-                if frame := await _frame_after(lookout, sent):
+                if frame := await _frame_after(camera, sent):
                     sent = frame
                     width = _width(message.get("text") or "")
                     await socket.send_bytes(await run_in_threadpool(jpeg, frame, width))
@@ -70,12 +83,18 @@ def routes(lookout: Lookout) -> APIRouter:
     return router
 
 
-async def _frame_after(lookout: Lookout, sent: Frame | None) -> Frame | None:
-    for _ in range(_GLANCES):
-        frame = lookout.frame
+def _require_own_computer(request: Request) -> None:
+    """A guest must not make this computer connect to an address of the guest's choosing."""
+    if not is_own_computer(request):
+        raise HTTPException(403, "Streams are added on the computer that runs the game.")
+
+
+async def _frame_after(camera: LiveCamera, sent: Frame | None) -> Frame | None:
+    for _ in range(_POLLS):
+        frame = camera.frame
         if frame is not None and frame is not sent:
             return frame
-        await asyncio.sleep(_GLANCE)
+        await asyncio.sleep(_POLL_SECONDS)
     return None
 
 

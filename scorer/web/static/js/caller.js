@@ -5,6 +5,7 @@ import { $ } from "./dom.js";
 import { toast } from "./notices.js";
 import { announce, state } from "./state.js";
 
+const GESTURES = ["click", "keydown"];
 let heard = null;
 
 export const caller = {
@@ -17,6 +18,14 @@ export const caller = {
     announce();
   },
 };
+
+// iOS speaks only once speech has started inside a tap, and a reload forgets that it has.
+function unlockSpeech() {
+  if (!caller.on || !caller.available) return;
+  speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+  for (const event of GESTURES) document.removeEventListener(event, unlockSpeech, true);
+}
+for (const event of GESTURES) document.addEventListener(event, unlockSpeech, true);
 
 function speak(text) {
   if (!caller.available) return;

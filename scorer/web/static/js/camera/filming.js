@@ -1,11 +1,15 @@
 // Makes this device the camera, by sending its frames to the server as JPEG files.
 
 import { request, send } from "../api.js";
+import { recall, remember } from "../device.js";
 import { h } from "../dom.js";
 import { openDialog, toast } from "../notices.js";
 import { announce, state } from "../state.js";
 
 const FRAME_MS = 50;
+const BEHIND_MS = 1200;
+const LONGEST_WAIT_MS = 4000;
+const MOST_WAITING = 40;
 const LONGEST_SIDE = 1280;
 const TROUBLES = {
   NotAllowedError: "The browser may not use the camera. Allow it in this site's settings.",
@@ -13,15 +17,23 @@ const TROUBLES = {
   NotReadableError: "The camera is busy. Close other programs that use it.",
 };
 
+const randomName = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 // A tab keeps its name through a reload, and so carries on filming.
-const device = (window.name ||= crypto.getRandomValues(new Uint32Array(2)).join("-"));
+const tab = (window.name ||= randomName());
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let film = null;
 
 export const isFilming = () => film !== null;
 
 export function resumeFilming() {
-  if (state.camera.source === "browser" && state.camera.device === device) startFilming();
+  if (state.camera.source === "browser" && state.camera.device.endsWith(`#${tab}`)) startFilming();
+}
+
+/** The server keeps marks and mirroring for each browser and lens: what comes before the `#`. */
+function deviceName(track) {
+  const browser = recall("browser") ?? randomName();
+  remember("browser", browser);
+  return `${browser}/${track.label.replaceAll("#", "").slice(0, 100)}#${tab}`;
 }
 
 export async function startFilming(lens) {
@@ -29,6 +41,7 @@ export async function startFilming(lens) {
   stopFilming();
   const mine = (film = {
     lens,
+    waiting: [],
     video: h("video", { class: "unseen", playsinline: true, "aria-hidden": "true" }),
   });
   document.body.append(mine.video);
@@ -38,8 +51,11 @@ export async function startFilming(lens) {
     toast(TROUBLES[error.name] ?? `The camera did not start: ${error.message}`);
     return stopFilming(mine);
   }
-  if (film === mine && (await send({ type: "camera", source: "browser", device })))
-    await sendFrames(mine);
+  mine.device = deviceName(mine.track);
+  if (film === mine && (await send({ type: "camera", source: "browser", device: mine.device }))) {
+    if (lens) remember("lens", lens);
+    await Promise.race([takeFrames(mine), sendFrames(mine)]);
+  }
   stopFilming(mine);
 }
 
@@ -62,7 +78,9 @@ export async function nextLens() {
 }
 
 async function openLens(mine) {
-  const which = mine.lens ? { deviceId: { exact: mine.lens } } : { facingMode: "environment" };
+  const last = recall("lens");
+  const usual = last ? { deviceId: last } : { facingMode: "environment" };
+  const which = mine.lens ? { deviceId: { exact: mine.lens } } : usual;
   const stream = await navigator.mediaDevices.getUserMedia({
     video: { ...which, width: 1280, height: 720 },
   });
@@ -71,27 +89,48 @@ async function openLens(mine) {
   await mine.video.play();
 }
 
-/** One frame is encoded while the one before travels, and they arrive in order. */
-async function sendFrames(mine) {
+/** Frames are taken at an even pace whatever the network does, and each carries its own time. */
+async function takeFrames(mine) {
   const canvas = h("canvas");
-  let travelling = null;
   while (film === mine) {
     if (mine.track.readyState === "ended") await openLens(mine).catch(() => pause(2000));
     const time = performance.now();
-    const jpeg = await grab(mine, canvas);
-    const refusal = await travelling;
-    if (refusal?.status === 409)
-      return film === mine && toast("Another camera has taken over.", "note");
-    if (refusal) await pause(1000);
-    const address = `/camera/frame?device=${encodeURIComponent(device)}&time=${time / 1000}`;
-    travelling =
-      jpeg && !refusal
-        ? request(address, "POST", jpeg).then(
-            () => null,
-            (error) => error,
-          )
-        : null;
+    const jpeg = grab(mine, canvas);
+    if (jpeg) enqueue(mine.waiting, { time, jpeg });
     await pause(time + FRAME_MS - performance.now());
+  }
+}
+
+/** On a slow network the frames thin out evenly. Those of an outage are given up. */
+function enqueue(waiting, frame) {
+  waiting.push(frame);
+  while (frame.time - waiting[0].time > LONGEST_WAIT_MS) waiting.shift();
+  if (waiting.length <= MOST_WAITING) return;
+  const spans = waiting.slice(2).map(({ time }, n) => time - waiting[n].time);
+  waiting.splice(1 + spans.indexOf(Math.min(...spans)), 1);
+}
+
+/** One at a time, so that they arrive in order. */
+async function sendFrames(mine) {
+  let sentUpTo = 0;
+  while (film === mine) {
+    const frame = mine.waiting.shift();
+    if (!frame) {
+      await pause(FRAME_MS / 5);
+      continue;
+    }
+    // Well behind, skip the more frames the further behind, until the network has caught up.
+    const late = performance.now() - frame.time;
+    if (late > BEHIND_MS && frame.time - sentUpTo < late / 12) continue;
+    sentUpTo = frame.time;
+    const query = new URLSearchParams({ device: mine.device, time: frame.time / 1000 });
+    const patience = AbortSignal.timeout?.(2 * LONGEST_WAIT_MS);
+    try {
+      await request(`/camera/frame?${query}`, "POST", frame.jpeg, patience);
+    } catch ({ status }) {
+      if (status === 409) return film === mine && toast("Another camera has taken over.", "note");
+      await pause(500);
+    }
   }
 }
 

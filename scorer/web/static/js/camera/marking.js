@@ -24,6 +24,7 @@ export function mark(stage, name, start, done) {
     target.addEventListener(event, handle, { signal: listening.signal });
   let region = start;
   let corner = null;
+  let dragged = false;
 
   function show(changed) {
     region = changed;
@@ -39,19 +40,26 @@ export function mark(stage, name, start, done) {
 
   on(stage.overlay, "pointerdown", (event) => {
     corner = stage.locate(event);
+    dragged = false;
     stage.overlay.setPointerCapture(event.pointerId);
   });
   on(stage.overlay, "pointermove", (event) => {
     if (!corner) return;
+    dragged = true;
     const [xs, ys] = stage
       .locate(event)
       .map((here, axis) => [here, corner[axis]].sort((a, b) => a - b));
     show({ left: xs[0], right: xs[1], top: ys[0], bottom: ys[1] });
   });
   on(stage.overlay, "pointerup", () => {
+    const isMarked = corner && dragged && fits(region);
     corner = null;
-    if (fits(region)) finish(region);
+    if (isMarked) finish(region);
     else show(start);
+  });
+  on(stage.overlay, "pointercancel", () => {
+    corner = null;
+    show(start);
   });
   on(document, "keydown", (event) => {
     if (event.key === "Escape") finish(null);

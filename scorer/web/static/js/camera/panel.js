@@ -7,6 +7,7 @@ import { state } from "../state.js";
 import { isFilming, nextLens, startFilming, stopFilming } from "./filming.js";
 import { mark } from "./marking.js";
 import { createStage, REGIONS } from "./stage.js";
+import { manageStreams } from "./streams.js";
 
 const FIRST_GUESS = {
   area: { left: 0.1, top: 0.1, right: 0.9, bottom: 0.9 },
@@ -17,22 +18,27 @@ const HINTS = {
   pen: "Set both pigs down inside it to bank, hands-free.",
 };
 
+const isPaused = () => state.table.halt === "paused";
+
 export function cameraPanel() {
   const stage = createStage();
   const sources = h("div", { class: "row" });
   const regions = h("div", { class: "regions" });
   let cameras = [];
   let marking = null;
+  let choicesMade = 0;
 
   async function list() {
     cameras = (await told(request("/cameras")))?.cameras ?? cameras;
     update();
   }
 
-  function choose(source) {
-    if (source === "browser") return startFilming();
-    stopFilming();
-    send({ type: "camera", source });
+  /** The list goes back to the camera in use, until the server says that it has changed. */
+  async function choose(source) {
+    if (source === "browser") startFilming();
+    else if (await send({ type: "camera", source })) stopFilming();
+    choicesMade += 1;
+    update();
   }
 
   function toggleMarking(name) {
@@ -48,14 +54,16 @@ export function cameraPanel() {
     update();
   }
 
-  function sourceControls({ source, mirror, mirrored, paused }) {
+  function sourceControls({ source, id, name, mirror, mirrored }) {
     const known = [
       ...cameras,
-      { source: "browser", name: "A browser's camera" },
-      { source: "none", name: "No camera" },
+      { id: "browser", name: "A browser's camera" },
+      { id: "none", name: "No camera" },
     ];
-    if (!known.some((camera) => camera.source === source)) {
-      known.unshift({ source, name: source === "given" ? "The video" : `Camera ${source}` });
+    const chosen = source === "browser" ? source : id;
+    if (!known.some((camera) => camera.id === chosen)) {
+      const unlisted = /^\d\d?$/.test(source) ? `Camera ${source}` : "The video";
+      known.unshift({ id, name: name ?? unlisted });
     }
     const mirrors = {
       auto: mirrored ? "Mirrored (detected)" : "Detect mirroring",
@@ -72,7 +80,7 @@ export function cameraPanel() {
           onchange: ({ target }) => choose(target.value),
         },
         known.map((camera) =>
-          h("option", { value: camera.source, selected: camera.source === source }, camera.name),
+          h("option", { value: camera.id, selected: camera.id === chosen }, camera.name),
         ),
       ),
       h(
@@ -85,7 +93,7 @@ export function cameraPanel() {
           h("option", { value, selected: value === mirror }, text),
         ),
       ),
-      paused &&
+      isPaused() &&
         h(
           "button",
           { class: "primary", onclick: () => send({ type: "pause", paused: false }) },
@@ -95,6 +103,7 @@ export function cameraPanel() {
       isFilming()
         ? h("button", { onclick: nextLens }, icon("camera"), "Switch lens")
         : h("button", { onclick: () => startFilming() }, icon("phone"), "Use this device's camera"),
+      h("button", { class: "quiet", onclick: () => manageStreams(list) }, "Network camera…"),
     ];
   }
 
@@ -138,7 +147,7 @@ export function cameraPanel() {
     stage.update();
     redraw(
       sources,
-      [cameras, camera.source, camera.mirror, camera.mirrored, camera.paused, isFilming()],
+      [cameras, camera.id, camera.mirror, camera.mirrored, isPaused(), isFilming(), choicesMade],
       () => sourceControls(camera),
     );
     redraw(regions, [camera.area, camera.pen, camera.has_picture, marking?.name], () =>

@@ -47,17 +47,16 @@ export function createStage(blank) {
       if (camera.has_picture) stopVideo ??= showVideo(canvas, stage.update);
       else stage.leave();
       element.classList.toggle("dark", !camera.has_picture);
-      element.classList.toggle("dimmed", camera.paused || !live);
+      const teaching = state.table.halt === "teaching";
+      element.classList.toggle("dimmed", (camera.paused && !teaching) || !live);
       element.style.setProperty("--shape", canvas.width / canvas.height);
       overlay.setAttribute("viewBox", `0 0 ${WIDTH} ${height()}`);
       status.dataset.phase = live ? (camera.paused ? "paused" : camera.phase) : camera.state;
-      const doing = live
-        ? camera.paused
-          ? "Camera paused"
-          : camera.doing
-        : sentence(camera.message);
+      const resting = teaching ? "Not scoring while you teach" : "Camera paused";
+      const doing = live ? (camera.paused ? resting : camera.doing) : sentence(camera.message);
       redraw(status, doing, () => doing);
-      redraw(tips, camera.advice, () => camera.advice.map(({ text }) => h("li", {}, text)));
+      const advice = [camera.warning, ...camera.advice.map(({ text }) => text)].filter(Boolean);
+      redraw(tips, advice, () => advice.map((text) => h("li", {}, text)));
       redraw(
         overlay,
         [camera.pigs, camera.ignored, camera.area, camera.pen, camera.size, height()],

@@ -37,6 +37,9 @@ export function invite() {
             lan.secure_link,
             true,
           ),
+          h("p", { class: "muted" }, lan.advice),
+          lan.others?.length > 0 &&
+            h("p", { class: "muted" }, `This computer's other addresses: ${lan.others.join(", ")}`),
         ]
       : h(
           "p",

@@ -2,7 +2,8 @@ import itertools
 
 import pytest
 
-from scorer.live import commands, demo, lookout
+from scorer.live import camera as live_camera
+from scorer.live import commands, demo
 from scorer.live.demo import DemoGame
 from scorer.rules import OINKER, Setup
 from tests.live import stand_ins
@@ -16,11 +17,11 @@ PEN = Region(0.5, 0.5, 1, 1)
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(lookout, "_WAIT", 0.001)
+    monkeypatch.setattr(live_camera, "_WAIT", 0.001)
 
 
 def camera(live):
-    return live.bulletin.latest()["camera"]
+    return live.publisher.latest()["camera"]
 
 
 def step_until(live, done):
@@ -35,13 +36,13 @@ def test_a_browsers_frames_reach_the_watcher_and_its_throws_the_game(live):
     live.do(commands.UseCamera(source="browser", device="phone"))
     live.step()
     shown = events.Shown(0, 1, stand_ins.reading(SNOUTER), stand_ins.pixels())
-    live.eyes.watcher.script.append(shown)
-    live.lookout.push("phone", jpeg(), 1.0)
+    live.camera.watcher.script.append(shown)
+    live.camera.push("phone", jpeg(), 1.0)
     live.step()
     assert live.table.game.state.turn_points == 10
     assert (camera(live)["state"], camera(live)["has_picture"]) == ("live", True)
-    with pytest.raises(lookout.CameraTakenError):
-        live.lookout.push("laptop", jpeg(), 1.0)
+    with pytest.raises(live_camera.CameraTakenError):
+        live.camera.push("laptop", jpeg(), 1.0)
 
 
 @pytest.mark.parametrize("source", ["game.mp4", "rtsp://localhost/pigs", "given", "100", ""])
@@ -57,12 +58,25 @@ def test_the_camera_and_its_marks_are_remembered(start, live):
     live.do(commands.Mark(mirror="yes"))
     again = start(source=None)
     again.do(commands.Pause(paused=True))
-    again.lookout.push("phone", jpeg(), None)
+    again.camera.push("phone", jpeg(), None)
     again.step()
-    watcher = again.eyes.watcher
+    watcher = again.camera.watcher
     assert (watcher.settings.pen, watcher.settings.mirror, watcher.paused) == (PEN, "yes", True)
     again.do(commands.UseCamera(source="none"))
     assert camera(again)["pen"] is None
+
+
+def test_each_browser_has_its_own_marks_and_each_source_a_new_watcher(live):
+    watchers = []
+    for device, mirror in ("phone#1", "yes"), ("laptop#1", "no"):
+        live.do(commands.UseCamera(source="browser", device=device))
+        live.step()
+        assert camera(live)["mirror"] == "auto"
+        live.do(commands.Mark(mirror=mirror))
+        watchers.append(live.camera.watcher)
+    live.do(commands.UseCamera(source="browser", device="phone#2"))
+    assert camera(live)["mirror"] == "yes"
+    assert watchers[0] is not watchers[1]
 
 
 def test_one_videos_marks_do_not_apply_to_another(start, tmp_path):
@@ -74,16 +88,16 @@ def test_one_videos_marks_do_not_apply_to_another(start, tmp_path):
 def test_a_lost_camera_is_named_and_the_game_goes_on_by_hand(live, monkeypatch):
     live.do(commands.UseCamera(source="browser"))
     live.step()
-    live.lookout.push("phone", jpeg(), None)
+    live.camera.push("phone", jpeg(), None)
     live.step()
     lost = CameraStatus(CameraState.UNPLUGGED, "It is unplugged")
     with monkeypatch.context() as patch:
-        patch.setattr(lookout.PushedSource, "status", lost)
+        patch.setattr(live_camera.PushedSource, "status", lost)
         live.step()
         assert (camera(live)["message"], camera(live)["has_picture"]) == (lost.message, False)
-        assert live.lookout.trouble == lost.message
+        assert live.camera.trouble == lost.message
         live.do(commands.Enter(throw=SNOUTER))
-    live.lookout.push("phone", jpeg(), None)
+    live.camera.push("phone", jpeg(), None)
     live.step()
     assert (camera(live)["state"], live.table.game.state.turn_points) == ("live", 10)
 
@@ -91,8 +105,8 @@ def test_a_lost_camera_is_named_and_the_game_goes_on_by_hand(live, monkeypatch):
 def test_a_fault_in_the_watcher_does_not_end_the_game(live, monkeypatch):
     live.do(commands.UseCamera(source="browser"))
     live.step()
-    monkeypatch.setattr(live.eyes.watcher, "see", lambda frame: 1 / 0)
-    live.lookout.push("phone", jpeg(), None)
+    monkeypatch.setattr(live.camera.watcher, "see", lambda frame: 1 / 0)
+    live.camera.push("phone", jpeg(), None)
     live.step()
     assert camera(live)["state"] == "failed"
 
@@ -102,8 +116,23 @@ def test_a_video_starts_again_for_each_new_game(start, tmp_path):
     for _ in range(2):
         live.do(commands.NewGame(players=("A",)))
         live.step()
-        step_until(live, lambda: live.lookout.has_ended)
-    assert live.eyes.watcher.frames == pytest.approx([0, 0.1, 0, 0.1])
+        step_until(live, lambda: live.camera.has_ended)
+        assert live.camera.watcher.frames == pytest.approx([0, 0.1])
+
+
+def test_a_restart_goes_on_in_a_video_from_the_last_throw_counted(start, tmp_path):
+    video = str(stand_ins.video(tmp_path / "pigs.avi", frames=4))
+    live = start(video)
+    live.seat(Setup(("A", "B")))
+    live.step()
+    shown = events.Shown(0.15, 1, stand_ins.reading(SNOUTER), stand_ins.pixels())
+    live.camera.watcher.script.append(shown)
+    step_until(live, lambda: live.camera.has_ended)
+    again = start(video)
+    again.seat(Setup(("A", "B")))
+    step_until(again, lambda: again.camera.has_ended)
+    assert again.camera.watcher.frames == pytest.approx([0.2, 0.3])
+    assert again.table.game.state.turn_points == 10
 
 
 def test_the_demo_waits_for_a_viewer_answers_itself_and_leaves_no_trace(home, tmp_path):
@@ -113,12 +142,12 @@ def test_the_demo_waits_for_a_viewer_answers_itself_and_leaves_no_trace(home, tm
     live.seat(Setup(("A", "B")))
     for _ in range(200):
         live.step()
-    assert len(live.eyes.watcher.frames) == 1
+    assert len(live.camera.watcher.frames) == 1
     live.greet()
     Hands(live.table).throw(OINKER)
     step_until(live, lambda: live.table.game.state.current == 1)
-    assert len(live.eyes.watcher.frames) == 1
-    step_until(live, lambda: live.lookout.has_ended)
+    assert len(live.camera.watcher.frames) == 1
+    step_until(live, lambda: live.camera.has_ended)
     live.close()
-    assert live.eyes.watcher.settings.pen == PEN
+    assert live.camera.watcher.settings.pen == PEN
     assert list(home.iterdir()) == []
