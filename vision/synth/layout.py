@@ -71,12 +71,15 @@ def side_by_side(rng: Rng, first: ToyPig, second: ToyPig, slack: float) -> Layou
 
 def leaning(rng: Rng, first: ToyPig, second: ToyPig) -> Layout:
     """The second pig tipped up and propped on the first, with part of it still on the table."""
-    way = _any_way(rng)
-    if rng.random() < 0.35:
-        # As people pose an Oinker: forefeet up on the other pig.
+    way, pick = _any_way(rng), rng.random()
+    if pick < 0.55:
+        # As people pose an Oinker: forefeet up on the other pig, or sitting up beside it.
         heading = float(np.arctan2(-way[1], -way[0])) + rng.normal(0, 0.3)
         second = ToyPig.resting(second.mould, second.paint, Pose.TROTTER, heading)
-    tipped = turn_matrix(np.cross((0, 0, 1), way) * rng.uniform(0.25, 1.1)) @ second.rotation
+    tip = rng.uniform(1.1, 1.7) if pick < 0.25 else rng.uniform(0.25, 1.1)
+    tipped = turn_matrix(np.cross((0, 0, 1), way) * tip) @ second.rotation
+    if pick < 0.25:
+        tipped = turn_matrix((0, 0, rng.normal(0, 1.2))) @ tipped
     upright = ToyPig.lowered(second.mould, second.paint, -tipped[2], 0, None)
     spin = tipped @ upright.rotation.T
     second = supported(replace(upright, rotation=tipped, position=spin @ upright.position))

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.anatomy import LANDMARKS, OPPOSITES, turn_matrix
-from vision.arrays import Floats, Pixels
+from vision.arrays import Floats, Mask, Pixels
 from vision.networks.crops import BEYOND, CROP, MARGIN, WIDE, Square
 from vision.networks.heads import IN_A_MIRROR, MASK, NO_PIG
 from vision.reading import Box
@@ -24,6 +24,7 @@ from vision.training.scenes import ClosePairs, Scene, Subject, close_up, decoy, 
 UNKNOWN = -100
 """PyTorch's label for what the loss should pass over."""
 _STAY = np.zeros(2)
+_CROP_POINTS = np.dstack(np.meshgrid(*[np.arange(CROP) + 0.5] * 2)) / CROP
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,7 +223,7 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     webcam = rng.random() < (0.3 if len(scene.subjects) > 1 else 0.58)
     coarse = webcam or rng.random() < 0.25
     size = int(log_uniform(rng, 35, 105) if coarse else rng.uniform(96, 128))
-    source = scene.pixels
+    source, unpadded = scene.pixels, square
     if not scene.real:
         # A rendering's own edge would tell rendered from real.
         pad = int(square.side * 0.4)
@@ -246,4 +247,15 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     elif pick < 0.17:
         for edge in rng.choice(4, rng.integers(1, 4), replace=False):
             np.rot90(pixels, edge)[: int(CROP * rng.triangular(0, 0.05, 0.3))] = BEYOND
+    elif pick < 0.25 and scene.subjects:
+        pixels[_outside_a_close_up(rng, scene, unpadded)] = BEYOND
     return pixels
+
+
+def _outside_a_close_up(rng: Rng, scene: Scene, square: Square) -> Mask:
+    """Where the crop would be beyond a picture that the pigs fill."""
+    edges = np.array([subject.box for subject in scene.subjects])
+    margins = rng.uniform(-0.04, 0.12, (2, 2)) * scene.subjects[0].box.side
+    points = square.to_picture(_CROP_POINTS)
+    low, high = edges[:, :2].min(axis=0) - margins[0], edges[:, 2:].max(axis=0) + margins[1]
+    return np.asarray(((points < low) | (points > high)).any(axis=-1))
