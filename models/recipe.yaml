@@ -6,6 +6,6 @@ backdrops: # Debian: tuxpaint-stamps-default, mate-backgrounds, lomiri-wallpaper
   - /usr/share/tuxpaint/stamps
   - /usr/share/backgrounds
 detector: {steps: 3600, batch: 24, learning_rate: 0.0005, decay: 0.8, real_share: 0.08}
-classifier: {steps: 5000, batch: 48, learning_rate: 0.0012, decay: 0.75, real_share: 0.11}
+classifier: {steps: 8400, batch: 48, learning_rate: 0.0012, decay: 0.75, real_share: 0.11}
 judge_pairs: 1200
 calibration_throws: 480
