@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 VERBOSE_HELP = "Say what is decided, and why, on standard error."
 _SAME_FORMAT = {"table": "text", "text": "table"}
@@ -34,10 +34,8 @@ class PlainCommand(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
-        be_verbose("--verbose" in args[:end])
-        options = [word for word in args[:end] if word != "--verbose"]
         try:
-            return super().parse_args(ctx, [*self._in_own_words(options), *args[end:]])
+            return super().parse_args(ctx, _in_own_words(self.params, args[:end]) + args[end:])
         except typer.BadParameter as error:
             for jargon, plain in _JARGON.items():
                 error.message = re.sub(jargon, plain, error.message)
@@ -49,37 +47,65 @@ class PlainCommand(TyperCommand):
         return ["[OPTIONS]", *(name if required else f"[{name}]" for name, required in names)]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        arguments, options = [], []
-        for param in self.get_params(ctx):
-            if (row := param.get_help_record(ctx)) is None:
-                continue
-            name, meaning = row[0], _without_range(row[1])
-            if isinstance(param, TyperOption):
-                options.append((re.sub("<(.*)>", _value_name, name), meaning))
-            else:
-                arguments.append((_argument_name(param), meaning))
-        options.insert(-1, ("--verbose", VERBOSE_HELP))
-        for title, rows in ("Arguments", arguments), ("Options", options):
-            if rows:
-                with formatter.section(title):
-                    formatter.write_dl(rows)
+        _write_parameters(self.get_params(ctx), ctx, formatter)
 
-    def _in_own_words(self, words: list[str]) -> list[str]:
-        own = next((param.default for param in self.params if "--format" in param.opts), None)
-        other = _SAME_FORMAT.get(str(own))
-        for place, word in enumerate(words if other else ()):
-            if word == f"--format={other}" or words[place - 1 : place + 1] == ["--format", other]:
-                words[place] = word.replace(str(other), str(own))
-        return words
+
+class PlainGroup(TyperGroup):
+    """The same for a group, whose own options are those of the command that it runs by default."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        end = next((place for place, word in enumerate(args) if word in self.commands), len(args))
+        return super().parse_args(ctx, _in_own_words(self.params, args[:end]) + args[end:])
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        _write_parameters(self.get_params(ctx), ctx, formatter)
+        self.format_commands(ctx, formatter)
 
 
 def make_plain(app: typer.Typer) -> None:
     """Applies to the commands that are registered by now, those of groups too."""
     for command in app.registered_commands:
         command.cls = PlainCommand
+        command.short_help = _first_paragraph(command.help or command.callback.__doc__)
     for group in app.registered_groups:
         if group.typer_instance:
             make_plain(group.typer_instance)
+            group.cls = PlainGroup
+            group.short_help = _first_paragraph(group.help or group.typer_instance.info.help)
+
+
+def _in_own_words(params: list[Any], words: list[str]) -> list[str]:
+    """Without `--verbose`, which is obeyed here, and with the format as the command spells it."""
+    be_verbose("--verbose" in words)
+    words = [word for word in words if word != "--verbose"]
+    own = next((param.default for param in params if "--format" in param.opts), None)
+    other = _SAME_FORMAT.get(str(own))
+    for place, word in enumerate(words if other else ()):
+        if word == f"--format={other}" or words[place - 1 : place + 1] == ["--format", other]:
+            words[place] = word.replace(str(other), str(own))
+    return words
+
+
+def _write_parameters(params: list[Any], ctx: Any, formatter: Any) -> None:
+    arguments, options = [], []
+    for param in params:
+        if (row := param.get_help_record(ctx)) is None:
+            continue
+        name, meaning = row[0], _without_range(row[1])
+        if isinstance(param, TyperOption):
+            options.append((re.sub("<(.*)>", _value_name, name), meaning))
+        else:
+            arguments.append((_argument_name(param), meaning))
+    options.insert(-1, ("--verbose", VERBOSE_HELP))
+    for title, rows in ("Arguments", arguments), ("Options", options):
+        if rows:
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+def _first_paragraph(text: str | None) -> str | None:
+    """For the list of commands, which would otherwise cut it off at the line's end."""
+    return " ".join(text.split("\n\n")[0].split()) if text else None
 
 
 def _argument_name(param: Any) -> str:
