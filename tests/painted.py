@@ -51,7 +51,7 @@ class ColourReader:
     def find(self, picture):
         return [pig.box for pig in self.read(picture).pigs]
 
-    def read(self, picture):
+    def read(self, picture, **_):
         pixels = picture.pixels()
         scale = picture.size[0] / pixels.shape[1]
         pigs = []

@@ -26,8 +26,10 @@ class Duplicates:
             file, its_poses = self._originals[number]
             if record.time_s is not None and file == record.file:
                 continue  # Within a video, the watcher has already told the throws apart.
+            # One pig often falls as it once did, so only a burst's next shot may be a near match.
+            may_be_burst = look.pigs != 1 or number == len(self._originals) - 1
             # A pig turned over where it lay looks much the same at this size.
-            if likeness >= SAME or poses == its_poses:
+            if likeness >= SAME or (may_be_burst and poses == its_poses):
                 return file
         if original := self._edited_from(record, poses, math.hypot(*look.layout)):
             return original

@@ -1,42 +1,22 @@
 import csv
 import io
-import json
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from scorer.examples.corrections import Corrections
 from scorer.photos import PhotoScorer, score_photo, score_photos
-from tests.painted import (
-    LEFT,
-    RIGHT,
-    ColourReader,
-    paint,
-    painting,
-    scattered,
-    swineherd,
-    use_reader,
-)
+from tests.painted import LEFT, RIGHT, paint, painting, scattered, swineherd
 from vision.datasets import LabelledPig
 from vision.reading import Box, Contact, Pose
 
-
-@pytest.fixture(autouse=True)
-def reader(monkeypatch):
-    reader = ColourReader()
-    use_reader(monkeypatch, reader)
-    return reader
+pytestmark = pytest.mark.usefixtures("reader")
 
 
-def records(capsys, *arguments):
-    status, out, _ = swineherd(capsys, "score", *arguments, "--format", "jsonl")
-    return status, [json.loads(line) for line in out.splitlines()]
-
-
-def test_a_record_has_the_throw_and_its_pigs(tmp_path, capsys):
+def test_a_record_has_the_throw_and_its_pigs(tmp_path, score):
     file = paint(tmp_path / "a.png", "trotter", "snouter")
-    status, [record] = records(capsys, file)
+    status, [record], _ = score(file)
     assert status == 0
     assert (
         record.items()
@@ -53,8 +33,8 @@ def test_a_record_has_the_throw_and_its_pigs(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("count", [0, 1, 3])
-def test_other_than_two_pigs_is_no_throw(tmp_path, capsys, count):
-    status, [record] = records(capsys, paint(tmp_path / "a.png", *["trotter"] * count))
+def test_other_than_two_pigs_is_no_throw(tmp_path, score, count):
+    status, [record], _ = score(paint(tmp_path / "a.png", *["trotter"] * count))
     assert (status, record["status"], record["throw"], record["points"]) == (
         0,
         "no_throw",
@@ -70,11 +50,11 @@ def test_doubts_make_a_record_unsure(reader):
     assert (record.status, record.points, record.reason) == ("unsure", 1, "the pigs may touch")
 
 
-def test_bad_files_get_errors_in_their_place_and_the_batch_goes_on(tmp_path, capsys):
+def test_bad_files_get_errors_in_their_place_and_the_batch_goes_on(tmp_path, score):
     good = paint(tmp_path / "3.jpg", "trotter", "trotter")
     (tmp_path / "1.jpg").touch()
     (tmp_path / "2.jpg").write_bytes(good.read_bytes()[:1500])
-    status, found = records(capsys, tmp_path / "gone.jpg", tmp_path)
+    status, found, _ = score(tmp_path / "gone.jpg", tmp_path)
     assert status == 1
     assert [record["status"] for record in found] == ["error"] * 3 + ["scored"]
     for record, cause in zip(found, ("no such file", "empty", "cut off"), strict=False):
@@ -121,11 +101,11 @@ def test_the_table_ends_with_a_summary_that_counts_a_throw_once(tmp_path, capsys
     assert "1 throw, worth 40 points: 1 Double Snouter." in out
 
 
-def test_annotating_into_the_same_folder_changes_no_original(tmp_path, capsys):
+def test_annotating_into_the_same_folder_changes_no_original(tmp_path, score):
     files = [paint(tmp_path / name, "trotter", "trotter") for name in ("a.jpg", "a.png", "b/a.jpg")]
     before = [file.read_bytes() for file in files]
     for _ in range(2):
-        assert len(records(capsys, tmp_path, "--annotate", tmp_path)[1]) == 3
+        assert len(score(tmp_path, "--annotate", tmp_path)[1]) == 3
     assert [file.read_bytes() for file in files] == before
     copies = {file.relative_to(tmp_path).as_posix() for file in tmp_path.rglob("*.scored.jpg")}
     assert copies == {"a.scored.jpg", "a-2.scored.jpg", "b/a.scored.jpg"}
@@ -148,3 +128,71 @@ def test_results_come_before_the_batch_is_read(tmp_path, reader, monkeypatch):
     results = score_photos(*[file] * 200)
     next(results)
     assert len(reads) < 20
+
+
+def test_any_number_of_pigs_is_a_result_with_a_row_for_each(tmp_path, capsys, score):
+    paint(tmp_path / "0.png")
+    paint(tmp_path / "1.png", "razorback")
+    paint(tmp_path / "2.png", "trotter", "snouter")
+    paint(tmp_path / "3.png", "side_dot", "trotter", "trotter")
+    assert "`--pigs any` keeps the poses in the 2 pictures" in score(tmp_path)[2]
+    status, found, errors = score(tmp_path, "--pigs", "any")
+    assert (status, "--pigs" in errors) == (0, False)
+    assert [(one["status"], one["points"], len(one["pigs"])) for one in found] == [
+        ("no_throw", None, 0),
+        ("scored", None, 1),
+        ("scored", 15, 2),
+        ("scored", None, 3),
+    ]
+    out = swineherd(capsys, "score", tmp_path, "--pigs", "any", "--format", "csv")[1]
+    poses = [row["pose"] for row in csv.DictReader(io.StringIO(out))]
+    assert poses == ["", "razorback", "trotter", "snouter", "side_dot", "trotter", "trotter"]
+
+
+def test_a_lone_pig_that_falls_as_it_once_did_is_no_duplicate(tmp_path):
+    for name, box, shade in ("1", LEFT, 0), ("2", LEFT, 30), ("3", RIGHT, 0), ("4", LEFT, 30):
+        image = painting("trotter", boxes=[box])
+        image.paste(
+            (110 + 2 * shade,) * 3, (box.right - 20, box.bottom - 14, box.right, box.bottom)
+        )
+        image.save(tmp_path / f"{name}.png")
+    found = score_photos(tmp_path, any_number=True)
+    assert [bool(record.duplicate_of) for record in found] == [False, True, False, False]
+
+
+def test_an_edit_is_known_by_its_capture_time_however_it_looks(tmp_path):
+    photo = painting("trotter", "snouter")
+    turned = ImageOps.flip(photo)
+    for name, image, second in ("1", photo, 1), ("E1", turned, 1), ("F2", turned.rotate(180), 9):
+        exif = Image.Exif()
+        exif.get_ifd(0x8769)[0x9003] = f"2025:06:01 20:00:0{second}"
+        image.save(tmp_path / f"{name}.jpg", exif=exif, quality=95)
+    originals = [record.duplicate_of for record in score_photos(tmp_path)]
+    assert originals == [None, str(tmp_path / "1.jpg"), None]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("2.jxl", b"\xff\x0a" + bytes(40), "JPEG XL"), ("2.CR3", bytes(40), "camera raw")],
+)
+def test_a_photo_in_a_format_that_is_not_read_is_named(tmp_path, score, name, content, cause):
+    paint(tmp_path / "1.jpg", "trotter", "trotter")
+    (tmp_path / name).write_bytes(content)
+    status, [_, record], _ = score(tmp_path)
+    assert (status, record["status"]) == (1, "error")
+    assert cause in record["reason"]
+
+
+def test_what_a_folder_holds_beside_photos_is_named(tmp_path, score):
+    paint(tmp_path / "1.jpg", "trotter", "trotter")
+    for name in "1.dng", "1.MOV", "throws.mp4", "plan.docx", "results.csv":
+        (tmp_path / name).write_bytes(b"\0\0\0\x18ftypisom" if "plan" not in name else b"PK")
+    status, found, errors = score(tmp_path)
+    videos, twins, others, _ = errors.splitlines()
+    assert (status, len(found)) == (0, 1)
+    assert "--videos" in videos
+    assert videos.endswith("throws.mp4")
+    assert "2 files beside a photo of the same name" in twins
+    assert others.endswith("plan.docx")
+    status, found, _ = score(tmp_path, "--videos")
+    assert (status, [record["status"] for record in found]) == (1, ["scored", "error"])

@@ -96,6 +96,23 @@ def test_a_cut_off_file_is_called_that(kind, share):
         Picture.from_bytes(content[: max(20, int(len(content) * share))]).pixels(0.1)
 
 
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("scale", [1, 0.25])
+def test_a_jpeg_needs_no_end_marker_but_every_pixel(progressive, scale):
+    content = encoded(SCENE, "JPEG", progressive=progressive)
+    whole = Image.fromarray(Picture.from_bytes(content).pixels(scale))
+    assert differs(Picture.from_bytes(content[:-2]).pixels(scale), whole) < 2
+    with pytest.raises(PictureError, match="cut off"):
+        Picture.from_bytes(content[:-200]).pixels(scale)
+
+
+@pytest.mark.parametrize("name", ["1.dng", "renamed.tif"])
+def test_a_raw_file_is_not_read_by_its_thumbnail(tmp_path, name):
+    SCENE.save(tmp_path / name, "TIFF", tiffinfo={50706: b"\1\4\0\0"})  # DNGVersion
+    with pytest.raises(PictureError, match="camera raw"):
+        Picture.open(tmp_path / name)
+
+
 @pytest.mark.parametrize(("content", "cause"), [(b"", "empty"), (b"<html>", "not a picture")])
 def test_other_files_name_their_cause(content, cause):
     with pytest.raises(PictureError, match=cause):
