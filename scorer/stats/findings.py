@@ -48,8 +48,8 @@ def fit_to_published(sample: Sample) -> Finding | None:
     noun = "poses" if by_pose else "throws"
     luck = f"Luck alone strays this far from the published shares {_how_often(test.p_value)}"
     conclusion = {
-        True: f"so these {noun} really differ",
-        False: "so there is no sign of a real difference",
+        True: f"which is evidence that these {noun} differ",
+        False: "so there is no sign of a difference",
         None: "but there are too few throws to tell",
     }
     return Finding(
@@ -76,7 +76,7 @@ def touching_rate(sample: Sample) -> Finding | None:
     differs = _differs(p_value < SIGNIFICANT_TOUCHING, total)
     rates = f"{ours / total:.1%} of throws, against {theirs / their_total:.1%}"
     conclusion = {
-        True: "so something about the throwing differs",
+        True: "which is evidence that the throwing differs",
         False: "which is not rare enough to count as a difference",
         None: "but there are too few throws to tell",
     }
@@ -110,8 +110,8 @@ def between_groups(groups: Mapping[str, Sample]) -> Finding | None:
     total = sum(sum(counts.values()) for counts in table.values())
     differs = _differs(test.p_value < SIGNIFICANT, total / 2 if table is tables[0] else total)
     conclusion = {
-        True: "so the groups really differ",
-        False: "so there is no sign that they really differ",
+        True: "which is evidence that they differ",
+        False: "so there is no sign that they differ",
         None: "but there are too few throws to tell",
     }
     absent = [name for name in groups if name not in table]

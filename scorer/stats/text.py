@@ -86,7 +86,7 @@ def _groups(stats: Stats) -> Iterator[str]:
         (
             *(name, group.throws_counted, group.pigs_counted, _mean(group.mean_score)),
             p_value(fit.p_value) if (fit := group.test("fit")) else "-",
-            {True: "differs", False: "no real difference", None: "too few to tell"}[group.differs],
+            {True: "differs", False: "could be luck", None: "too few to tell"}[group.differs],
         )
         for name, group in stats.groups.items()
     ]

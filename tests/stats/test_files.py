@@ -180,6 +180,12 @@ def test_a_row_for_each_pig_counts_in_any_order_and_without_those_that_touch(sta
         assert found["left_out"].items() >= {"touching pigs": 2, "unsure pigs": 1}.items()
 
 
+def test_a_row_full_of_names_is_not_taken_for_a_heading(stats):
+    row = "Dot,oinker,trotter,snouter,touching\n"
+    _, found, _ = stats(f"player,throw,pose_1,pose_2,contact\n{row * 2}")
+    assert counts(found, "throws") == {"oinker": 2}
+
+
 def test_groups_by_folder_file_and_player(stats):
     files = "class\\7a\\1.jpg", "class\\7b\\1.jpg"
     content = jsonl(*({"file": file, "status": "scored", "pigs": PIGS} for file in files))

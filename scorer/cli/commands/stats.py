@@ -34,7 +34,7 @@ def stats(
     ] = None,
     by: Annotated[
         Literal["folder", "file", "player", "game"] | None,
-        typer.Option(help="Compare groups. Several files are compared by themselves."),
+        typer.Option(help="Compare groups. Default: the files, if there are several."),
     ] = None,
     game: Annotated[int | None, typer.Option(metavar="ID", help="Only this game.")] = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="Only this player.")] = None,

@@ -1,4 +1,4 @@
-// The two charts: winning chances over a game, and frequencies beside the published ones.
+// Charts: the winning chances over a game, and statistics.
 
 import { request } from "./api.js";
 import { fill, h, s } from "./dom.js";
@@ -95,59 +95,6 @@ function drawChances({ players, points, basis }) {
   ];
 }
 
-/** A bar for each row, with its 95% interval and a mark at the published share. */
-export function frequencyChart(title, rows, picture) {
-  const most = Math.max(...rows.flatMap((row) => [row.high ?? 0, row.published ?? 0])) || 1;
-  const at = (share) => `${(100 * (share ?? 0)) / most}%`;
-  const bar = (row) =>
-    h(
-      "div",
-      {
-        class: "bar",
-        style: {
-          "--share": at(row.share),
-          "--low": at(row.low),
-          "--high": at(row.high),
-          "--published": at(row.published),
-        },
-      },
-      row.share !== null && [h("i", { class: "share" }), h("i", { class: "interval" })],
-      row.published !== null && h("i", { class: "published" }),
-    );
-  return h(
-    "table",
-    { class: "frequencies" },
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        h("th", { colspan: 2 }, h("h2", {}, title)),
-        h("th", {}, "Count"),
-        h("th", { class: "yours" }, "Yours"),
-        h("th", { class: "theirs" }, "Published"),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      rows.map((row) =>
-        h(
-          "tr",
-          {},
-          h("th", { scope: "row" }, picture?.(row.name), row.label),
-          h("td", { class: "wide" }, bar(row)),
-          h("td", {}, row.count),
-          h(
-            "td",
-            {},
-            percent(row.share),
-            row.share !== null && h("small", {}, `${percent(row.low)}–${percent(row.high)}`),
-          ),
-          h("td", {}, percent(row.published)),
-        ),
-      ),
-    ),
-  );
-}
+/** The server draws these, so that they are the report's own, and escapes every name in them. */
+export const statisticsCharts = (html) =>
+  new DOMParser().parseFromString(html, "text/html").querySelector(".figures");

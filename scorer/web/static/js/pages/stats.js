@@ -1,123 +1,105 @@
 // How often each pose and throw came up, and how each player fares.
 
 import { request } from "../api.js";
-import { frequencyChart, percent } from "../charts.js";
-import { h } from "../dom.js";
-import { posePicture } from "../throws.js";
-import { when } from "./history.js";
-import { download, heading, load, plural } from "./parts.js";
+import { statisticsCharts } from "../charts.js";
+import { fill, h } from "../dom.js";
+import { sentence } from "../notices.js";
+import { gameName } from "./history.js";
+import { download, heading, load } from "./parts.js";
 
-const COLUMNS = {
-  Games: (one) => one.games,
-  Wins: (one) => one.wins,
-  "Points per turn": (one) => one.points_per_turn?.toFixed(1) ?? "–",
-  "Best turn": (one) => one.best_turn,
-  "Pig Out rate": (one) => percent(one.pig_out_rate),
-};
+const MOST_GAMES = 200;
+const COMPARISONS = { "": "All together", player: "Compare players", game: "Compare games" };
 
+const option = (value, label) => h("option", { value }, label);
+const query = (filters) =>
+  new URLSearchParams(Object.entries(filters).filter(([, value]) => value)).toString();
+
+/** The filters live in the address, as in #/stats/3?player=Red&by=game, so a reload keeps them. */
 export function statsPage(id) {
+  const asked = new URLSearchParams(location.hash.split("?")[1]);
+  const filters = {
+    game: asked.get("game") ?? id ?? "",
+    player: asked.get("player") ?? "",
+    by: Object.hasOwn(COMPARISONS, asked.get("by")) ? asked.get("by") : "",
+  };
   const body = h("div", { class: "stack" });
-  const games = h(
-    "select",
-    {
-      "aria-label": "Games",
-      onchange() {
-        players.value = "";
+  const downloads = h("div", { class: "row" });
+  let games = [];
+
+  const select = (name, label) =>
+    h("select", {
+      "aria-label": label,
+      onchange({ target }) {
+        filters[name] = target.value;
+        if (name === "game" && !playerNames().includes(filters.player)) filters.player = "";
+        keepFilters();
         show();
       },
-    },
-    h("option", { value: "" }, "All games"),
-    id && h("option", { value: id, selected: true }, `Game ${id}`),
-  );
-  const everyone = h("option", { value: "" }, "All players");
-  const players = h("select", { "aria-label": "Player", onchange: show }, everyone);
-
-  function show() {
-    const query = new URLSearchParams(
-      Object.entries({ game: games.value, player: players.value }).filter(([, value]) => value),
-    );
-    load(body, `/stats?${query}`, (stats) => {
-      if (!players.value)
-        players.replaceChildren(
-          everyone,
-          ...stats.players.map(({ name }) => h("option", { value: name }, name)),
-        );
-      return figures(stats, download("CSV", `/stats?${query}&format=csv`));
     });
+  const selects = {
+    game: select("game", "Games"),
+    player: select("player", "Player"),
+    by: select("by", "Comparison"),
+  };
+
+  function playerNames() {
+    const chosen = games.filter((game) => !filters.game || `${game.id}` === filters.game);
+    const names = chosen.flatMap((game) => game.players.map(({ name }) => name));
+    return [...new Map(names.map((name) => [name.toLowerCase(), name])).values()].sort();
   }
 
-  request("/games?limit=50").then(
+  function keepFilters() {
+    // The path stays, so that the page is not built again; `game` overrules the number in it.
+    const kept = new URLSearchParams(query(filters));
+    if (id && !filters.game) kept.set("game", "");
+    history.replaceState(null, "", [location.hash.split("?")[0], `${kept}`].filter(Boolean).join("?"));
+  }
+
+  function showChoices() {
+    const choices = {
+      game: new Map([["", "All games"], ...games.map((game) => [`${game.id}`, gameName(game)])]),
+      player: new Map([["", "All players"], ...playerNames().map((name) => [name, name])]),
+      by: new Map(Object.entries(COMPARISONS)),
+    };
+    if (!choices.game.has(filters.game)) choices.game.set(filters.game, `Game ${filters.game}`);
+    if (!choices.player.has(filters.player)) choices.player.set(filters.player, filters.player);
+    for (const [name, element] of Object.entries(selects)) {
+      fill(
+        element,
+        [...choices[name]].map(([value, label]) => option(value, label)),
+      );
+      element.value = filters[name];
+    }
+  }
+
+  function show() {
+    showChoices();
+    fill(
+      downloads,
+      download("Report", `/stats?${query({ ...filters, format: "html" })}`),
+      download("CSV", `/stats?${query({ ...filters, format: "csv" })}`),
+    );
+    load(body, `/stats/charts?${query(filters)}`, ({ html, problems }) => [
+      problems.map((problem) => h("p", { class: "card" }, "Not counted. ", sentence(problem))),
+      statisticsCharts(html),
+    ]);
+  }
+
+  request(`/games?limit=${MOST_GAMES}`).then(
     (found) => {
-      for (const game of found.games.filter((one) => !one.error && `${one.id}` !== id)) {
-        games.append(h("option", { value: game.id }, `Game ${game.id}, ${when(game.started)}`));
-      }
+      games = found.games.filter((game) => !game.error && game.throws !== 0);
+      showChoices();
     },
-    () => {},
+    () => {}, // The charts' own request shows the refusal.
   );
   show();
   return {
-    element: h("div", { class: "page stack" }, heading("Statistics", games, players), body),
+    element: h(
+      "div",
+      { class: "page statistics stack" },
+      heading("Statistics"),
+      h("div", { class: "row filters" }, Object.values(selects), downloads),
+      body,
+    ),
   };
 }
-
-const figures = (stats, csv) => [
-  h(
-    "div",
-    { class: "card row" },
-    h(
-      "div",
-      { class: "grow" },
-      h("h3", {}, stats.verdict),
-      h(
-        "small",
-        {},
-        `${plural(stats.throws_counted, "throw")} counted. `,
-        Object.entries(stats.left_out).map(([why, count]) => `Left out: ${count} ${why}. `),
-        "Bars are your pigs, with 95% intervals. Gold marks are the published frequencies: ",
-        stats.published,
-      ),
-    ),
-    csv,
-  ),
-  h(
-    "div",
-    { class: "columns" },
-    h(
-      "div",
-      { class: "stack" },
-      h("section", { class: "card" }, frequencyChart("Poses", stats.poses, posePicture)),
-      stats.players.length > 0 &&
-        h(
-          "section",
-          { class: "card scrolls" },
-          h(
-            "table",
-            { class: "records" },
-            h(
-              "thead",
-              {},
-              h(
-                "tr",
-                {},
-                h("th", {}, h("h2", {}, "Players")),
-                Object.keys(COLUMNS).map((title) => h("th", {}, title)),
-              ),
-            ),
-            h(
-              "tbody",
-              {},
-              stats.players.map((one) =>
-                h(
-                  "tr",
-                  {},
-                  h("th", { scope: "row" }, h("bdi", {}, one.name)),
-                  Object.values(COLUMNS).map((cell) => h("td", {}, cell(one))),
-                ),
-              ),
-            ),
-          ),
-        ),
-    ),
-    h("section", { class: "card" }, frequencyChart("Throws", stats.throws)),
-  ),
-];
