@@ -1,61 +1,44 @@
 """What `swineherd watch` prints: throws on standard output, and all else on standard error."""
 
-import math
 import sys
 
+from scorer.photos.output import throw_printer
+from scorer.photos.videos import record_of
 from scorer.records import Record
-from scorer.terminal import printable
+from scorer.terminal import clock, printable
 from vision.cameras.source import CameraStatus
-from vision.watching.events import Advice, Amended, Event, Final, Shown, Unread
+from vision.watching.events import Advice, Amended, Event, Final, Penned, Shown, Unread
 
 
 class Commentary:
-    def __init__(self, source: str, *, as_json: bool, live: bool = False) -> None:
+    def __init__(self, source: str, form: str, *, live: bool = False) -> None:
         """A throw is final only when it can topple no more, so `live` also tells of it at once."""
-        self._source, self._as_json, self._live = source, as_json, live
-        self._throws = self._unread = 0
+        self._source, self._live, self._print = source, live, throw_printer(form, source)
+        self._throws = self._unread = self._banks = 0
 
     def tell(self, news: Event | CameraStatus | Advice) -> None:
         if isinstance(news, Final):
             self._throws += 1
-            self._print(news.time, Record(self._source, news.reading))
+            self._print(record_of(news, self._source))
         elif isinstance(news, Shown | Amended) and self._live:
-            _aside(f"{_clock(news.time)}  {Record(None, news.reading).headline}")
+            _aside(f"{clock(news.time)}  {Record(None, news.reading).headline}")
         elif isinstance(news, Unread):
             self._unread += 1
-            _aside(f"{_clock(news.time)}  {news.trouble.message}: not counted")
+            _aside(f"{clock(news.time)}  {news.trouble.message}: not counted")
+        elif isinstance(news, Penned):
+            self._banks += 1
+            _aside(f"{clock(news.time)}  Banked: the pigs were set down in the pen")
         elif isinstance(news, CameraStatus | Advice) and news is not Advice.NO_PIGS:
             _aside(news.message)
 
     def sum_up(self) -> None:
         unread = f", and {self._unread} that could not be read" if self._unread else ""
-        _aside(f"{self._throws} throw{'' if self._throws == 1 else 's'}{unread}")
-
-    def _print(self, time: float, record: Record) -> None:
-        if self._as_json:
-            print(record.as_json(time_s=round(time, 2)), flush=True)
-            return
-        if self._throws == 1:
-            _row("Time", "Status", "Throw", "Points", "Sure", "Pigs")
-        throw = record.throw
-        poses = " + ".join(pig.pose or "leaning" for pig in record.pigs)
-        _row(
-            _clock(time),
-            record.status,
-            throw.name.label if throw else "-",
-            str(throw.points) if throw else "-",
-            f"{math.floor(record.reading.confidence * 100)}%" if record.reading else "-",
-            "; ".join(filter(None, [poses, record.reason])),
-        )
+        banks = f"; {_count(self._banks, 'bank')}" if self._banks else ""
+        _aside(f"{_count(self._throws, 'throw')}{unread}{banks}")
 
 
-def _row(time: str, status: str, throw: str, points: str, sure: str, pigs: str) -> None:
-    print(f"{time:>7}  {status:6}  {throw:21} {points:>6}  {sure:>4}  {pigs}", flush=True)
-
-
-def _clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(seconds * 10), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _aside(message: str) -> None:

@@ -1,102 +1,141 @@
-"""Count missed and phantom throws, in rendered games and in films made from photos.
+"""Mark the watcher on folders of videos, and on films that are made for it.
 
-python scripts/measure_watch.py --throws 300
-python scripts/measure_watch.py --throws 0 --photos ../shared/data/tables
+python scripts/measure_watch.py CLIPS HAND_FILMS --rendered 408 --photos DATASET --against OLD
+
+A folder may hold hand films, clips saved by "That went wrong", or videos with no pigs.
+vision/watching/truth.py describes the truth that lies beside each.
 """
 
 import argparse
+import json
 import os
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from vision.reader import PigReader
-from vision.synth.film.film import Film, any_cases, rendered_game
-from vision.synth.film.marking import Marks, mark, watch
-from vision.synth.film.moments import TRANSITIONS
-from vision.synth.film.oracle import Oracle
-from vision.synth.film.slideshow import Still, slideshow
-from vision.synth.film.stage import PEN
-from vision.watching.settings import Settings
-from vision.watching.watcher import Watcher
+from vision.synth.film.marking import Marks, Report, mark
+from vision.watching.truth import Truth
 
-THROWS_A_GAME = 12
-FAULTS = 0.05
+HERE = Path(__file__).resolve().parent
+ROWS = (
+    "throws",
+    "missed, unasked",
+    "phantoms, unasked",
+    "throws asked about, not for poses",
+    "unsure",
+    "misread, unasked",
+    "misread, with a question",
+    "settings-down",
+    "settings-down asked about",
+    "other questions",
+    "lost or snatched",
+    "lost or snatched, unnoticed",
+    "wrong or missed banks",
+    "processor seconds",
+)
 
 
-@cache
-def networks(model: Path | None) -> PigReader:
-    return PigReader(model, threads=1)
+def made_films(options: argparse.Namespace, store: Path) -> dict[str, list[Path]]:
+    """Those that are in `store` already are not made again."""
+    if not (options.rendered or options.seated or options.photos):
+        return {}
+    from vision.synth.film import sets  # It needs the train extra.
+
+    kinds: dict[str, tuple[Callable[[Path, int], None], int]] = {
+        "rendered": (sets.write_game, -(-options.rendered // sets.THROWS_A_GAME)),
+        "seated": (sets.write_seated_game, options.seated),
+        "photos": (partial(sets.write_photos, dataset=options.photos), 2 * bool(options.photos)),
+        "evening": (partial(sets.write_evening, dataset=options.photos), bool(options.photos)),
+    }
+    films: dict[str, list[Path]] = {}
+    with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
+        jobs = []
+        for kind, (write, count) in kinds.items():
+            for seed in range(options.seed, options.seed + count):
+                video = store / kind / f"{seed}.mp4"
+                films.setdefault(kind, []).append(video)
+                if not video.with_suffix(".json").exists():
+                    jobs.append(pool.submit(write, video, seed))
+        for job in jobs:
+            job.result()
+    return films
 
 
-def marked(film: Film, seed: int, options: argparse.Namespace, settings: Settings) -> Marks:
-    cv2.setNumThreads(1)
-    reader = Oracle(film, FAULTS, seed) if options.oracle else networks(options.model)
-    events = watch(Watcher(reader, settings), film)
-    marks = mark(film.acts, events)
-    for kind in ("missed", "phantoms", "needless_questions", "wrong_banks", "unnoticed"):
-        for act in getattr(marks, kind) if options.verbose else ():
-            print(f"seed {seed}, {act.start:.1f} s: {kind}: {act.case}", flush=True)
+def marked(checkout: Path, videos: Sequence[Path], options: argparse.Namespace) -> Marks:
+    truths, marks = [Truth.beside(video) for video in videos], Marks()
+    jobs = [
+        json.dumps({"video": str(video.resolve()), "pen": truth.pen, "area": truth.area})
+        for video, truth in zip(videos, truths, strict=True)
+    ]
+    command = [sys.executable, str(HERE / "watch_events.py"), *filter(None, [options.model])]
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    lines = subprocess.check_output(command, input="\n".join(jobs), env=environment, text=True)
+    for video, truth, line in zip(videos, truths, lines.splitlines(), strict=True):
+        seen = json.loads(line)
+        own = mark(truth.acts, [Report(**report) for report in seen["reports"]])
+        own.counts["processor seconds"] = round(seen["seconds"])
+        marks.add(own)
+        for name, episode in own.faults if options.verbose else ():
+            print(f"{checkout.name}: {video}, {episode.start_s:.1f} s: {name}: {episode.act}")
+        if options.events and checkout == HERE.parent:
+            options.events.mkdir(parents=True, exist_ok=True)
+            log = json.dumps({"truth": truth.model_dump(), "reports": seen["reports"]})
+            (options.events / f"{video.parent.name}-{video.stem}.json").write_text(log, "utf-8")
     return marks
 
 
-def game(options: argparse.Namespace, seed: int) -> Marks:
-    cases = any_cases(seed, min(THROWS_A_GAME, options.throws))
-    film = rendered_game(seed, cases, hand_held=seed % 3 == 2)
-    return marked(film, seed, options, Settings(pen=PEN))
+def compare(title: str, videos: Sequence[Path], options: argparse.Namespace) -> None:
+    checkouts, columns = [HERE.parent, *filter(None, [options.against])], []
+    shares = [videos[start :: options.jobs] for start in range(min(options.jobs, len(videos)))]
+    for checkout in checkouts:
+        columns.append(total := Marks())
+        with ThreadPoolExecutor(options.jobs) as pool:
+            for marks in pool.map(partial(marked, checkout.resolve(), options=options), shares):
+                total.add(marks)
 
+    def row(name: str, cells: Sequence[object]) -> None:
+        print(f"{name:44}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
 
-def photos(options: argparse.Namespace, seed: int) -> Marks:
-    """Shuffled, since neighbours in a dataset may show the same throw."""
-    stills = Still.all_in(options.photos)
-    order = np.random.default_rng(seed).permutation(len(stills))
-    framed = [stills[number].framed((768, 432), (1, 0.5)[seed % 2]) for number in order]
-    return marked(slideshow(framed, TRANSITIONS, seed=seed), seed, options, Settings())
+    def spread(values: Sequence[float], digits: int) -> str:
+        return (
+            ", ".join(f"{v:.{digits}f}" for v in np.percentile(values, (50, 95))) if values else "-"
+        )
 
-
-def report(title: str, films: list[Marks]) -> None:
-    marks = Marks()
-    for each in films:
-        marks.add(each)
-    print(f"{title}: {marks.throws} throws in {len(films)} films")
-    for name in ("missed", "phantoms", "misread", "needless_questions", "wrong_banks"):
-        cases = Counter(act.case for act in getattr(marks, name))
-        details = "; ".join(f"{case}: {count}" for case, count in cases.most_common(5))
-        print(f"  {name.replace('_', ' '):20}{cases.total():4}  {details}")
-    print(f"  {'unsure':20}{marks.unsure:4}")
-    print(f"  lost or snatched pigs unnoticed: {len(marks.unnoticed)} of {marks.misthrows}")
-    print(f"  set down in the pen: {marks.pens} times")
-    median, slow = np.percentile(marks.delays or [np.nan], (50, 95))
-    print(f"  settled to shown, on the film's clock: median {median:.2f} s, 95% {slow:.2f} s")
+    row(f"{title}: {len(videos)} videos", ["this", "the other"][: len(columns)])
+    for name in ROWS:
+        row(f"  {name}", [marks.counts[name] for marks in columns])
+    row("  settled to shown, s: median, 95%", [spread(marks.delays, 2) for marks in columns])
+    row("  direction off, degrees: median, 95%", [spread(m.direction_errors, 0) for m in columns])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--throws", type=int, default=300, help="rendered ones")
-    parser.add_argument("--photos", type=Path, help="a dataset with boxes, to make two films of")
-    parser.add_argument(
-        "--oracle", action="store_true", help="read from the truth, with 5%% faults"
-    )
-    parser.add_argument("--model", type=Path)
+    parser.add_argument("folders", type=Path, nargs="*", help="of videos")
+    parser.add_argument("--rendered", type=int, default=0, help="throws in awkward rendered games")
+    parser.add_argument("--seated", type=int, default=0, help="plain games of 2 to 6 players")
+    parser.add_argument("--photos", type=Path, help="a dataset with boxes, to make three films of")
     parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--keep", type=Path, help="a folder in which made films are kept and found")
+    parser.add_argument("--against", type=Path, help="another checkout, to mark beside this one")
+    parser.add_argument("--events", type=Path, help="a folder for each video's truth and events")
+    parser.add_argument("--model")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--verbose", action="store_true", help="list each mistake")
     options = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
-        if options.throws:
-            seeds = range(options.seed, options.seed + -(-options.throws // THROWS_A_GAME))
-            report("Rendered games", list(pool.map(partial(game, options), seeds)))
-        if options.photos:
-            seeds = range(options.seed, options.seed + 2)
-            report("Films of photos", list(pool.map(partial(photos, options), seeds)))
+    with tempfile.TemporaryDirectory() as scratch:
+        sets = {folder.name: sorted(folder.rglob("*.mp4")) for folder in options.folders}
+        for title, videos in (sets | made_films(options, options.keep or Path(scratch))).items():
+            compare(title, videos, options)
 
 
 if __name__ == "__main__":

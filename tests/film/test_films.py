@@ -1,45 +1,40 @@
 import pytest
 
-pytest.importorskip("mujoco", reason="rendering needs the train extra")
+from vision.synth.film.marking import Report, mark
+from vision.watching.counting import MAY_BE_SET_DOWN
+from vision.watching.truth import Episode
 
-from vision.reader import PigReader
-from vision.reading import Contact, Pose, Reading
-from vision.synth.film.film import rendered_game
-from vision.synth.film.marking import mark, watch
-from vision.synth.film.moments import TRANSITIONS, Act, Case
-from vision.synth.film.oracle import Oracle
-from vision.synth.film.slideshow import Still, slideshow
-from vision.synth.film.stage import PEN
-from vision.watching.events import Final
-from vision.watching.settings import Settings
-from vision.watching.watcher import Watcher
+TROTTERS = ["trotter", "trotter"]
 
 
-def test_a_rendered_game_from_a_hand_held_camera_is_counted_right():
-    cases = [Case.THROW, Case.PALM, Case.TOPPLE, Case.PEN, Case.LOST]
-    film = rendered_game(1, cases, size=(512, 288), hand_held=True)
-    marks = mark(film.acts, watch(Watcher(Oracle(film, 0.05), Settings(pen=PEN)), film))
-    assert (marks.throws, marks.pens, marks.misthrows, marks.unnoticed) == (2, 1, 1, [])
-    assert marks.missed == marks.phantoms == marks.misread == marks.wrong_banks == []
-
-
-def test_real_photos_with_drift_noise_and_flicker_count_once_each(real_data):
-    stills = [still.framed((512, 288), 0.7) for still in Still.all_in(real_data / "tables")[1::4]]
-    film = slideshow(stills, TRANSITIONS)
-    marks = mark(film.acts, watch(Watcher(PigReader(threads=1)), film))
-    assert marks.throws == 5
-    assert marks.phantoms == []
-    assert marks.missed == []
+def final(time, contact="apart", doubts=()):
+    return Report(event="Final", time_s=time, poses=TROTTERS, contact=contact, doubts=list(doubts))
 
 
 def test_marking_tells_missed_from_phantom_and_misread():
-    poses = (Pose.TROTTER, Pose.TROTTER)
-    acts = [
-        Act(Case.THROW, 0, 4, poses, Contact.APART, 2),
-        Act(Case.NUDGE, 4, 8),
-        Act(Case.QUICK, 8, 12, poses, Contact.APART, 10),
+    episodes = [
+        Episode(act="throw", start_s=0, end_s=4, poses=TROTTERS, settled_s=2),
+        Episode(act="nudge", start_s=4, end_s=8),
+        Episode(act="quick", start_s=8, end_s=12, poses=TROTTERS),
     ]
-    oinker = Reading((), Contact.TOUCHING)
-    marks = mark(acts, [Final(time, 1, oinker, None) for time in (2.25, 6)])
-    assert (marks.misread, marks.phantoms, marks.missed) == ([acts[0]], [acts[1]], [acts[2]])
+    marks = mark(episodes, [final(2.25, "touching"), final(6)])
+    assert [(name, episode.act) for name, episode in marks.faults] == [
+        ("misread, unasked", "throw"),
+        ("phantoms, unasked", "nudge"),
+        ("missed, unasked", "quick"),
+    ]
     assert marks.delays == [0.25]
+
+
+@pytest.mark.parametrize(
+    ("reports", "faults"),
+    [
+        ([], []),
+        ([final(2)], ["phantoms, unasked"]),
+        ([final(2, doubts=[MAY_BE_SET_DOWN])], ["settings-down asked about"]),
+        ([Report(event="Penned", time_s=2)], ["wrong or missed banks"]),
+    ],
+)
+def test_a_setting_down_must_pass_in_silence(reports, faults):
+    marks = mark([Episode(act="set_down", start_s=0, end_s=4)], reports)
+    assert [name for name, _ in marks.faults] == faults

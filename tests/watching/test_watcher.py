@@ -10,8 +10,8 @@ from PIL import Image
 from tests.watching.toy import FPS, NEW, OLD, Table, Toy
 from vision.cameras.frame import Frame
 from vision.reading import Contact, Pose
+from vision.watching.counting import MAY_BE_SET_DOWN
 from vision.watching.events import Final, Penned, Phase, Shown, Trouble, Unread
-from vision.watching.rulings import MAY_BE_SET_DOWN
 from vision.watching.settings import Region, Settings
 
 LANDED = [Pose.RAZORBACK, Pose.TROTTER]

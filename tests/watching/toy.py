@@ -150,7 +150,7 @@ class Table:
             return boxes[:1]
         return boxes
 
-    def read_at(self, picture, boxes, camera=None):
+    def read_at(self, picture, boxes, camera=None, mirrored=None):
         found = [(b, pose) for b, pose in self.seen() if any(b.iou(box) > 0.3 for box in boxes)]
         if found and self.misreads and (wrong := self.misreads.pop(0)):
             found[0] = found[0][0], wrong

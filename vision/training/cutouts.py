@@ -63,12 +63,12 @@ def pigs(studio: Studio, rng: Rng) -> tuple[CutOut, CutOut, CutOut]:
     rocked = ToyPig.lowered(pig.mould, pig.paint, down, rng.uniform(0, 7), None)
     lights = Lights.random(rng)
     first, second, third = (
-        _cut_out(each.body(Detail.ROUGH), lights, camera, 2) for each in (pig, rocked, fellow)
+        cut_out(each.body(Detail.ROUGH), lights, camera, 2) for each in (pig, rocked, fellow)
     )
     return first, second, third
 
 
-def _cut_out(body: Body, lights: Lights, camera: Camera, zoom: int) -> CutOut:
+def cut_out(body: Body, lights: Lights, camera: Camera, zoom: int) -> CutOut:
     drawn = render(_GREY, lights, camera, [body])
     opacity, green = (drawn.bodies >= 0).astype(np.float32), drawn.pixels[..., 1]
     lit = max(float(green[[0, 0, -1, -1], [0, -1, 0, -1]].max()), 1)
@@ -85,7 +85,7 @@ def hand(studio: Studio, rng: Rng) -> CutOut:
     pick, side = rng.random(), 176
     if pick < 0.72:
         camera = _camera(rng, 1, side, 1.0)
-        return replace(_cut_out(props.whole_hand(rng), Lights.random(rng), camera, 1), shadow=None)
+        return replace(cut_out(props.whole_hand(rng), Lights.random(rng), camera, 1), shadow=None)
     photos, things = studio.backdrops.photos, studio.backdrops.cutouts
     if pick < 0.82 and things:
         thing = things[rng.integers(len(things))]

@@ -1,1 +1,1 @@
-"""Spotting throws in video, so that each is counted once."""
+"""Spotting throws in video, so that each is counted once. `watcher.py` lists the stages."""

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Pixels
+from vision.cameras.frame import Frame
 from vision.reading import Box
 
 SMALLEST_PIG = 45
@@ -83,11 +84,11 @@ class Adviser:
         votes = Counter(advice for found in self._recent for advice in found)
         return tuple(advice for advice in Advice if 2 * votes[advice] > len(self._recent))
 
-    def consider(self, time: float, bgr: Pixels, pigs: Sequence[Box], angle: float | None) -> None:
-        if time - self._last < 0.7:
+    def consider(self, frame: Frame, pigs: Sequence[Box], angle: float | None) -> None:
+        if 0 <= frame.time - self._last < 1:
             return
-        self._last = time
+        self._last = frame.time
         self._seen_pigs |= bool(pigs)
-        found = advise(bgr, pigs, angle)
+        found = advise(frame.bgr, pigs, angle)
         # Once a game is on, the pigs are in someone's hand half of the time.
         self._recent.append(found - {Advice.NO_PIGS} if self._seen_pigs else found)

@@ -31,10 +31,11 @@ def follow(
             yield from watcher.see(frame)
             yield from (advice for advice in watcher.view.advice if advice not in advised)
             advised.update(watcher.view.advice)
-        elif status.state is not CameraState.LIVE:
+        elif status.state is CameraState.ENDED:
             yield from watcher.finish()
-            if status.state is CameraState.ENDED:
-                return
+            return
+        elif status.state not in (CameraState.LIVE, CameraState.FROZEN):
+            yield from watcher.interrupt()  # A frozen source's frames may only be late.
         if status.state not in (state, CameraState.ENDED):
             state = status.state
             yield status

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from PIL import Image
 
-from vision.cameras.frame import Frame, shrink
+from vision.cameras.frame import Frame
 
 _LONGEST_SIDE = 480
 _STEP = 0.095
@@ -32,7 +32,7 @@ class Replay:
         return file.getvalue()
 
 
-class Recorder:
+class ReplayBuffer:
     """Keeps small frames, and compresses them only when a replay is wanted."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Recorder:
             return
         scale = min(1.0, _LONGEST_SIDE / max(frame.size))
         width, height = (max(1, round(side * scale)) for side in frame.size)
-        self._frames.append(Frame(frame.time, shrink(frame.bgr, (width, height))))
+        self._frames.append(Frame(frame.time, frame.thumbnail((width, height))))
 
     def replay(self) -> Replay:
         return Replay(tuple((frame.time, frame.jpeg(quality=75)) for frame in self._frames))

@@ -1,11 +1,15 @@
 """`swineherd watch` and `swineherd cameras`"""
 
-from typing import Annotated, Literal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 
+from scorer.cli.regions import read_region
 from scorer.terminal import printable, warn
-from vision.watching.settings import Mirror, Region, RegionError, Settings
+from vision.watching.settings import Mirror, Settings
 
 
 def register(app: typer.Typer) -> None:
@@ -19,7 +23,7 @@ def watch(
         typer.Argument(metavar="SOURCE", help="A camera number, a stream URL or a video file."),
     ],
     form: Annotated[
-        Literal["table", "jsonl"], typer.Option("--format", help="How to print the throws.")
+        Literal["table", "jsonl", "csv"], typer.Option("--format", help="How to print the throws.")
     ] = "table",
     model: Annotated[
         str | None, typer.Option(metavar="DIR", help="A model's folder or name.")
@@ -30,6 +34,10 @@ def watch(
             metavar="L,T,R,B", help="Count only pigs that land here, in fractions of the picture."
         ),
     ] = None,
+    pen: Annotated[
+        str | None,
+        typer.Option(metavar="L,T,R,B", help="Report a bank when both pigs are set down here."),
+    ] = None,
     mirror: Annotated[
         Mirror, typer.Option(help="Whether the source swaps left and right.")
     ] = Mirror.AUTO,
@@ -37,23 +45,32 @@ def watch(
         float,
         typer.Option(metavar="SECONDS", min=0, help="How long to wait for the first picture."),
     ] = 8.0,
+    trace: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            dir_okay=False,
+            help="Write what was seen, and each decision with its reason, as JSON Lines.",
+        ),
+    ] = None,
 ) -> None:
     """Print each throw that a camera or a video shows, once."""
-    settings = Settings(area=_region(area), mirror=mirror)
+    settings = Settings(read_region(area, "--area"), read_region(pen, "--pen"), mirror)
+    if trace and trace.exists() and Path(source).exists() and trace.samefile(source):
+        raise typer.BadParameter("that is the video itself", param_hint="--trace")
     from scorer.commentary import Commentary
     from scorer.models import chosen_model
     from vision.cameras.opening import open_source
-    from vision.cameras.video_file import VideoFile
     from vision.cores import threads_for_video
     from vision.reader import PigReader
     from vision.watching.following import follow
     from vision.watching.watcher import Watcher
 
     folder = chosen_model(model)
-    with open_source(source) as frames:
+    with open_source(source) as frames, _tracing(trace) as note:
         watcher = Watcher(PigReader(folder, threads_for_video()), settings)
-        live = not isinstance(frames, VideoFile)
-        commentary = Commentary(frames.name, as_json=form == "jsonl", live=live)
+        watcher.trace = note
+        commentary = Commentary(frames.name, form, live=not frames.is_recording)
         try:
             for news in follow(frames, watcher, wait):
                 commentary.tell(news)
@@ -61,6 +78,8 @@ def watch(
             for event in watcher.finish():
                 commentary.tell(event)
     commentary.sum_up()
+    if frames.warning:
+        warn(frames.warning)
     if frames.damage:
         warn(frames.damage)
         raise typer.Exit(1)
@@ -77,14 +96,12 @@ def cameras() -> None:
         warn("no camera is plugged in")
 
 
-def _region(text: str | None) -> Region | None:
-    if text is None:
-        return None
-    try:
-        left, top, right, bottom = map(float, text.split(","))
-        return Region(left, top, right, bottom)
-    except RegionError as error:
-        raise typer.BadParameter(str(error), param_hint="--area") from None
-    except ValueError:
-        message = "give four fractions, such as 0.2,0.1,0.8,0.9"
-        raise typer.BadParameter(message, param_hint="--area") from None
+@contextmanager
+def _tracing(file: Path | None) -> Iterator[Callable[[dict[str, Any]], None] | None]:
+    from vision.watching.trace import as_json
+
+    if file is None:
+        yield None
+        return
+    with file.open("w", encoding="utf-8", buffering=1) as lines:
+        yield lambda line: lines.writelines([as_json(line)])

@@ -1,9 +1,6 @@
 """The little game that ships as the demo."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import astuple
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,11 +9,10 @@ from vision.arrays import Pixels
 from vision.reading import Pose
 from vision.synth.camera import Camera
 from vision.synth.film.director import Director
-from vision.synth.film.encoding import write_video
 from vision.synth.film.film import Film
 from vision.synth.film.lens import Flaws, Lens
 from vision.synth.film.moments import Case, Moment
-from vision.synth.film.stage import PEN, Scenery, Stage
+from vision.synth.film.stage import PEN, Player, Scenery, Stage
 from vision.synth.film.tumbling import Pair
 from vision.synth.lights import Lamp, Lights
 from vision.synth.mesh import Finish
@@ -24,9 +20,7 @@ from vision.synth.mould import mould
 from vision.synth.paint import Paint, linear
 from vision.synth.pig import ToyPig
 from vision.synth.tables import Table
-from vision.watching.demo import DESCRIPTION, FORMAT, VIDEO
 
-PLAYERS, TARGET = ("Pink", "Blue"), 25
 _SIZE, _FPS = (960, 540), 25
 _DOT, _NO_DOT = Pose.SIDE_DOT, Pose.SIDE_NO_DOT
 _BANK = None
@@ -36,27 +30,6 @@ _GAME = (
     *((_DOT, _DOT), _BANK),
     *((Pose.RAZORBACK, Pose.RAZORBACK), (Pose.RAZORBACK, _DOT), _BANK),
 )
-"""Pink banks 10, Blue pigs out, Pink banks 1 more, and Blue wins with 25."""
-
-
-def write_demo(folder: Path) -> None:
-    """The video, and a description with its truth."""
-    film = demo_film()
-    folder.mkdir(parents=True, exist_ok=True)
-    write_video(folder / VIDEO, film, _FPS, quality=25, preset="medium")
-    description = {
-        "format": FORMAT,
-        "players": PLAYERS,
-        "target": TARGET,
-        "pen": astuple(PEN),
-        "throws": [
-            {"time_s": round(act.settled, 2), "poses": act.poses, "contact": act.contact}
-            for act in film.acts
-            if act.poses
-        ],
-        "banks": [round(act.end - 1.3, 2) for act in film.acts if act.case is Case.PEN],
-    }
-    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n", "utf-8")
 
 
 def demo_film() -> Film:
@@ -74,10 +47,10 @@ def demo_film() -> Film:
                 continue
             yield from director.play(Case.THROW, lambda pigs, want=poses: _shows(pigs, want))  # type: ignore[misc]
             if poses == (_DOT, _NO_DOT):
-                director.seat = 1 - director.seat
+                yield from director.pass_the_turn()
         yield from director.wait(1.0)
 
-    shots = ((*stage.draw(moment), moment) for moment in moments())
+    shots = ((stage.draw(moment), moment) for moment in moments())
     return Film(shots, director.acts, Lens(_SIZE, Flaws(noise=0, flicker=0), rng), _FPS)
 
 
@@ -96,8 +69,11 @@ def _scenery(rng: np.random.Generator) -> Scenery:
     skin = linear((238, 176, 158))
     paint = Paint(skin, linear((200, 70, 130)), skin * 0.92, 0, Finish(0.25, 20, 0.4))
     pigs = (ToyPig.resting(mould(0), paint, Pose.TROTTER, 0),) * 2
-    skins = linear((222, 170, 142)), linear((150, 100, 72))
-    return Scenery(camera, felt, Lights((lamp,), np.full(3, 0.36)), pigs, skins)
+    players = (
+        Player(np.radians(65), linear((222, 170, 142))),
+        Player(np.radians(205), linear((150, 100, 72))),
+    )
+    return Scenery(camera, felt, Lights((lamp,), np.full(3, 0.36)), pigs, players)
 
 
 def _chalk_the_pen(backdrop: Pixels) -> None:

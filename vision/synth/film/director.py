@@ -9,10 +9,11 @@ from vision.arrays import Floats
 from vision.reading import Contact
 from vision.synth.film import tumbling
 from vision.synth.film.moments import MISTHROWS, THROWS, Act, Case, Hand, Moment
-from vision.synth.film.stage import PEN, SEATS, Scenery
+from vision.synth.film.stage import PEN, Scenery
 from vision.synth.film.tumbling import SIDES, Pair, Tumble
 from vision.synth.layout import POSES, THROWN
 from vision.synth.pig import ToyPig
+from vision.synth.studio import log_uniform
 from vision.watching.settings import Region
 
 Rng = np.random.Generator
@@ -29,6 +30,8 @@ class Director:
         self._scenery, self._camera, self._rng, self._fps = scenery, scenery.camera, rng, fps
         self.acts: list[Act] = []
         self.seat = 0
+        self.leans = rng.choice([-9.0, 9.0], len(scenery.players))
+        """Which arm each player uses."""
         self.rest = 1.3
         """Seconds for which the players look at a throw."""
         self._frames = 0
@@ -46,6 +49,8 @@ class Director:
             Case.PASS_OVER: self._pass_over,
             Case.NUDGE: self._nudge,
             Case.SET_DOWN: lambda: self._set_down(self._place(self._rng.uniform(0.3, 0.6), 0.55)),
+            Case.ONE_BY_ONE: self._one_by_one,
+            Case.PUSH: self._push,
             Case.PEN: lambda: self._set_down(self._place(*PEN.box((1, 1)).centre)),
             Case.PALM: self._palm,
             Case.LIGHT: self._light,
@@ -54,6 +59,22 @@ class Director:
         }[case]()
         yield from self.wait(1.3)
         self.acts.append(Act(case, start, self._time))
+
+    def pass_the_turn(self, *, tidy: bool = False) -> Moments:
+        """With `tidy` the player takes the pigs away. Otherwise the next one reaches for them."""
+        if tidy:
+            yield from self._pick_up(1.0)
+            self._carried, self._now = {}, replace(self._now, pigs=(None, None))
+            yield from self.wait(self._rng.uniform(0, 0.6))
+        self.seat = (self.seat + 1) % len(self._scenery.players)
+        self._last_tumble = None  # Repeated from this seat, it would fly back under the arm.
+
+    def rest_a_hand(self) -> None:
+        """The last player lays the other hand on the table, at the edge of the picture."""
+        seat = len(self._scenery.players) - 1
+        back = self._back(seat)
+        grip = (self._offstage(np.zeros(3), seat) - 6.5 * back) * (1, 1, 0.4)
+        self._now = replace(self._now, idle_hand=Hand(grip + 2 * np.cross(_UP, back), seat))
 
     def wait(self, seconds: float) -> Moments:
         for _ in self._shares(seconds):
@@ -64,14 +85,17 @@ class Director:
     def _throw(self, case: Case, wanted: Callable[[Pair], bool]) -> Moments:
         rng, start = self._rng, self._time
         path = self._path(case, wanted)
+        late = rng.uniform(0.2, 1.5) if case is Case.LATE else 0.0
+        path = tumbling.staggered(path, self._fps, late)
         yield from self._pick_up(0.6 if case is Case.QUICK else 1.0)
         self._carried, self._now = {}, replace(self._now, pigs=(None, None))
         release = np.mean([pig.centre for pig in path.frames[0]], axis=0)
         if case is not Case.FROM_OUTSIDE:
-            self._now = replace(self._now, hand=Hand(self._offstage(release), self.seat, True))
+            hand = self._hand(self._offstage(release), closed=True, cup=case is Case.CUP)
+            self._now = replace(self._now, hand=hand)
             yield from self._move(release, 0.25 if case is Case.QUICK else 0.45)
         thrown = self._time
-        lingers = 0.9 if case is Case.HOVER else rng.uniform(0.05, 0.25)
+        lingers = 0.9 if case is Case.HOVER else late + rng.uniform(0.05, 0.25)
         back = self._offstage(release) - release
         if case is Case.HOVER:
             back *= 0.3
@@ -79,33 +103,38 @@ class Director:
         for number, pigs in enumerate(frames):
             away = _eased((number / self._fps - lingers) / 0.55)
             tremor = 0.04 * np.sin(number / self._fps * 9)
-            hand = Hand(release + back * away + tremor, self.seat)
+            hand = self._hand(release + back * away + tremor, cup=case is Case.CUP)
             in_view = away < 1 or case is Case.HOVER
             self._now = replace(
-                self._now, pigs=pigs, hand=hand if self._now.hand and in_view else None
+                self._now,
+                pigs=(pigs[0], None) if number < late * self._fps else pigs,
+                hand=hand if self._now.hand and in_view else None,
             )
             yield self._emit()
         if case is Case.SNATCH:
             yield from self._pick_up(0.45)
         else:
             yield from self._leave(0.4)
-        yield from self.wait({Case.QUICK: 0.45, Case.LOST: 3.0}.get(case, self.rest))
+        yield from self.wait({Case.QUICK: 0.2, Case.LOST: 3.0}.get(case, self.rest))
         poses = tuple(pig.pose for pig in path.end) if case in THROWS else ()
         settled = thrown + path.settled / self._fps
-        self.acts.append(Act(case, start, self._time, poses, path.contact, settled))
+        seat = self._camera.project(12 * self._back(self.seat)[None])[0, :2] - self._camera.centre
+        direction = float(np.degrees(np.arctan2(seat[0], -seat[1])) % 360)
+        act = Act(case, start, self._time, poses, path.contact, settled, self.seat, direction)
+        self.acts.append(act)
 
     def _path(self, case: Case, wanted: Callable[[Pair], bool]) -> Tumble:
         rng = self._rng
         if case is Case.AGAIN and self._last_tumble:
             return self._last_tumble.moved(0, np.r_[rng.normal(0, 0.08, 2), 0])
         while True:
-            path = tumbling.tumble(rng, self._scenery.pigs, self._fps)
+            path = tumbling.tumble(rng, self._scenery.pigs, self._fps, gentle=case is Case.GENTLE)
             stands = any(pig.pose not in SIDES for pig in path.end)
-            plain = case not in (Case.TOPPLE, Case.ROCK, Case.OUT_AND_BACK, Case.LOST)
+            plain = case not in (Case.TOPPLE, Case.ROCK, Case.OUT_AND_BACK, Case.LOST, Case.LATE)
             fits = plain or (path.contact is Contact.APART and (stands or case is not Case.TOPPLE))
-            # Pigs that never come out from under the hand could as well have been set down.
             reach = max(np.hypot(*pig.centre[:2]) for pig in path.end)
-            fits &= reach > (5 if case in (Case.HOVER, Case.AGAIN) else 2.5)
+            # Pigs that never come out from under a hand that stays cannot be seen by anyone.
+            fits &= reach < 2.2 if case is Case.GENTLE else reach > 4 * (case is Case.HOVER)
             if fits and wanted(path.end) and (placed := self._placed(path, case is Case.EDGE)):
                 break
         self._last_tumble = placed
@@ -137,7 +166,7 @@ class Director:
         """Turned to come from the thrower's seat, and shifted so that both pigs end in view."""
         rng, (width, height) = self._rng, self._camera.size
         for _ in range(20):
-            turn = SEATS[self.seat] + rng.normal(0, 0.3)
+            turn = self._scenery.players[self.seat].reach + rng.normal(0, 0.3)
             end = replace(path, frames=(path.end,)).moved(turn, np.zeros(3)).end
             x, y = rng.uniform((_LANDING.left, _LANDING.top), (_LANDING.right, _LANDING.bottom))
             if at_edge:
@@ -172,20 +201,50 @@ class Director:
 
     def _set_down(self, place: Floats) -> Moments:
         yield from self._pick_up(1.0)
-        grip = place + 0.9 * _UP
-        yield from self._bring(self._laid(place), grip, Hand(self._offstage(grip), self.seat, True))
-        yield from self.wait(self._rng.uniform(0.1, 0.5))
+        grip, took = place + 0.9 * _UP, log_uniform(self._rng, 0.2, 2)
+        hand = self._hand(self._offstage(grip), closed=True)
+        yield from self._bring(self._laid(place), grip, hand, 0.2 + 0.5 * took)
+        yield from self.wait(0.3 * took)
+        yield from self._let_go(0.2 * took)
+
+    def _one_by_one(self) -> Moments:
+        yield from self._pick_up(1.0)
+        pigs = self._laid(self._place(self._rng.uniform(0.4, 0.6), 0.55), self._rng.uniform(1, 2))
+        first, second = (pig.centre + 0.5 * _UP for pig in pigs)
+        took = log_uniform(self._rng, 0.2, 2)
+        both = pigs[0], pigs[1].shifted(first - second + 0.4 * _UP)
+        hand = self._hand(self._offstage(first), closed=True)
+        yield from self._bring(both, first, hand, 0.2 + 0.3 * took)
+        yield from self.wait(0.15 * took)
+        self._carried = {1: pigs[1].centre - second}
+        yield from self._move(second, 0.15 + 0.3 * took)
+        yield from self.wait(0.15 * took)
+        yield from self._let_go(0.1 * took)
+
+    def _push(self) -> Moments:
+        """Each pig is slid under the fingers to the middle of the table."""
+        took = log_uniform(self._rng, 0.2, 2)
+        for number, pig in enumerate(self._now.pigs):
+            if pig is not None and self._is_in_view(pig):
+                self._carried = {}
+                yield from self._move(pig.centre + 0.4 * _UP, 0.4)
+                self._carried = {number: -0.4 * _UP}
+                goal = self._place(0.42 + 0.14 * number, self._rng.uniform(0.4, 0.6))
+                yield from self._move(goal + (pig.centre[2] + 0.4) * _UP, 0.1 + took / 2)
+        yield from self._let_go(0.1)
+
+    def _let_go(self, seconds: float) -> Moments:
         self._carried = {}
-        yield from self._move(grip + 1.5 * _UP, 0.2, closed=False)
-        yield from self._leave(self._rng.uniform(0.3, 0.7))
-        self.seat = 1 - self.seat
-        self._last_tumble = None  # Repeated from this seat, it would fly back under the arm.
+        if self._now.hand:
+            yield from self._move(self._now.hand.grip + 1.5 * _UP, seconds, closed=False)
+        yield from self._leave(self._rng.uniform(0.2, 0.7))
+        yield from self.pass_the_turn()
 
     def _palm(self) -> Moments:
         yield from self._pick_up(1.0)
         grip = self._place(*self._rng.uniform(0.4, 0.6, 2)) + 2.5 * _UP
         pigs = tuple(pig.shifted(2.5 * _UP) for pig in self._laid(grip * (1, 1, 0), 0.65))
-        yield from self._bring(pigs, grip, Hand(self._offstage(grip), self.seat, palm_up=True))
+        yield from self._bring(pigs, grip, self._hand(self._offstage(grip), palm_up=True), 0.7)
         for _ in range(3):
             yield from self._move(grip + self._rng.normal(0, 0.25, 3), 0.3)
             yield from self.wait(self._rng.uniform(0, 0.7))
@@ -226,11 +285,11 @@ class Director:
                 yield from self._move(pig.centre + _UP, 0.12 * slowness, closed=True)
         yield from self._leave(0.4 * slowness)
 
-    def _bring(self, pigs: Pair, grip: Floats, hand: Hand) -> Moments:
+    def _bring(self, pigs: Pair, grip: Floats, hand: Hand, seconds: float) -> Moments:
         """Carry the pigs in from outside, to end as given."""
         self._now = replace(self._now, pigs=pigs, hand=hand)
         self._carried = {number: pig.centre - grip for number, pig in enumerate(pigs)}
-        yield from self._move(grip, self._rng.uniform(0.5, 0.9))
+        yield from self._move(grip, seconds)
 
     def _leave(self, seconds: float) -> Moments:
         if self._now.hand:
@@ -238,7 +297,7 @@ class Director:
             self._now = replace(self._now, hand=None)
 
     def _move(self, to: Floats, seconds: float, closed: bool | None = None) -> Moments:
-        hand = self._now.hand or Hand(self._offstage(to), self.seat)
+        hand = self._now.hand or self._hand(self._offstage(to))
         hand = hand if closed is None else replace(hand, closed=closed)
         for share in self._shares(seconds):
             grip = hand.grip + (to - hand.grip) * _eased(share)
@@ -251,9 +310,16 @@ class Director:
             self._now = replace(self._now, pigs=pigs, hand=replace(hand, grip=grip))
             yield self._emit()
 
-    def _offstage(self, place: Floats) -> Floats:
+    def _hand(self, grip: Floats, **shape: bool) -> Hand:
+        return Hand(grip, self.seat, lean=float(self.leans[self.seat]), **shape)
+
+    def _back(self, seat: int) -> Floats:
+        reach = self._scenery.players[seat].reach
+        return -np.array([np.cos(reach), np.sin(reach), 0])
+
+    def _offstage(self, place: Floats, seat: int | None = None) -> Floats:
         """Back along the arm from `place`, until the fingers are out of view."""
-        back = -np.array([np.cos(SEATS[self.seat]), np.sin(SEATS[self.seat]), 0])
+        back = self._back(self.seat if seat is None else seat)
         way = np.array([place[0], place[1], 3.0]) + np.arange(24)[:, None] * back
         in_view = (
             np.abs(self._camera.project(way)[:, :2] / self._camera.size - 0.5).max(axis=1) < 0.55

@@ -1,34 +1,32 @@
 """Frames made as they are asked for, with the truth beside them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vision.arrays import Pixels
 from vision.cameras.frame import Frame
 from vision.synth.film.director import Director
-from vision.synth.film.lens import Flaws, Lens
+from vision.synth.film.lens import EVENING, Flaws, Lens
 from vision.synth.film.moments import DISTRACTIONS, MISTHROWS, THROWS, Act, Case, Moment
-from vision.synth.film.stage import OVERSCAN, Scenery, Seen, Stage
+from vision.synth.film.stage import OVERSCAN, Scenery, Stage
 
-Shot = tuple[Pixels, Sequence[Seen], Moment]
+Shot = tuple[Pixels, Moment]
 
 
 @dataclass
 class Film:
-    """It can be watched once. `seen` is of the latest frame, and `acts` is complete at the end."""
+    """It can be watched once. `acts` is complete at the end."""
 
     shots: Iterable[Shot]
     acts: list[Act]
     lens: Lens
     fps: float
-    seen: Sequence[Seen] = field(default=(), init=False)
 
     def __iter__(self) -> Iterator[Frame]:
         for number, shot in enumerate(self.shots):
-            pixels, self.seen = self.lens.shoot(number / self.fps, *shot)
-            yield Frame(number / self.fps, pixels)
+            yield Frame(number / self.fps, self.lens.shoot(number / self.fps, *shot))
 
 
 def rendered_game(
@@ -37,21 +35,33 @@ def rendered_game(
     *,
     size: tuple[int, int] = (768, 432),
     fps: float = 15,
+    seats: int = 2,
     hand_held: bool = False,
+    awkward: bool = False,
 ) -> Film:
-    """The cases in order, on a table, in a light and from an angle that the seed chooses."""
+    """The cases in order, on a table, in a light and from an angle that the seed chooses.
+
+    An `awkward` game may have evening light, a camera that hunts, and a hand that rests in view.
+    """
     rng = np.random.default_rng([seed, 5])
-    scenery = Scenery.random(rng, size)
+    scenery = Scenery.random(rng, size, seats)
     stage = Stage(scenery, rng, fps, margin=round(OVERSCAN * size[0]))
     director = Director(scenery, rng, fps)
     flaws = Flaws(0.015 * hand_held, rng.uniform(2, 7), rng.uniform(0, 0.02))
+    if awkward:
+        light = EVENING if rng.random() < 0.25 else flaws.light
+        flaws = replace(flaws, light=light, hunting=rng.choice([0, rng.random()]))
+        if rng.random() < 0.3:
+            director.rest_a_hand()
 
     def moments() -> Iterator[Moment]:
         yield from director.wait(0.6)
-        for case in cases:
+        for case, following in zip(cases, [*cases[1:], None], strict=True):
             yield from director.play(case)
+            if case in THROWS and following in THROWS and rng.random() < 0.45:
+                yield from director.pass_the_turn(tidy=rng.random() < 0.5)
 
-    shots = ((*stage.draw(moment), moment) for moment in moments())
+    shots = ((stage.draw(moment), moment) for moment in moments())
     return Film(shots, director.acts, Lens(size, flaws, rng), fps)
 
 

@@ -1,15 +1,12 @@
-"""What a video camera adds: the drift of a hand that holds it, flicker and noise."""
+"""What a video camera adds: drift, flicker, noise, and a focus and an exposure that hunt."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.arrays import Pixels
-from vision.reading import Box
 from vision.synth.film.moments import Moment
-from vision.synth.film.stage import Seen
 
 _GRAINS = 64
 
@@ -21,6 +18,13 @@ class Flaws:
     noise: float = 3.0
     """In levels of 255."""
     flicker: float = 0.01
+    light: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    """The gain of blue, green and red."""
+    hunting: float = 0.0
+    """From 0 to 1, how far the focus and the exposure stray every few seconds."""
+
+
+EVENING = (0.22, 0.36, 0.46)
 
 
 class Lens:
@@ -33,10 +37,8 @@ class Lens:
         self._phases = rng.uniform(0, 7, (3, 4))
         self._hertz = np.array([0.11, 0.37, 1.3, 5.0]) * rng.uniform(0.7, 1.3, (3, 4))
 
-    def shoot(
-        self, time: float, picture: Pixels, seen: Sequence[Seen], moment: Moment
-    ) -> tuple[Pixels, list[Seen]]:
-        """The frame, and the pigs' boxes in it. A picture larger than the frame is cropped."""
+    def shoot(self, time: float, picture: Pixels, moment: Moment) -> Pixels:
+        """A picture larger than the frame is cropped."""
         (width, height), flaws = self._size, self._flaws
         wander = np.sin(2 * np.pi * self._hertz * time + self._phases) @ [0.7, 0.4, 0.12, 0.03]
         x, y, roll = wander * flaws.drift * (1, 0.6, 60) + moment.jolt
@@ -47,18 +49,16 @@ class Lens:
         shot: cv2.typing.MatLike = picture[margin : margin + height, margin : margin + width]
         if x or y or roll:
             shot = cv2.warpAffine(picture, move, self._size, borderMode=cv2.BORDER_REFLECT)
-        if moment.light != (1, 1, 1):
-            shot = cv2.transform(shot, np.diag(moment.light))
+        focus, exposure = (
+            flaws.hunting * np.sin(np.array([1.1, 1.7]) * time + self._phases[0, :2]) ** 9
+        )
+        if focus > 0.15:
+            shot = cv2.GaussianBlur(shot, (0, 0), focus * width / 400)
+        light = np.multiply(moment.light, flaws.light)
+        if (light != 1).any():
+            shot = cv2.transform(shot, np.diag(light))
         top, left = self._rng.integers(_GRAINS, size=2)
         grain, strength = self._grain[top : top + height, left : left + width], flaws.noise / 32
-        gain = 1 + flaws.flicker * self._rng.normal()
+        gain = 1 + 0.25 * exposure + flaws.flicker * self._rng.normal()
         shot = cv2.addWeighted(shot, gain, grain, strength, -128 * strength)
-
-        in_view = []
-        for box, pose in seen:
-            dx, dy = (move @ (*box.centre, 1) - box.centre).tolist()
-            box = Box(box.left + dx, box.top + dy, box.right + dx, box.bottom + dy)
-            inside = box.intersection(Box(0, 0, width, height))
-            if inside.area > 0.5 * box.area:
-                in_view.append(Seen(inside, pose))
-        return np.asarray(shot, np.uint8), in_view
+        return np.asarray(shot, np.uint8)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,15 +12,19 @@ from vision.arrays import Floats, Pixels
 from vision.datasets import Example
 from vision.datasets.loading import open_dataset
 from vision.pictures import Picture
-from vision.reading import Box, Contact
+from vision.reading import Box, Contact, Pose
 from vision.synth.film.film import Film, Shot
 from vision.synth.film.layers import Layer
 from vision.synth.film.lens import Flaws, Lens
 from vision.synth.film.moments import Act, Case, Moment
-from vision.synth.film.stage import Seen
 
 _HOLD = 1.3
 _SKIN = (135, 165, 215)
+
+
+class Seen(NamedTuple):
+    box: Box
+    pose: Pose | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +68,20 @@ class Still:
         )
         return Still(np.asarray(bgr, np.uint8), pigs, self.contact)
 
+    def from_afar(self, size: tuple[int, int], length: float) -> "Still":
+        """With its pigs `length` pixels long, in the middle of a frame."""
+        scale = length / float(np.mean([seen.box.side for seen in self.pigs]))
+        small = cv2.resize(self.bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        middle = np.mean([seen.box.centre for seen in self.pigs], axis=0) * scale
+        x, y = np.rint(np.divide(size, 2) - middle).tolist()
+        move = np.array([[1, 0, x], [0, 1, y]])
+        bgr = cv2.warpAffine(small, move, size, borderMode=cv2.BORDER_REPLICATE)
+        pigs = tuple(
+            Seen(Box(*np.add(box.scaled(scale), (x, y, x, y)).tolist()), pose)
+            for box, pose in self.pigs
+        )
+        return Still(np.asarray(cv2.GaussianBlur(bgr, (0, 0), 0.9), np.uint8), pigs, self.contact)
+
     def bare(self) -> Pixels:
         """With the pigs painted out."""
         small = cv2.resize(self.bgr, None, fx=1 / 6, fy=1 / 6, interpolation=cv2.INTER_AREA)
@@ -83,8 +102,9 @@ def slideshow(
     seed: int = 0,
     flaws: Flaws = Flaws(0.012, 5, 0.02),  # noqa: B008 - it is frozen.
     fps: float = 15,
+    disturbed: bool = True,
 ) -> Film:
-    """Each photo but the first is a throw. Hands, light and the camera then disturb most of them.
+    """Each photo but the first is a throw. If `disturbed`, hands, light or the camera follow most.
 
     The photos must be of one size: see `Still.framed`.
     """
@@ -93,7 +113,7 @@ def slideshow(
     def shots() -> Iterator[Shot]:
         count = 0
         for number, still in enumerate(stills):
-            held: list[Shot] = [(still.bgr, still.pigs, Moment())] * round(_HOLD * fps)
+            held: list[Shot] = [(still.bgr, Moment())] * round(_HOLD * fps)
             if number:
                 case = transitions[(number + number // 5 + seed) % len(transitions)]
                 between = _transition(case, stills[number - 1], still, fps)
@@ -103,7 +123,7 @@ def slideshow(
                     Act(case, times[0] - 0.5, times[2] - 0.5, poses, still.contact, times[1])
                 )
                 held = between + held
-            if number % 5:
+            if disturbed and number % 5:
                 case, interlude = _INTERLUDES[number % 5 - 1]
                 extra = interlude(still, fps)
                 start = (count + len(held)) / fps - 0.5
@@ -117,26 +137,11 @@ def slideshow(
 
 
 def _transition(case: Case, old: Still, new: Still, fps: float) -> list[Shot]:
-    def blend(
-        first: Pixels, second: Pixels, before: Still | None, after: Still | None
-    ) -> list[Shot]:
-        shots: list[Shot] = []
-        for share in _shares(0.4, fps):
-            pixels = np.asarray(cv2.addWeighted(first, 1 - share, second, share, 0), np.uint8)
-            clear = before if share < 0.4 else after if share > 0.6 else None
-            shots.append((pixels, clear.pigs if clear else (), Moment()))
-        return shots
-
-    if case is Case.DISSOLVE:
-        return blend(old.bgr, new.bgr, old, new)
-    if case is Case.THROUGH_BLACK:
-        black = np.zeros_like(old.bgr)
-        return blend(old.bgr, black, old, None) + blend(black, new.bgr, None, new)
     if case is Case.BLANK:
-        return [(np.full_like(old.bgr, 128), (), Moment())] * round(0.6 * fps)
+        return [(np.full_like(old.bgr, 128), Moment())] * round(0.6 * fps)
     if case is Case.SLIDE:
         table = new.bare()
-        return [(table, (), Moment())] * round(0.5 * fps) + _sliding(new, table, fps)
+        return [(table, Moment())] * round(0.5 * fps) + _sliding(new, table, fps)
     return []
 
 
@@ -153,7 +158,7 @@ def _sliding(still: Still, table: Pixels, fps: float) -> list[Shot]:
         picture, to_go = table.copy(), (1 - share) ** 2
         for number, (layer, (x, y)) in enumerate(cut_outs):
             layer.draw(picture, (x - to_go * table.shape[1], y), turn=to_go * (500 - 900 * number))
-        shots.append((picture, (), Moment()))
+        shots.append((picture, Moment()))
     return shots
 
 
@@ -164,14 +169,13 @@ def _hand_over(still: Still, fps: float) -> list[Shot]:
     for share in _shares(0.9, fps):
         picture, x = still.bgr.copy(), round(share * (width + 2 * reach)) - reach
         cv2.ellipse(picture, (x, height * 2 // 3), (reach, height * 2 // 3), 0, 0, 360, _SKIN, -1)
-        clear = [seen for seen in still.pigs if abs(seen.box.centre[0] - x) > reach]
-        shots.append((picture, clear, Moment()))
+        shots.append((picture, Moment()))
     return shots
 
 
 def _dimming(still: Still, fps: float) -> list[Shot]:
     levels = [1 - 0.55 * min(1, 3 * np.sin(np.pi * share)) for share in _shares(0.9, fps)]
-    return [(still.bgr, still.pigs, Moment(light=(level * 0.9, level, level))) for level in levels]
+    return [(still.bgr, Moment(light=(level * 0.9, level, level))) for level in levels]
 
 
 def _swooping(still: Still, fps: float) -> list[Shot]:
@@ -202,19 +206,7 @@ def _moving_camera(still: Still, moves: Sequence[Floats]) -> list[Shot]:
         picture = cv2.warpAffine(table, move, size, borderMode=cv2.BORDER_REFLECT)
         cv2.warpAffine(still.bgr, move, size, picture, borderMode=cv2.BORDER_TRANSPARENT)
         blur = 1 + int(np.abs((move - last)[:, 2]).max() / 4)
-        zoom = float(np.hypot(*move[0, :2]))
-        pigs = [
-            Seen(
-                Box(
-                    *np.tile(move @ (*box.centre, 1), 2)
-                    + np.array([-box.width, -box.height, box.width, box.height]) * zoom / 2
-                ),
-                pose,
-            )
-            for box, pose in still.pigs
-            if blur < 0.08 * box.side
-        ]
-        shots.append((np.asarray(cv2.blur(picture, (blur, 1)), np.uint8), pigs, Moment()))
+        shots.append((np.asarray(cv2.blur(picture, (blur, 1)), np.uint8), Moment()))
     return shots
 
 

@@ -1,22 +1,21 @@
 """One table under one camera, which draws each moment of a game from cut-outs."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.anatomy import turn_matrix
 from vision.arrays import Floats, Pixels
-from vision.reading import Box, Point, Pose
+from vision.reading import Box, Point
 from vision.synth import layout, props
 from vision.synth.camera import Camera
 from vision.synth.film.layers import Layer
 from vision.synth.film.moments import Hand, Moment
 from vision.synth.lights import Lights
-from vision.synth.mesh import Body
+from vision.synth.mesh import Body, single
 from vision.synth.mould import Detail, mould
-from vision.synth.paint import Paint, any_colour
+from vision.synth.paint import Paint, any_colour, linear
 from vision.synth.pig import ToyPig
 from vision.synth.render import render
 from vision.synth.tables import USUAL_KINDS, Table, texture
@@ -24,20 +23,26 @@ from vision.watching.settings import Region
 
 Rng = np.random.Generator
 PEN = Region(0.72, 0.08, 0.96, 0.42)
-SEATS = (np.radians(65), np.radians(205))
-"""The way in which each player's arm points."""
 OVERSCAN = 0.055
 """Widths of the picture that lie beyond each edge, for a camera that is bumped or drifts."""
 _UNSEEN = 10_000
 """Seeds from here on give moulds and tables that no training uses."""
 _GRIP = np.array([1.6, 0, -1.0])
-_BLURRED = 6.0
-"""Pig lengths a second at which a finder is taken to lose a pig."""
+_WRIST = -3.0
 
 
-class Seen(NamedTuple):
-    box: Box
-    pose: Pose | None
+@dataclass(frozen=True, eq=False)
+class Player:
+    reach: float
+    """The way in which the arm points, in radians."""
+    skin: Floats
+    sleeve: Floats | None = None
+
+    @classmethod
+    def random(cls, rng: Rng, reach: float) -> "Player":
+        pale, dark = np.array([245, 200, 180]), np.array([80, 50, 36])
+        skin = linear(pale + (dark - pale) * rng.random())
+        return cls(reach, skin, any_colour(rng) if rng.random() < 0.5 else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +51,18 @@ class Scenery:
     table: Table
     lights: Lights
     pigs: tuple[ToyPig, ...]
-    skins: tuple[Floats, ...]
+    players: tuple[Player, ...]
     spares: tuple[ToyPig, ...] = ()
     printed: bool = False
     """Whether the spares are on the lid of the box."""
 
     @classmethod
-    def random(cls, rng: Rng, size: tuple[int, int]) -> "Scenery":
+    def random(cls, rng: Rng, size: tuple[int, int], seats: int = 2) -> "Scenery":
+        """The players sit about evenly round the table."""
         scale = size[0] / rng.uniform(14, 19)
         camera = Camera.over(
             (0, 0, 0),
-            angle=rng.uniform(42, 88),
+            angle=rng.uniform(20, 88),
             distance=rng.uniform(22, 34),
             pixels_per_length=scale,
             size=size,
@@ -70,10 +76,10 @@ class Scenery:
             pig.shifted(camera.on_table(*np.multiply(corner, size)))
             for pig, corner in zip(pigs[2:], corners, strict=False)
         )
-        skins = props.hand_colour(rng), props.hand_colour(rng)
-        return cls(
-            camera, table, Lights.random(rng), tuple(pigs[:2]), skins, spares, rng.random() < 0.5
-        )
+        reaches = 2 * np.pi * (rng.random() - np.arange(seats) / seats) + rng.normal(0, 0.1, seats)
+        players = tuple(Player.random(rng, reach) for reach in reaches)
+        lights, printed = Lights.random(rng), rng.random() < 0.5
+        return cls(camera, table, lights, tuple(pigs[:2]), players, spares, printed)
 
 
 class Stage:
@@ -93,10 +99,10 @@ class Stage:
         self.backdrop = (
             render(scenery.table, scenery.lights, self._camera, []).pixels[..., ::-1].copy()
         )
-        self._hands: dict[tuple[int, bool, bool], tuple[Layer, Layer]] = {}
+        self._hands: dict[tuple[int, bool, bool, bool], tuple[Layer, Layer]] = {}
         self._pigs: dict[int, tuple[ToyPig, Layer, Layer]] = {}
         self._last, self._streaked = Moment(), False
-        self._last_picture: tuple[Pixels, list[Seen]] | None = None
+        self._last_picture: Pixels | None = None
         self._passer_by = self._figure(rng)
         if scenery.printed and scenery.spares:
             ink = (np.sqrt(any_colour(rng)) * 255).tolist()
@@ -107,17 +113,16 @@ class Stage:
             for layer in self._cut_out(spare.body(self._detail), spare.centre):
                 layer.draw(self.backdrop, self._point(spare.centre))
 
-    def draw(self, moment: Moment) -> tuple[Pixels, list[Seen]]:
-        """The picture, and the pigs that can be made out in it. Do not write to it."""
+    def draw(self, moment: Moment) -> Pixels:
+        """Do not write to the picture."""
         last, self._last = self._last, moment
-        same = (moment.pigs, moment.hand, moment.passer_by) == (
-            last.pigs,
-            last.hand,
-            last.passer_by,
-        )
-        if same and self._last_picture and not self._streaked:
+        parts = ("pigs", "hand", "idle_hand", "passer_by")
+        same = all(getattr(moment, part) == getattr(last, part) for part in parts)
+        if same and self._last_picture is not None and not self._streaked:
             return self._last_picture
         picture, hand = self.backdrop.copy(), moment.hand
+        if moment.idle_hand:
+            self._draw_hand(picture, moment.idle_hand)
         lying: list[tuple[ToyPig, Layer, float]] = []
         for number, (pig, before) in enumerate(zip(moment.pigs, last.pigs, strict=True)):
             if pig is not None and self._is_near(pig):
@@ -140,12 +145,8 @@ class Stage:
             self._passer_by.draw(
                 picture, (across, self._margin), zoom=4, turn=6 * np.sin(across / 40)
             )
-
-        sharp = [pig for pig, _, speed in lying if speed < _BLURRED] + list(self._scenery.spares)
-        boxes = [(pig, self._camera.box(pig.surface(Detail.ROUGH)[::5])) for pig in sharp]
-        seen = [Seen(box, pig.pose) for pig, box in boxes if not self._hides(hand, box)]
-        self._last_picture = picture, seen
-        return self._last_picture
+        self._last_picture = picture
+        return picture
 
     def _point(self, place: Floats) -> Point:
         x, y, _ = self._camera.project(place[None])[0]
@@ -198,21 +199,28 @@ class Stage:
         return shadow, own
 
     def _hand_layers(self, hand: Hand) -> tuple[Layer, Layer]:
-        key = hand.seat, hand.closed, hand.palm_up
+        key, player = (
+            (hand.seat, hand.closed, hand.palm_up, hand.cup),
+            self._scenery.players[hand.seat],
+        )
         if key not in self._hands:
             mesh = props.hand_mesh(0.55 if hand.closed else 0.15)
             longer = mesh.vertices.copy()
-            longer[:, 0] += 2.2 * np.minimum(longer[:, 0] + 3, 0)
-            rotation = turn_matrix((0, 0, SEATS[hand.seat])) @ turn_matrix(
-                (np.pi * hand.palm_up, 0, 0)
-            )
+            longer[:, 0] += 2.2 * np.minimum(longer[:, 0] - _WRIST, 0)
+            rotation = turn_matrix((0, 0, player.reach)) @ turn_matrix((np.pi * hand.palm_up, 0, 0))
             grip = np.array([0, 0, 2.5])
             between = _GRIP * (0.2, 1, 1) if hand.palm_up else _GRIP
-            skin = self._scenery.skins[hand.seat]
+            skin = player.skin
+            if player.sleeve is not None:
+                skin = single(np.where(longer[:, :1] < _WRIST - 1, player.sleeve, skin))
             body = Body(
                 mesh.moved(longer), skin, props.HAND_FINISH, rotation, grip - rotation @ between
             )
             outline, own = self._cut_out(body, grip, margin=0)
+            if hand.cup:
+                radius = round(1.3 * self._camera.pixels_per_length(grip))
+                middle = round(own.pivot[0]), round(own.pivot[1])
+                cv2.circle(own.pixels, middle, radius, (40, 50, 70, 255), -1, cv2.LINE_AA)
             soft = cv2.GaussianBlur(np.pad(outline.pixels[::4, ::4, 3], 8), (0, 0), 2.5) / 255
             pivot = outline.pivot[0] / 4 + 8, outline.pivot[1] / 4 + 8
             self._hands[key] = Layer.of(np.array([22, 10, 4]), 0.38 * soft, pivot), own
@@ -222,18 +230,9 @@ class Stage:
         shadow, own = self._hand_layers(hand)
         lamp = self._scenery.lights.lamps[0].direction
         below = hand.grip - lamp * (hand.grip[2] + 1) / max(lamp[2], 0.6)
-        turn = 1.2 * float(hand.grip[0] - hand.grip[1])
+        turn = hand.lean + 1.2 * float(hand.grip[0] - hand.grip[1])
         shadow.draw(picture, self._point(below * (1, 1, 0)), 4, turn)
         own.draw(picture, self._point(hand.grip), 0.92 + 0.032 * hand.grip[2], turn)
-
-    def _hides(self, hand: Hand | None, box: Box) -> bool:
-        if hand is None or hand.palm_up:
-            return False
-        own, zoom = self._hand_layers(hand)[1], 0.92 + 0.032 * hand.grip[2]
-        back = turn_matrix((0, 0, np.radians(1.2 * (hand.grip[0] - hand.grip[1]))))[:2, :2]
-        spots = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1), (0, 0)]) * box.side / 4 + box.centre
-        offsets = (spots - self._point(hand.grip)) @ back.T / zoom
-        return sum(own.cover(x, y) for x, y in offsets) > 1.5
 
     def _figure(self, rng: Rng) -> Layer:
         """Someone at the far edge of the table, with their shadow, at a quarter of the size."""

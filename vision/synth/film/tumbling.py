@@ -41,10 +41,12 @@ class Tumble:
         return replace(self, frames=frames)
 
 
-def tumble(rng: Rng, pigs: Pair, fps: float) -> Tumble:
+def tumble(rng: Rng, pigs: Pair, fps: float, *, gentle: bool = False) -> Tumble:
     """Dropped over the origin while moving along x. Both pigs end in one of the six poses."""
     while True:
         height, speed = rng.uniform(2, 4), rng.uniform(8, 22)
+        if gentle:
+            height, speed = rng.uniform(1.5, 3), rng.uniform(0, 5)
         simulation = Simulation(
             [
                 _posed(pig, Rotation.random(rng=rng).as_matrix(), np.array([0, across, height]))
@@ -94,6 +96,16 @@ def toppling(path: Tumble, fps: float, after: float) -> Tumble:
         falling = _posed(fallen, turn(share).as_matrix(), pig.centre + (place - pig.centre) * share)
         frames.append((other, falling) if number else (falling, other))
     return replace(path, frames=(*path.frames, *frames))
+
+
+def staggered(path: Tumble, fps: float, after: float) -> Tumble:
+    """The second pig stays in the hand, and falls `after` seconds later."""
+    wait, last = round(after * fps), len(path.frames) - 1
+    frames = tuple(
+        (path.frames[min(n, last)][0], path.frames[max(n - wait, 0)][1])
+        for n in range(last + 1 + wait)
+    )
+    return Tumble(frames, path.settled + wait, path.contact)
 
 
 def leaving(path: Tumble, fps: float, way: Floats, *, returns: bool) -> Tumble:

@@ -8,79 +8,57 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Mask, Pixels
-from vision.cameras.frame import Frame
 from vision.reading import Box
-from vision.watching.changes import Change
-from vision.watching.glimpse import Glimpse, thumbnail
+from vision.watching.thumbnail import Thumbnail
 
 _WINDOW = (11, 11)
 _SPREAD = 0.35
 """Corners that move as one over this share of the picture are the table's, not a hand's."""
 _FEWEST = 4
-_LOST_FOR = 0.2
-_RENEW_AFTER = 1.0
+_LOST_FOR, _RENEW_AFTER = 0.2, 1.0
+"""Seconds after which a new key frame is taken: with no corners found, and with few."""
+_STILL, _FAR = 0.25, 12
+"""Pixels of the camera's movement: too few to count, and enough for a new key frame."""
 
 
-class Steadier:
-    """Tracks corners from a key frame, so that errors do not add up while the camera is still."""
+class Stabiliser:
+    """Lucas-Kanade flow of corners from a key frame, so that errors do not add up."""
 
-    def __init__(self) -> None:
-        self._last: Glimpse | None = None
-        self._steady: Glimpse | None = None
-        """The last glimpse to be tracked, if the camera was still then."""
-        self._anchors: Sequence[Box] = ()
-        self._followed_at = 0.0
-        self._stretch = 0
+    def __init__(self, first: Thumbnail) -> None:
+        self._last, self._relief, self._followed_at = first, _relief(first.pixels), first.time
+        self._set_key(first, self._relief, ())
 
-    def anchor(self, pigs: Sequence[Box]) -> None:
-        """Name the pigs at rest in the last glimpse: a plain table offers nothing else."""
-        if self._last is not None and not self._proven:
+    def update(self, time: float, pixels: Pixels, pigs: Sequence[Box]) -> Thumbnail:
+        """`pigs` were at rest in the last thumbnail: a plain table has nothing else to follow."""
+        if not self._proven and len(pigs) != len(self._anchors):
             self._set_key(self._last, self._relief, pigs)
-
-    def glimpse(self, frame: Frame) -> Glimpse:
-        pixels = thumbnail(frame)
-        scale = pixels.shape[1] / frame.size[0]
-        if self._last is not None and self._steady is not None:
-            same = replace(self._last, time=frame.time, pixels=pixels, idle=True)
-            if Change(same, self._steady).is_calm:
-                self._last, self._followed_at = same, frame.time
-                return same
         self._relief = _relief(pixels)
-        if self._last is None:
-            self._last = Glimpse(frame.time, pixels, scale, np.eye(3), firm=False)
-            self._set_key(self._last, self._relief, ())
-            return self._last
-
         guess = self._key.towards(self._last)
         move, share = self._follow(guess)
         to_table = self._last.to_table
-        if move is not None:
-            self._followed_at = frame.time
-            if _reach(move - guess, pixels) > 0.25:
-                to_table = self._key.to_table @ np.linalg.inv(move)
-        unmoved = to_table is self._last.to_table
+        if move is not None and _reach(move - guess, pixels) > _STILL:
+            to_table = self._key.to_table @ np.linalg.inv(move)
         firm = self._proven and move is not None
-        self._last = Glimpse(frame.time, pixels, scale, to_table, firm, self._stretch)
-        self._steady = self._last if unmoved else None
+        self._last = replace(self._last, time=time, pixels=pixels, to_table=to_table, firm=firm)
 
         if move is None:
-            stale = frame.time - max(self._followed_at, self._key.time) > _LOST_FOR
-        else:
-            worn = share < 0.6 and frame.time - self._key.time > _RENEW_AFTER
-            stale = worn or _reach(move - np.eye(3), pixels) > 12
-        if stale:
-            self._stretch += move is None
-            anchors = [] if move is None else self._anchors
-            carried = [self._last.carry(box, self._key) for box in anchors]
+            if time - max(self._followed_at, self._key.time) > _LOST_FOR:
+                self._set_key(self._last, self._relief, ())
+            return self._last
+        self._followed_at = time
+        worn = share < 0.6 and time - self._key.time > _RENEW_AFTER
+        if worn or _reach(move - np.eye(3), pixels) > _FAR:
+            carried = [self._last.carry(box, self._key) for box in self._anchors]
             self._set_key(self._last, self._relief, carried)
         return self._last
 
-    def _set_key(self, glimpse: Glimpse, relief: Pixels, anchors: Sequence[Box]) -> None:
-        self._key, self._key_relief, self._anchors = glimpse, relief, anchors
+    def _set_key(self, thumbnail: Thumbnail, relief: Pixels, anchors: Sequence[Box]) -> None:
+        self._key, self._key_relief, self._anchors = thumbnail, relief, anchors
         self._proven = False
+        """Whether the table itself has corners enough to follow."""
         on_pigs = np.zeros_like(relief)
         for box in anchors:
-            left, top, right, bottom = (max(0, round(edge)) for edge in box.scaled(glimpse.scale))
+            left, top, right, bottom = (max(0, round(edge)) for edge in box.scaled(thumbnail.scale))
             on_pigs[top:bottom, left:right] = 255
         pigs = _corners(relief, 20, 3, on_pigs) if anchors else np.empty((0, 2), np.float32)
         self._points = np.vstack([pigs, _corners(relief, 40, 24)])

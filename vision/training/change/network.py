@@ -1,20 +1,25 @@
-"""The sentry's network, and what it is asked."""
+"""The change classifier's layers, its loss, and the one call that trains it."""
+
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.networks.sentry import HANDS, PLACE
-from vision.synth.studio import Rng
-from vision.training.sentry_feed import COARSE, SentryFeed
+from vision.networks.change import HANDS, PLACE, SIDE
+from vision.synth.studio import Rng, Studio
+from vision.training.change.views import COARSE, ViewDataset
+from vision.training.loop import Progress, Schedule, best_device, train
+from vision.training.weights import to_onnx
 
 _LAYERS = ((24, 4, 2, 1), (40, 3, 2, 1), (40, 3, 1, 1), (64, 3, 2, 1), (64, 3, 1, 1), (96, 3, 2, 1))
 """Channels, kernel, stride and padding."""
 _WIDTH = 160
 
 
-class SentryNet(nn.Module):
+class ChangeNet(nn.Module):
     """Takes two views in six channels, from 0 to 255."""
 
     def __init__(self) -> None:
@@ -37,15 +42,15 @@ class SentryNet(nn.Module):
         return answers
 
 
-class SentryLesson:
-    def __init__(self, net: SentryNet, feed: SentryFeed) -> None:
-        self.net, self._feed = net, feed
+class ChangeLoss:
+    def __init__(self, net: ChangeNet, dataset: ViewDataset) -> None:
+        self.net, self._dataset = net, dataset
 
     def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
         device = next(self.net.parameters()).device
         views, place, hands, masks = (
             torch.from_numpy(np.array(part, np.float32)).to(device)
-            for part in zip(*(self._feed.draw(rng) for _ in range(batch)), strict=True)
+            for part in zip(*(self._dataset.draw(rng) for _ in range(batch)), strict=True)
         )
         answers = self.net(views.permute(0, 3, 1, 2))
         wrong = functional.binary_cross_entropy_with_logits
@@ -54,3 +59,14 @@ class SentryLesson:
             "hands": 2 * wrong(answers[:, HANDS], hands),
             "masks": 3 * wrong(answers[:, HANDS.stop :], masks.flatten(1)),
         }
+
+
+def train_change(
+    studio: Studio, schedule: Schedule, checkpoint: Path, report: Callable[[Progress], None]
+) -> bytes:
+    """The trained network as an ONNX file."""
+    torch.manual_seed(schedule.seed)
+    net = ChangeNet().to(best_device())
+    train(ChangeLoss(net, ViewDataset(studio)), schedule, checkpoint, report)
+    free = {name: {0: "pairs"} for name in ("views", "answers")}
+    return to_onnx(net, {"views": torch.zeros(1, 6, SIDE, SIDE)}, ["answers"], free)

@@ -1,4 +1,4 @@
-"""Pairs of views for the sentry to learn from: a pig's place, and that place at another time."""
+"""Pairs of views to learn from: a pig's place, and that place at another time."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.networks.sentry import LENGTH, SIDE, Place
+from vision.networks.change import LENGTH, SIDE, Place
 from vision.synth.studio import Rng, Studio, log_uniform
 from vision.training import cutouts
 from vision.training.cutouts import SCALE, CutOut
@@ -71,7 +71,7 @@ class _Hand(NamedTuple):
     """Otherwise only its shadow is."""
 
 
-class SentryFeed:
+class ViewDataset:
     def __init__(self, studio: Studio) -> None:
         self._tables = Pool(partial(cutouts.bare_table, studio), uses=50)
         self._pigs = Pool(partial(cutouts.pigs, studio), uses=60)
@@ -93,7 +93,7 @@ class SentryFeed:
         lying = _Laid(pig, rng.normal(0, 0.06, 2), tint, rng.normal(0, 15), rng.uniform(0.8, 1.1))
         beside = [replace(lying, cut_out=fellow, at=_off(rng, 0.6, 2.2))] * (rng.random() < 0.3)
         own_hand = self._own_hand(rng, colour)
-        # The finder may take part of the table for a pig.
+        # The detector may take part of the table for a pig.
         pigs = [] if rng.random() < 0.05 and not (own_hand and own_hand.under) else [lying]
         place, others = _later(rng, lying, rocked) if pigs else (Place.SAME, [])
         if beside and rng.random() < (0.75 if place is Place.SAME else 0.3):
@@ -120,7 +120,7 @@ class SentryFeed:
         shares[place] = 1 - shares[Place.COVERED]
         touches = [np.clip(mask[_BESIDE].mean() / 0.08, 0, 1) for mask in (near_there, near)]
         if over[_ON].mean() > 0.5:
-            return self._compose(rng)  # The finder would have seen no pig.
+            return self._compose(rng)  # The detector would have seen no pig.
         pixels, masks = _filmed(rng, (own, other), (near, near_there))
         return Views(pixels, shares, np.array(touches, np.float32), masks)
 

@@ -1,0 +1,55 @@
+"""The arrival classifier: from a short clip of a pig's place, how the pig came to be there."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.arrays import Pixels
+from vision.networks.session import Session
+
+ARRIVAL = "arrival.onnx"
+SIDE, LENGTH = 48, 7
+"""Pixels across a clip, and across the pig in its middle."""
+FRAMES = 18
+
+
+class Way(IntEnum):
+    """How a pig came to its place."""
+
+    THROWN = 0
+    """It moved with no hand on it."""
+    PLACED = 1
+    """A hand brought it, and has let go."""
+    HELD = 2
+    """A hand brought it, and is still on it or under it."""
+    UNCHANGED = 3
+    """It was there when the clip began."""
+    CUT = 4
+    """It appeared without moving, as in edited video."""
+
+
+WAYS, BEARING = slice(0, len(Way)), slice(len(Way), len(Way) + 2)
+"""The network's outputs: a logit for each `Way`, and then the bearing."""
+
+
+class Arrival(NamedTuple):
+    chances: tuple[float, ...]
+    """Of each `Way`."""
+    bearing: complex = 0j
+    """From the pig towards whoever threw it, as x + iy with y down. The surer, the nearer to 1."""
+
+    @property
+    def way(self) -> Way:
+        return max(Way, key=lambda way: self.chances[way])
+
+
+class ArrivalClassifier:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def classify(self, clip: Pixels) -> Arrival:
+        """`clip` is `FRAMES` BGR pictures, oldest first, with the pig in the middle of the last."""
+        [[outputs]] = self._session.run(clip.transpose(0, 3, 1, 2)[None].astype(np.float32))
+        odds = np.exp(outputs[WAYS] - outputs[WAYS].max())
+        return Arrival(tuple((odds / odds.sum()).tolist()), complex(*outputs[BEARING]))

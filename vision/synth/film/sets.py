@@ -1,0 +1,71 @@
+"""The films that a watcher is measured on, written once as videos with their truth."""
+
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+
+from vision.synth.film.encoding import write_video
+from vision.synth.film.film import Film, any_cases, rendered_game
+from vision.synth.film.lens import EVENING, Flaws
+from vision.synth.film.moments import MISTHROWS, SETTINGS_DOWN, THROWS, TRANSITIONS, Act, Case
+from vision.synth.film.slideshow import Still, slideshow
+from vision.synth.film.stage import PEN
+from vision.watching.truth import Episode, Truth
+
+THROWS_A_GAME = len(THROWS)
+_RATES = (15, 10, 30, 15, 24, 12, 15, 60)
+
+
+def write_game(video: Path, seed: int) -> None:
+    """Every kind of throw once, among things that must not count. One in three is hand-held."""
+    cases, fps = any_cases(seed, THROWS_A_GAME), _RATES[seed % len(_RATES)]
+    held, seats = seed % 3 == 2, 2 + seed % 5
+    film = rendered_game(seed, cases, fps=fps, seats=seats, hand_held=held, awkward=True)
+    write_film(video, film, pen=True)
+
+
+def write_seated_game(video: Path, seed: int) -> None:
+    """Plain throws under a fixed camera, by two to six players in turn."""
+    kinds = np.random.default_rng(seed).choice(4, 2 * THROWS_A_GAME, p=[0.7, 0.1, 0.1, 0.1])
+    cases = [(Case.THROW, Case.QUICK, Case.GENTLE, Case.CUP)[kind] for kind in kinds]
+    write_film(video, rendered_game(seed, cases, seats=2 + seed % 5))
+
+
+def write_photos(video: Path, seed: int, dataset: Path) -> None:
+    """Photos joined by cuts. They are shuffled, since neighbours may show the same throw."""
+    stills = _shuffled(dataset, seed)
+    framed = [still.framed((768, 432), (1, 0.5)[seed % 2]) for still in stills]
+    write_film(video, slideshow(framed, TRANSITIONS, seed=seed))
+
+
+def write_evening(video: Path, seed: int, dataset: Path) -> None:
+    """Photos as a laptop's webcam shows them by lamplight, with fresh noise in each frame."""
+    stills = [still.from_afar((768, 432), 48) for still in _shuffled(dataset, seed)]
+    flaws = Flaws(noise=6, flicker=0, light=EVENING)
+    write_film(video, slideshow(stills, [Case.CUT], seed=seed, flaws=flaws, disturbed=False))
+
+
+def write_film(video: Path, film: Film, *, pen: bool = False) -> None:
+    """The truth is written last, so a film that has one is whole."""
+    video.parent.mkdir(parents=True, exist_ok=True)
+    write_video(video, film, film.fps)
+    truth = Truth(acts=[episode_of(act) for act in film.acts], pen=astuple(PEN) if pen else None)
+    video.with_suffix(".json").write_text(truth.model_dump_json(indent=1), "utf-8")
+
+
+def episode_of(act: Act) -> Episode:
+    episode = Episode(act=act.case, start_s=act.start, end_s=act.end)
+    if act.poses:
+        episode.poses, episode.contact, episode.settled_s = [*act.poses], act.contact, act.settled
+        episode.player, episode.direction = act.seat, act.direction
+    elif act.case in MISTHROWS:
+        episode.expect = "question"
+    elif act.case in SETTINGS_DOWN:
+        episode.expect = "pen" if act.case is Case.PEN else "set_down"
+    return episode
+
+
+def _shuffled(dataset: Path, seed: int) -> list[Still]:
+    stills = Still.all_in(dataset)
+    return [stills[number] for number in np.random.default_rng(seed).permutation(len(stills))]

@@ -1,0 +1,119 @@
+"""The arrival classifier's layers, its loss, and the one call that trains it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.networks.arrival import BEARING, FRAMES, SIDE, WAYS, Way
+from vision.synth.studio import Rng, Studio
+from vision.training.arrival.clips import FACTS, Clip, any_clip
+from vision.training.arrival.sprites import Sprites
+from vision.training.loop import Progress, Schedule, train
+from vision.training.pool import Pool
+from vision.training.weights import to_onnx
+
+_WIDTH = 96
+
+
+def _block(inputs: int, outputs: int, stride: int) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class ArrivalNet(nn.Module):
+    """A small encoder for each frame, then a GRU that goes back in time from the newest.
+
+    Takes clips x frames x BGR x height x width, from 0 to 255.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = nn.Sequential(_block(8, 16, 2), _block(16, 24, 2), _block(24, 32, 2))
+        self.context = _block(32, 32, 1)
+        self.masks = nn.Conv2d(32, 3, 1)
+        self.embed = nn.Sequential(
+            _block(32, 48, 2), nn.Flatten(), nn.Linear(48 * 9, _WIDTH), nn.LayerNorm(_WIDTH)
+        )
+        self.facts = nn.Linear(_WIDTH, FACTS)
+        self.memory = nn.GRU(_WIDTH, _WIDTH, batch_first=True)
+        self.head = nn.Sequential(
+            nn.Linear(2 * _WIDTH, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, BEARING.stop)
+        )
+
+    def forward(self, clips: Tensor) -> Tensor:
+        return self.with_hints(clips)[0]
+
+    def with_hints(self, clips: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        cells = self.stem(_channels(clips))
+        cells = cells + self.context(cells)
+        frames = self.embed(cells).reshape(-1, FRAMES, _WIDTH)
+        states = self.memory(frames.flip(1))[0]
+        summary = torch.cat([states[:, -1], states.max(dim=1).values], 1)
+        return self.head(summary), self.masks(cells), self.facts(frames)
+
+
+def _channels(clips: Tensor) -> Tensor:
+    """Each frame, how it differs from the last, and how much from the frames beside it."""
+    logs = torch.log(clips + 12)
+    logs = logs - logs[:, -1:].mean(dim=(3, 4), keepdim=True)
+    # Faint changes are raised, for a pig or a hand of the table's own colour.
+    from_last = torch.tanh(4 * (logs - logs[:, -1:]))
+    steps = torch.tanh(2 * (logs[:, 1:] - logs[:, :-1]).abs().sum(dim=2, keepdim=True))
+    none = 0 * steps[:, :1]
+    channels = [2 * logs, from_last, torch.cat([none, steps], 1), torch.cat([steps, none], 1)]
+    return torch.cat(channels, 2).reshape(-1, 8, SIDE, SIDE)
+
+
+class ArrivalLoss:
+    def __init__(self, net: ArrivalNet, sprites: Sprites) -> None:
+        self.net = net
+        self._clips = Pool(partial(any_clip, sprites), uses=5, least=400)
+
+    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
+        clips = [_turned(self._clips.draw(rng), rng) for _ in range(batch)]
+        pixels = torch.from_numpy(np.array([clip.pixels for clip in clips])).permute(0, 1, 4, 2, 3)
+        tints = torch.from_numpy(np.exp(rng.normal(0, 0.12, (batch, 1, 3, 1, 1)))).float()
+        outputs, masks, facts = self.net.with_hints(pixels.contiguous() * tints)
+        ways = torch.tensor([clip.way for clip in clips])
+        throwers = torch.tensor([(clip.thrower.real, clip.thrower.imag) for clip in clips]).float()
+        misses = (outputs[:, BEARING] - throwers).square().sum(dim=1)
+        true_masks = torch.from_numpy(np.concatenate([clip.masks for clip in clips])) / 255
+        # A pig fills only part of a cell.
+        true_masks = (true_masks * torch.tensor([1, 3, 4]).reshape(3, 1, 1)).clamp(max=1)
+        wrong = functional.binary_cross_entropy_with_logits(masks, true_masks, reduction="none")
+        true_facts = torch.from_numpy(np.array([clip.facts for clip in clips]))
+        untrue = functional.binary_cross_entropy_with_logits(facts, true_facts, reduction="none")
+        return {
+            "facts": 8 * (untrue.mean(dim=(1, 2)) * (ways != Way.CUT)).mean(),
+            "way": functional.cross_entropy(outputs[:, WAYS], ways, label_smoothing=0.005),
+            "bearing": (misses * (ways == Way.THROWN)).mean(),
+            "masks": wrong.mean(dim=(0, 2, 3)) @ torch.tensor([1.0, 3.0, 10.0]),
+        }
+
+
+def _turned(clip: Clip, rng: Rng) -> Clip:
+    """One of the square's eight symmetries. At this size a mirrored pig is just a pig."""
+    pixels, way, thrower, masks, facts = clip
+    if rng.random() < 0.5:
+        pixels, masks, thrower = pixels[:, ::-1], masks[:, :, ::-1], thrower.conjugate()
+    turns = int(rng.integers(4))
+    pixels, masks = np.rot90(pixels, turns, (1, 2)), np.rot90(masks, turns, (2, 3))
+    return Clip(pixels, way, thrower * (-1j) ** turns, masks, facts)
+
+
+def train_arrival(
+    studio: Studio,
+    schedule: Schedule,
+    checkpoint: Path,
+    report: Callable[[Progress], None],
+) -> bytes:
+    """The trained network as an ONNX file."""
+    torch.manual_seed(schedule.seed)
+    net = ArrivalNet()
+    train(ArrivalLoss(net, Sprites(studio)), schedule, checkpoint, report)
+    return to_onnx(net, {"clips": torch.zeros(1, FRAMES, 3, SIDE, SIDE)}, ["outputs"], {})

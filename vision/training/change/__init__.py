@@ -1,0 +1,1 @@
+"""Training the change classifier, on pairs of views that are laid together from cut-outs."""

@@ -1,0 +1,75 @@
+"""Stage 4: how each pig came to its place, judged from the last seconds of movement round it."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.arrays import Pixels
+from vision.networks.arrival import FRAMES, LENGTH, SIDE, Arrival, ArrivalClassifier, Way
+from vision.reading import Box
+from vision.watching.motion import Motion
+from vision.watching.thumbnail import Thumbnail, window
+from vision.watching.tracker import Track
+
+_KEPT = 64
+"""Thumbnails in which something moved: four seconds of movement."""
+_OLDEST = 12.0
+"""Seconds. A pig that lay unnoticed for longer is not worth counting any more."""
+_MARGIN = (SIDE / LENGTH - 1) / 2
+
+
+class Step(NamedTuple):
+    """One change of the picture."""
+
+    before: Thumbnail
+    after: Thumbnail
+    mask: Pixels
+
+
+class Arrivals:
+    def __init__(self, classifier: ArrivalClassifier) -> None:
+        self._classifier = classifier
+        self.steps: deque[Step] = deque(maxlen=_KEPT)
+        self._judged: dict[int, tuple[bool, Arrival]] = {}
+        """By track: whether it was at rest when it was judged, and the judgement."""
+
+    def update(self, motion: Motion, tracks: Sequence[Track], since: float) -> dict[int, Arrival]:
+        """By track. What happened before `since` has been dealt with, and is not looked at."""
+        if motion.mask is not None:
+            self.steps.append(Step(motion.before, motion.now, motion.mask))
+        since = max(since, motion.now.time - _OLDEST)
+        self._judged = {track.id: self._judgement(track, motion, since) for track in tracks}
+        return {number: arrival for number, (_, arrival) in self._judged.items()}
+
+    def _judgement(self, track: Track, motion: Motion, since: float) -> tuple[bool, Arrival]:
+        """A pig is judged when it is found, when it rests, and for as long as it is held."""
+        held = False
+        if known := self._judged.get(track.id):
+            was_resting, last = known
+            held = last.way is Way.HELD
+            due = track.resting != was_resting or (held and motion.is_near(track.box, 1))
+            if not (due and track.in_view):
+                return known
+        arrival = self._classifier.classify(self.clip(motion.now, track.box, since))
+        return track.resting, _let_go(arrival) if held else arrival
+
+    def clip(self, now: Thumbnail, box: Box, since: float) -> Pixels:
+        """The place as it is, and as it was before each of its last changes."""
+        views = [now.patch(box, SIDE, LENGTH)]
+        for before, after, mask in reversed(self.steps):
+            if after.time <= since or len(views) == FRAMES:
+                break
+            there = after.carry(box, now).scaled(after.scale)
+            if np.count_nonzero(window(mask, there, _MARGIN)) > 1:
+                views.append(now.patch(box, SIDE, LENGTH, before))
+        return np.array([views[-1]] * (FRAMES - len(views)) + views[::-1])
+
+
+def _let_go(arrival: Arrival) -> Arrival:
+    """A pig that was held, and has not moved since, was placed."""
+    chances = list(arrival.chances)
+    chances[Way.PLACED] += chances[Way.UNCHANGED]
+    chances[Way.UNCHANGED] = 0.0
+    return arrival._replace(chances=tuple(chances))

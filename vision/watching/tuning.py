@@ -1,0 +1,52 @@
+"""The thresholds behind the watcher's decisions. Times are seconds on the source's clock."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # Frames.
+    tick: float = 0.062
+    """Frames that follow sooner than this are passed over. The arrival classifier expects it."""
+    warm_up: float = 1.0
+    """A camera's first frames may be black for so long, and pigs that emerge lay there."""
+    gap: float = 2.0
+    """A longer step between frames is a gap, even if the source does not say so."""
+
+    # The detector.
+    soonest_search: float = 0.12
+    """Between two searches, when something of a pig's size has stopped."""
+    busy_search: float = 0.4
+    """Between two searches, while other things move."""
+    searches_when_still: tuple[float, ...] = (0.45, 1.1, 5.0, 10.0)
+    """After all movement has stopped with fewer than two pigs in view. These are thorough."""
+
+    # Tracks.
+    rest: float = 0.12
+    """A pig that has looked the same for so long is at rest."""
+    same_pig: float = 0.78
+    """The correlation at which a pig looks like one that was lost from view."""
+    memory: float = 10.0
+    """How long a pair that nobody took may be out of view, and still be known again."""
+
+    # Counting.
+    thrown: float = 0.85
+    """A pair is scored if it was thrown with this chance or more."""
+    placed: float = 0.1
+    """With this chance or less it was set down. In between, the players are asked."""
+    wait_for_other: float = 2.2
+    """How long one pig waits for the other, which may fall later or bounce back into view."""
+    longest_wait: float = 5.0
+    """The same while something still moves, such as a hand that may be hiding the other pig."""
+    stillness: float = 0.6
+    """Nothing has moved for so long: what is to be seen has been seen."""
+    topple_time: float = 6.0
+    """How long a throw that nobody touches may still be amended."""
+    topple_reach: float = 1.5
+    """How far a pig may get by toppling, in pig lengths."""
+
+    # Reading.
+    averaged_frames: int = 8
+    """Resting pigs are read again from the mean of so many frames, which has less noise."""
+    averaging_time: float = 0.5
+    """How long they rest before that. A doubtful throw is not shown sooner."""
