@@ -32,6 +32,8 @@ class Truth(BaseModel):
     acts: list[Episode]
     pen: Edges | None = None
     area: Edges | None = None
+    seats: list[float] = []
+    """Of each player, in degrees clockwise round the table."""
     note: str = ""
 
     @classmethod

@@ -35,7 +35,8 @@ def rendered_game(
     *,
     size: tuple[int, int] = (768, 432),
     fps: float = 15,
-    seats: int = 2,
+    seats: Sequence[float] = (0, 180),
+    lowest_angle: float = 20,
     hand_held: bool = False,
     awkward: bool = False,
 ) -> Film:
@@ -44,7 +45,7 @@ def rendered_game(
     An `awkward` game may have evening light, a camera that hunts, and a hand that rests in view.
     """
     rng = np.random.default_rng([seed, 5])
-    scenery = Scenery.random(rng, size, seats)
+    scenery = Scenery.random(rng, size, seats, lowest_angle)
     stage = Stage(scenery, rng, fps, margin=round(OVERSCAN * size[0]))
     director = Director(scenery, rng, fps)
     flaws = Flaws(0.015 * hand_held, rng.uniform(2, 7), rng.uniform(0, 0.02))

@@ -1,5 +1,6 @@
 """The films that a watcher is measured on, written once as videos with their truth."""
 
+from collections.abc import Sequence
 from dataclasses import astuple
 from pathlib import Path
 
@@ -20,16 +21,22 @@ _RATES = (15, 10, 30, 15, 24, 12, 15, 60)
 def write_game(video: Path, seed: int) -> None:
     """Every kind of throw once, among things that must not count. One in three is hand-held."""
     cases, fps = any_cases(seed, THROWS_A_GAME), _RATES[seed % len(_RATES)]
-    held, seats = seed % 3 == 2, 2 + seed % 5
+    held, seats = seed % 3 == 2, range(0, 360, 360 // (2 + seed % 5))
     film = rendered_game(seed, cases, fps=fps, seats=seats, hand_held=held, awkward=True)
     write_film(video, film, pen=True)
 
 
 def write_seated_game(video: Path, seed: int) -> None:
-    """Plain throws under a fixed camera, by two to six players in turn."""
-    kinds = np.random.default_rng(seed).choice(4, 2 * THROWS_A_GAME, p=[0.7, 0.1, 0.1, 0.1])
+    """Plain throws under a fixed camera, by two to six players in turn, unevenly seated.
+
+    Seats are 60 degrees or more apart, but in every fourth game, where they may be 20.
+    """
+    rng, players, least = np.random.default_rng(seed), 2 + seed % 5, 20 if seed % 4 == 3 else 60
+    gaps = least + (360 - players * least) * rng.dirichlet(np.ones(players))
+    seats = (np.cumsum(gaps) - gaps[0]).round(1).tolist()
+    kinds = rng.choice(4, 2 * THROWS_A_GAME, p=[0.7, 0.1, 0.1, 0.1])
     cases = [(Case.THROW, Case.QUICK, Case.GENTLE, Case.CUP)[kind] for kind in kinds]
-    write_film(video, rendered_game(seed, cases, seats=2 + seed % 5))
+    write_film(video, rendered_game(seed, cases, seats=seats, lowest_angle=25), seats=seats)
 
 
 def write_photos(video: Path, seed: int, dataset: Path) -> None:
@@ -46,11 +53,12 @@ def write_evening(video: Path, seed: int, dataset: Path) -> None:
     write_film(video, slideshow(stills, [Case.CUT], seed=seed, flaws=flaws, disturbed=False))
 
 
-def write_film(video: Path, film: Film, *, pen: bool = False) -> None:
+def write_film(video: Path, film: Film, *, pen: bool = False, seats: Sequence[float] = ()) -> None:
     """The truth is written last, so a film that has one is whole."""
     video.parent.mkdir(parents=True, exist_ok=True)
     write_video(video, film, film.fps)
-    truth = Truth(acts=[episode_of(act) for act in film.acts], pen=astuple(PEN) if pen else None)
+    acts = [episode_of(act) for act in film.acts]
+    truth = Truth(acts=acts, pen=astuple(PEN) if pen else None, seats=list(seats))
     video.with_suffix(".json").write_text(truth.model_dump_json(indent=1), "utf-8")
 
 

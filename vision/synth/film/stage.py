@@ -1,5 +1,6 @@
 """One table under one camera, which draws each moment of a game from cut-outs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -57,12 +58,14 @@ class Scenery:
     """Whether the spares are on the lid of the box."""
 
     @classmethod
-    def random(cls, rng: Rng, size: tuple[int, int], seats: int = 2) -> "Scenery":
-        """The players sit about evenly round the table."""
+    def random(
+        cls, rng: Rng, size: tuple[int, int], seats: Sequence[float], lowest_angle: float
+    ) -> "Scenery":
+        """`seats` are in degrees clockwise round the table, from anywhere."""
         scale = size[0] / rng.uniform(14, 19)
         camera = Camera.over(
             (0, 0, 0),
-            angle=rng.uniform(20, 88),
+            angle=rng.uniform(lowest_angle, 88),
             distance=rng.uniform(22, 34),
             pixels_per_length=scale,
             size=size,
@@ -76,7 +79,7 @@ class Scenery:
             pig.shifted(camera.on_table(*np.multiply(corner, size)))
             for pig, corner in zip(pigs[2:], corners, strict=False)
         )
-        reaches = 2 * np.pi * (rng.random() - np.arange(seats) / seats) + rng.normal(0, 0.1, seats)
+        reaches = 2 * np.pi * rng.random() - np.radians(seats)
         players = tuple(Player.random(rng, reach) for reach in reaches)
         lights, printed = Lights.random(rng), rng.random() < 0.5
         return cls(camera, table, lights, tuple(pigs[:2]), players, spares, printed)
