@@ -1,31 +1,61 @@
-"""A folder of photos under review: the model's proposals, and what the user made of them."""
+"""A folder under review: the model's proposals, and what the user made of them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
-from scorer.examples.corrections import Corrections, as_reading, content_key
-from scorer.examples.store import ExampleError
+from scorer.examples.corrections import (
+    Corrections,
+    as_reading,
+    content_key,
+    frame_key,
+    settled_at,
+)
+from scorer.examples.store import ExampleError, ExampleStore, KeptExample, Labels, VideoFrame
+from scorer.photos.videos import throws_in
 from scorer.records import Record, Status
-from vision.datasets import LabelledPig
+from vision.annotate import to_jpeg
 from vision.datasets.proposals import propose_boxes
+from vision.errors import SwineherdError
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
-from vision.reading import Contact, Pig, Reading
+from vision.reading import Pig, Reading
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    number: int
+class Still:
+    """A video's frame, held in memory as a JPEG."""
+
+    frame: VideoFrame
+    jpeg: bytes
+    mirrored: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewItem:
+    """A photo, or one throw of a video."""
+
+    key: str
+    """Made from the content, so that it means the same picture in every run."""
     file: Path
     size: tuple[int, int]
     proposal: Record
-    settled: Record | None = None
+    kept: KeptExample | None = None
+    still: Still | None = None
+
+    @property
+    def id(self) -> str:
+        return ExampleStore.id_for(self.key)
+
+    @property
+    def settled(self) -> bool:
+        return self.kept is not None and not self.kept.unnamed
 
     @property
     def record(self) -> Record:
-        return self.settled or self.proposal
+        return Record(None, as_reading(self.kept)) if self.kept else self.proposal
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -36,52 +66,75 @@ class Entry:
             sureness = record.reading.confidence
         return record.status is Status.ERROR, record.status is Status.SCORED, sureness
 
+    def picture(self) -> Picture:
+        """Raises PictureError, also if the file is no longer the one that was read."""
+        if self.still:
+            return Picture.from_bytes(self.still.jpeg)
+        if content_key(self.file) != self.key:
+            raise PictureError("the photo has changed; start `swineherd label` again to read it")
+        return Picture.open(self.file)
+
 
 class Review:
     """Threads may share it, so that the page can open while `read` is still at work."""
 
-    def __init__(self, files: Sequence[Path], reader: Reader) -> None:
-        self.files = files
+    def __init__(self, photos: Sequence[Path], reader: Reader, videos: Sequence[Path] = ()) -> None:
+        self.unread = len(photos) + len(videos)
+        """How many files are still to be read."""
+        self._photos, self._videos = photos, videos
         self._reader = reader
         self._corrections = Corrections()
-        self._entries: list[Entry] = []
+        self._items: dict[str, ReviewItem] = {}
         self._lock = threading.Lock()
         self._stopped = threading.Event()
 
     def read(self) -> None:
-        for entry in in_order(self._entry, range(len(self.files))):
-            self._entries.append(entry)
-            if self._stopped.is_set():
-                return
+        """Copies of one file are listed once, since they share their labels."""
+        photos = ([item] for item in in_order(self._photo, self._photos))
+        for items in chain(photos, map(self._throws, self._videos)):
+            for item in items:
+                with self._lock:
+                    self._items.setdefault(item.id, item)
+                if self._stopped.is_set():
+                    return
+            self.unread -= 1
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def entries(self) -> list[Entry]:
+    def items(self) -> list[ReviewItem]:
         """Those read so far, least sure first."""
-        return sorted(self._entries, key=lambda entry: entry.rank)
+        with self._lock:
+            return sorted(self._items.values(), key=lambda item: item.rank)
 
-    def entry(self, number: int) -> Entry:
+    def item(self, item_id: str) -> ReviewItem:
         """Raises ExampleError."""
-        if not 0 <= number < len(self._entries):
-            raise ExampleError(f"there is no photo {number}")
-        return self._entries[number]
+        if item := self._items.get(item_id):
+            return item
+        why = "has not been read yet" if self.unread else "is not among those under review"
+        raise ExampleError(f"that photo {why}")
 
-    def settle(self, number: int, pigs: Sequence[LabelledPig], contact: Contact | None) -> Entry:
+    def label(self, item_id: str, labels: Labels) -> ReviewItem:
         """Saved before it returns. Raises ExampleError and PictureError."""
         with self._lock:
-            entry = self.entry(number)
-            reading = as_reading(self._corrections.save(entry.file, pigs, contact))
-            self._entries[number] = replace(entry, settled=Record(None, reading))
-            return self._entries[number]
+            item = self.item(item_id)
+            if item.proposal.error:
+                raise PictureError(item.proposal.error)
+            frame, mirrored = (
+                (item.still.frame, item.still.mirrored) if item.still else (None, False)
+            )
+            kept = self._corrections.keep(
+                item.key, item.picture(), labels, item.file.name, frame, mirrored
+            )
+            self._items[item_id] = replace(item, kept=kept)
+            return self._items[item_id]
 
-    def unsettle(self, number: int) -> Entry:
-        """Goes back to the model's proposal."""
+    def reset(self, item_id: str) -> ReviewItem:
+        """Goes back to the model's proposal. Raises ExampleError."""
         with self._lock:
-            entry = self.entry(number)
-            self._corrections.store.discard(self._corrections.store.id_for(content_key(entry.file)))
-            self._entries[number] = replace(entry, settled=None)
-            return self._entries[number]
+            self._items[item_id] = replace(self.item(item_id), kept=None)
+            self._corrections.store.discard(item_id)
+            return self._items[item_id]
 
     def _proposal(self, picture: Picture) -> Reading:
         """Pigs that the model does not know still get a box, for the user to name the pose."""
@@ -92,12 +145,31 @@ class Review:
             tuple(Pig(None, 0.0, box) for box in propose_boxes(picture, self._reader, None))
         )
 
-    def _entry(self, number: int) -> Entry:
-        file = self.files[number]
+    def _photo(self, file: Path) -> ReviewItem:
         try:
-            picture = Picture.open(file)
-            entry = Entry(number, file, picture.size, Record(None, self._proposal(picture)))
-            kept = self._corrections.find(file, picture)
+            picture, key = Picture.open(file), content_key(file)
+            proposal = Record(None, self._proposal(picture))
         except PictureError as error:
-            return Entry(number, file, (0, 0), Record(None, None, str(error)))
-        return replace(entry, settled=Record(None, as_reading(kept))) if kept else entry
+            return _unreadable(file, str(error))
+        return ReviewItem(key, file, picture.size, proposal, self._corrections.by_key(key))
+
+    def _throws(self, file: Path) -> Iterator[ReviewItem]:
+        try:
+            video, settled = content_key(file), self._corrections.of_video(file, drafts=True)
+            for throw in throws_in(file, self._reader):
+                if throw.reading is None or throw.time_s is None:
+                    raise PictureError(throw.error)
+                if throw.error:  # The pigs never came to rest in sight, so there is no picture.
+                    yield _unreadable(file, f"the throw at {throw.time_s:.0f} s: {throw.error}")
+                    continue
+                kept, picture = settled_at(settled, throw.time_s), throw.picture()
+                frame = (kept and kept.frame) or VideoFrame(video=video, time_s=throw.time_s)
+                still = Still(frame, to_jpeg(picture.pixels(), 94), bool(throw.reading.mirrored))
+                proposal = Record(None, throw.reading)
+                yield ReviewItem(frame_key(frame), file, picture.size, proposal, kept, still)
+        except SwineherdError as error:
+            yield _unreadable(file, str(error))
+
+
+def _unreadable(file: Path, why: str) -> ReviewItem:
+    return ReviewItem(f"{file}: {why}", file, (0, 0), Record(None, None, why))

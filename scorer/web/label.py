@@ -1,4 +1,4 @@
-"""The review page's server. Photos go by number, so no request ever names a path."""
+"""The review page's server. Photos go by a hash of their content, never by a path or number."""
 
 from pathlib import Path
 
@@ -6,17 +6,17 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from scorer.examples.review import Entry, Review
+from scorer.examples.review import Review, ReviewItem
+from scorer.examples.store import Labels
 from scorer.terminal import printable
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors
 from vision.annotate import to_jpeg
 from vision.datasets import LabelledPig
-from vision.pictures import Picture
-from vision.reading import Box, Contact, Pose
+from vision.reading import Box, Contact, Pig, Pose
 
 _SHOWN_SIDE = 2400
-_MOST_PIGS = 24
+_MOST_PIGS = 100
 
 Json = dict[str, object]
 
@@ -26,11 +26,24 @@ class PigLabel(BaseModel):
 
     pose: Pose | None
     box: tuple[float, float, float, float]
+    unnamed: bool | None = None
+    """Whether it still waits for a pose. By default, one without a pose does unless in contact."""
 
 
-class Labels(BaseModel):
+class PhotoLabels(BaseModel):
     pigs: list[PigLabel] = Field(max_length=_MOST_PIGS)
     contact: Contact | None = None
+
+    def labels(self) -> Labels:
+        contact = self.contact or Contact.APART
+        may_lean = len(self.pigs) == 2 and contact is not Contact.APART
+        unnamed = (
+            number
+            for number, pig in enumerate(self.pigs)
+            if pig.pose is None and (not may_lean if pig.unnamed is None else pig.unnamed)
+        )
+        pigs = tuple(LabelledPig(pig.pose, Box(*pig.box)) for pig in self.pigs)
+        return Labels(pigs=pigs, contact=contact, marked_contact=contact, unnamed=tuple(unnamed))
 
 
 def label_app(review: Review, folder: Path) -> FastAPI:
@@ -38,38 +51,67 @@ def label_app(review: Review, folder: Path) -> FastAPI:
     explain_errors(app)
     app.mount("/static", static_files())
 
-    def view(entry: Entry) -> Json:
-        record = entry.record.as_dict()
-        name = entry.file.relative_to(folder) if entry.file != folder else entry.file.name
-        return {key: record[key] for key in ("status", "confidence", "reason", "pigs")} | {
-            "id": entry.number,
-            "name": printable(name),
-            "size": entry.size,
-            "contact": entry.record.reading and entry.record.reading.contact,
-            "headline": entry.record.headline,
-            "settled": entry.settled is not None,
-        }
-
     @app.get("/")
     def page() -> FileResponse:
         return FileResponse(STATIC / "label.html", media_type="text/html")
 
     @app.get("/api/photos")
     def photos() -> Json:
-        return {"total": len(review.files), "photos": [view(entry) for entry in review.entries()]}
+        unread = review.unread
+        views = [_view(item, folder) for item in review.items()]
+        return {"total": len(views) + unread, "photos": views}
 
-    @app.get("/api/photos/{number}/picture")
-    def picture(number: int) -> Response:
-        pixels = Picture.open(review.entry(number).file).fitted(_SHOWN_SIDE)
+    @app.get("/api/photos/{photo}/picture")
+    def picture(photo: str) -> Response:
+        pixels = review.item(photo).picture().fitted(_SHOWN_SIDE)
         return Response(to_jpeg(pixels), media_type="image/jpeg")
 
-    @app.put("/api/photos/{number}")
-    def settle(number: int, labels: Labels) -> Json:
-        pigs = [LabelledPig(pig.pose, Box(*pig.box)) for pig in labels.pigs]
-        return view(review.settle(number, pigs, labels.contact or Contact.APART))
+    @app.put("/api/photos/{photo}")
+    def label(photo: str, labels: PhotoLabels) -> Json:
+        return _view(review.label(photo, labels.labels()), folder)
 
-    @app.delete("/api/photos/{number}")
-    def unsettle(number: int) -> Json:
-        return view(review.unsettle(number))
+    @app.delete("/api/photos/{photo}")
+    def reset(photo: str) -> Json:
+        return _view(review.reset(photo), folder)
 
     return app
+
+
+def _view(item: ReviewItem, folder: Path) -> Json:
+    record, kept = item.record, item.kept
+    fields = record.as_dict()
+    name = printable(item.file.relative_to(folder) if item.file != folder else item.file.name)
+    if item.still:
+        minutes, seconds = divmod(int(item.still.frame.time_s), 60)
+        name += f" at {minutes}:{seconds:02}"
+    return {key: fields[key] for key in ("status", "confidence", "reason")} | {
+        "id": item.id,
+        "name": name,
+        "size": item.size,
+        "pigs": _pigs(item),
+        "contact": (kept and kept.marked_contact) or (record.reading and record.reading.contact),
+        "headline": record.headline,
+        "mirrored": bool(item.still and item.still.mirrored),
+        "edited": kept is not None,
+        "settled": item.settled,
+    }
+
+
+def _pigs(item: ReviewItem) -> list[Json]:
+    if kept := item.kept:
+        pigs = [
+            Pig(pig.pose, float(number not in kept.unnamed), pig.box)
+            for number, pig in enumerate(kept.pigs)
+            if pig.box
+        ]
+    else:
+        pigs = list(item.proposal.pigs)
+    return [
+        {
+            "pose": pig.pose,
+            "confidence": round(float(pig.confidence), 4),
+            "box": [round(float(edge)) for edge in pig.box],
+            "unnamed": not (pig.pose or pig.confidence),
+        }
+        for pig in pigs
+    ]

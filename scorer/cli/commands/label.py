@@ -7,8 +7,11 @@ from typing import Annotated
 
 import typer
 
-from scorer.terminal import printable
+from scorer.terminal import printable, warn
 from vision.errors import SwineherdError
+
+_PORT = 7467
+"""The same each time, so that a page left open finds a restarted server, and saves its work."""
 
 
 def register(app: typer.Typer) -> None:
@@ -16,11 +19,17 @@ def register(app: typer.Typer) -> None:
 
 
 def label(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of photos, or one.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder, or one photo or video.")],
+    videos: Annotated[
+        bool, typer.Option("--videos", help="Also review each throw of the folder's videos.")
+    ] = False,
     model: Annotated[
         str | None, typer.Option(metavar="DIR", help="The model that proposes labels.")
     ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 0,
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help=f"By default {_PORT}, or any free one."),
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
 ) -> None:
     """Review the model's readings of your photos, least sure first."""
@@ -28,26 +37,38 @@ def label(
     from scorer.photos.listing import list_photos
     from scorer.photos.scoring import load_reader
     from scorer.web.label import label_app
-    from scorer.web.serve import serve_local
+    from scorer.web.serve import ServeError, serve_local
     from vision.pictures.batch import threads_per_picture
 
     if not folder.exists():
         raise SwineherdError(f"{printable(folder)}: no such file or folder")
-    files = [Path(photo.file) for photo in list_photos([folder]).photos]
-    if not files:
+    listing = list_photos([folder], videos=videos)
+    for note in listing.notes:
+        warn(note)
+    if not listing.photos:
         raise SwineherdError(f"there are no pictures in {printable(folder)}")
-    review = Review(files, load_reader(model, threads_per_picture()))
+    review = Review(
+        [Path(one.file) for one in listing.photos if not one.is_video],
+        load_reader(model, threads_per_picture()),
+        [Path(one.file) for one in listing.photos if one.is_video],
+    )
+    app = label_app(review, folder)
     reading = threading.Thread(target=review.read, name="review")
     print("Your work is saved as you go. Ctrl-C ends the review.", file=sys.stderr)
     reading.start()
     try:
-        serve_local(label_app(review, folder), port, browser)
+        serve_local(app, _PORT if port is None else port, browser)
+    except ServeError:
+        if port is not None:
+            raise
+        serve_local(app, 0, browser)
     finally:
         review.stop()
         reading.join()
-    settled = sum(entry.settled is not None for entry in review.entries())
+    items = review.items()
+    settled, total = sum(item.settled for item in items), len(items) + review.unread
     print(
-        f"{settled} of {len(files)} photos are settled. `swineherd score` now uses your labels, "
+        f"{settled} of {total} are settled. `swineherd score` now uses your labels, "
         "and `swineherd train` learns from them.",
         file=sys.stderr,
     )

@@ -24,10 +24,11 @@ export class Board {
 
   /** The board edits `photo.pigs` in place. `close` zooms in on them. */
   show(photo, close) {
-    if (photo.id !== this.#photo?.id) {
+    if (photo.id !== this.#photo?.id || this.#image.matches(".missing")) {
       // A new element, so that the last photo never lingers under this one's boxes.
       const [width, height] = photo.size;
       const image = s("image", { width, height, href: width ? `/api/photos/${photo.id}/picture` : null });
+      image.addEventListener("error", () => image.classList.add("missing"));
       this.#image.replaceWith(image);
       this.#image = image;
     }
@@ -74,7 +75,7 @@ export class Board {
     const from = this.#point(event);
     const { pigs } = this.#photo;
     const hit = event.target.closest("[data-pig]");
-    const index = hit ? Number(hit.dataset.pig) : pigs.push({ pose: null, confidence: 0, box: [...from, ...from] }) - 1;
+    const index = hit ? Number(hit.dataset.pig) : pigs.push({ pose: null, confidence: 0, unnamed: true, box: [...from, ...from] }) - 1;
     const corner = CORNERS[hit ? event.target.dataset.corner : 3];
     this.#drag = { from, index, corner, fresh: !hit, box: [...pigs[index].box], chosen: this.#chosen };
     this.#svg.setPointerCapture(event.pointerId);
