@@ -7,12 +7,13 @@ from pathlib import Path
 
 from scorer.models import DEFAULT_NAME, ModelStore, copy_model
 from scorer.retraining.outcome import Basis, TrainingOutcome
+from scorer.retraining.summary import REPORT
 from scorer.retraining.workspace import TrainingError
 from vision.atomic import folder_in_progress, write_atomically
 from vision.evaluation.sheet import write_sheet
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER
 
-REPORT, SHEET = "report.json", "mistakes.jpg"
+SHEET = "mistakes.jpg"
 _OURS = {MANIFEST, FINDER, READER, JUDGE, REPORT, SHEET}
 
 
@@ -46,7 +47,7 @@ class Delivery:
         """Fills in where it went, and whether it became the active model."""
         unseen = [c for c in outcome.comparisons if c.basis is not Basis.OWN]
         write_sheet(model / SHEET, [mark for c in unseen for mark in c.after.mistakes])
-        write_atomically(model / REPORT, json.dumps(outcome.as_dict(), indent=1).encode())
+        _write_report(model, outcome)
         if self.out:
             self.check()
             with folder_in_progress(self.out) as draft:
@@ -61,3 +62,8 @@ class Delivery:
         if outcome.no_worse or self.force:
             store.use(kept)
             outcome.activated = True
+        _write_report(kept.folder, outcome)
+
+
+def _write_report(model: Path, outcome: TrainingOutcome) -> None:
+    write_atomically(model / REPORT, json.dumps(outcome.as_dict(), indent=1).encode())

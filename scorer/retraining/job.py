@@ -25,6 +25,8 @@ class JobStatus(BaseModel, frozen=True):
     state: Literal["idle", "running", "done", "failed", "stopped"] = "idle"
     fraction: float = 0.0
     message: str = ""
+    minutes: float | None = None
+    """How long a running one was given."""
     report: dict[str, Any] | None = None
 
 
@@ -64,7 +66,8 @@ class TrainingJob:
                 errors="replace",
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
             )
-            self._stopping, self._status = False, JobStatus(state="running", message="Starting")
+            self._stopping = False
+            self._status = JobStatus(state="running", message="Starting", minutes=minutes)
             self._follower = threading.Thread(
                 target=self._follow, args=(self._process, report), name="training", daemon=True
             )
@@ -93,8 +96,8 @@ class TrainingJob:
         with process, output:
             for line in map(str.strip, process.stderr or ()):
                 if step := PROGRESS_LINE.fullmatch(line):
-                    fraction = int(step[1]) / 100
-                    self._status = JobStatus(state="running", fraction=fraction, message=step[2])
+                    news = {"fraction": int(step[1]) / 100, "message": step[2]}
+                    self._status = self._status.model_copy(update=news)
                 elif line:
                     last_words = line.removeprefix("swineherd: ")
             process.wait()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from scorer.retraining.summary import summarise
 from vision.evaluation.report import Report
 
 VERSION = 1
@@ -18,9 +19,9 @@ class Basis(StrEnum):
 
 
 _TITLES = {
-    Basis.HELD_OUT: "Your held-out photos",
-    Basis.GENERAL: "The general set",
-    Basis.OWN: "The photos that it learnt from",
+    Basis.HELD_OUT: "Your pictures that were kept aside as a test",
+    Basis.GENERAL: "Other pigs and tables",
+    Basis.OWN: "The pictures that it learnt from",
 }
 
 
@@ -39,9 +40,8 @@ class Comparison:
         return self.before.errors - self.after.errors
 
     def __str__(self) -> str:
-        return (
-            f"errors on {self.title.lower()} went from {self.before.errors} to {self.after.errors}"
-        )
+        before, after = self.before.errors, self.after.errors
+        return f"mistakes on {self.title.lower()} went from {before} to {after}"
 
 
 def setbacks(comparisons: Sequence[Comparison]) -> list[Comparison]:
@@ -82,7 +82,7 @@ class TrainingOutcome:
         return f"The new model is {'worse' if worse else 'no worse'}: {grounds}."
 
     def as_dict(self) -> dict[str, object]:
-        return {
+        report: dict[str, object] = {
             "version": VERSION,
             "verdict": self.verdict,
             "no_worse": self.no_worse,
@@ -103,3 +103,4 @@ class TrainingOutcome:
                 for comparison in self.comparisons
             ],
         }
+        return report | {"summary": summarise(report).model_dump()}

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from scorer.photos.evaluation import plain_console, print_figures
 from scorer.photos.progress import progress_bar
+from scorer.retraining.summary import summarise
 from scorer.terminal import printable
 
 if TYPE_CHECKING:
@@ -47,10 +48,19 @@ def print_outcome(outcome: "TrainingOutcome") -> None:
         console.print()
     name = shlex.quote(outcome.model or "")
     if outcome.model is None:
-        fate = "Pass that folder to --model; the active model is unchanged."
+        fate = "To use it, pass that folder to --model; the active model is unchanged."
     elif outcome.activated:
         fate = f"{name} is now active; `swineherd models rollback` undoes that."
     else:
         fate = f"The active model is unchanged; `swineherd models use {name}` switches anyway."
     place = f"The model, this report and a sheet of its mistakes are in {outcome.folder}"
-    print(*map(printable, [*outcome.notes, outcome.verdict, place, fate]), sep="\n")
+    summary = summarise(outcome.as_dict())
+    lines = [
+        *outcome.notes,
+        place,
+        "",
+        f"{summary.headline} {summary.detail}",
+        fate,
+        summary.advice,
+    ]
+    print(*map(printable, lines), sep="\n")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from scorer.models import ModelStoreError, active_model
+from scorer.models import active_model, check_model
 from scorer.retraining.delivery import Delivery
 from scorer.retraining.outcome import TrainingOutcome
 from scorer.retraining.run import Progress, Retraining
@@ -13,9 +13,11 @@ from vision.bundled import bundled
 from vision.datasets import Example
 from vision.datasets.proposals import with_boxes
 from vision.datasets.split import hold_out
-from vision.networks.manifest import Manifest, ModelError
+from vision.errors import SwineherdError
+from vision.networks.manifest import Manifest
 from vision.pictures.batch import threads_per_picture
 from vision.reader import PigReader
+from vision.yolo.files import is_stock
 
 
 def retrain(
@@ -25,6 +27,7 @@ def retrain(
     seconds: float,
     began: float | None = None,
     start: Path | None = None,
+    device: str | None = None,
     progress: Progress = lambda *_: None,
     warn: Callable[[Iterable[str]], None] = lambda _: None,
 ) -> TrainingOutcome:
@@ -33,6 +36,12 @@ def retrain(
     The `seconds` count from `began`, on the monotonic clock, or else from now.
     """
     began = began or time.monotonic()
+    if is_stock(start):
+        raise TrainingError(
+            f"{start} is a stock ultralytics model, which `swineherd train` cannot retrain. Leave "
+            "out --from to start from the bundled model, or run `swineherd examples export DIR` "
+            "and train yours with `yolo train data=DIR/data.yaml fliplr=0`"
+        )
     weights = Manifest.load(start or bundled("models"))
     delivery.check()
     progress(0, "Looking at your photos")
@@ -45,9 +54,14 @@ def retrain(
     with workspace(examples, weights, began) as work:
         if work.earlier:
             progress(0, f"Resuming after {work.earlier / 60:.1f} minutes of earlier work")
-        retraining = Retraining(split, weights.folder, rival, seconds, work, progress)
+        retraining = Retraining(split, weights.folder, rival, seconds, work, progress, device)
         outcome = retraining.run()
         outcome.notes += boxed.warnings
+        if is_stock(rival):
+            outcome.notes.append(
+                "The model that was in use is a stock ultralytics one, which cannot be retrained "
+                "here, so this training did not start from it."
+            )
         delivery.deliver(retraining.model, outcome)
     return outcome
 
@@ -55,6 +69,8 @@ def retrain(
 def _active_or(fallback: Path) -> Path:
     """A damaged active model must not stand in the way of training its successor."""
     try:
-        return Manifest.load(active_model() or bundled("models")).folder
-    except (ModelError, ModelStoreError):
+        active = active_model() or bundled("models")
+        check_model(active)
+    except SwineherdError:
         return fallback
+    return active

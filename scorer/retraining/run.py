@@ -11,11 +11,12 @@ from scorer.home import home
 from scorer.photos.evaluation import worth
 from scorer.retraining.outcome import Basis, Comparison, TrainingOutcome
 from scorer.retraining.workspace import Workspace
+from scorer.rules import pose_label
 from vision.atomic import folder_in_progress
 from vision.datasets import DatasetError, Example
 from vision.datasets.loading import open_dataset
 from vision.datasets.split import FEWEST_SCENES, Split
-from vision.evaluation.report import Report, marks_of
+from vision.evaluation.report import Report, results_of
 from vision.networks.manifest import Manifest, ModelError
 from vision.pictures.batch import threads_per_picture
 from vision.reader import PigReader
@@ -42,6 +43,7 @@ class Retraining:
     seconds: float
     workspace: Workspace
     progress: Progress
+    device: str | None = None
 
     @property
     def model(self) -> Path:
@@ -53,7 +55,7 @@ class Retraining:
         everything = [*train, *held]
         own = everything[:: math.ceil(len(everything) / _MOST_OWN)]
 
-        self._tell("Measuring the model as it is")
+        self._tell("Testing the model as it is")
         general = general_set(self.seconds)
         began = time.monotonic()
         general_before, held_before = measure(self.start, general, held)
@@ -66,12 +68,12 @@ class Retraining:
             left = max(0, learning_ends - self.workspace.spent + self.workspace.earlier)
             trial = self.workspace.folder / "trial"
             self._learn(train, start, trial, until=learning_ends - (1 - _TRIAL_SHARE) * left)
-            self._tell("Measuring on your held-out photos")
+            self._tell("Testing on the photos that were kept aside")
             comparisons.append(Comparison(Basis.HELD_OUT, held_before, *measure(trial, held)))
             start = trial
         self._learn(everything, start, self.model, until=learning_ends)
 
-        self._tell("Measuring the new model")
+        self._tell("Testing the new model")
         general_after, own_after = measure(self.model, general, own)
         comparisons.append(Comparison(Basis.GENERAL, general_before, general_after))
         comparisons.append(Comparison(Basis.OWN, own_before, own_after))
@@ -93,6 +95,7 @@ class Retraining:
             out,
             seconds=max(1.0, until - self.workspace.spent),
             work=out.with_name(f"{out.name}-work"),
+            device=self.device,
             progress=lambda _, step: self._tell(f"{task}: {step}"),
         )
 
@@ -104,19 +107,19 @@ class Retraining:
         train, held = self.split
         if held:
             notes = [
-                f"{len(held)} photos were held out and measured on; "
+                f"{len(held)} photos were kept aside to test it; "
                 f"the final model then learnt from all {len(train) + len(held)}."
             ]
         else:
             notes = [
-                f"There are too few photos to hold any out (it takes {FEWEST_SCENES} different "
+                f"There are too few photos to keep any aside (it takes {FEWEST_SCENES} different "
                 "throws), so nothing shows how the model does on new photos of your pigs."
             ]
         shown = {pig.pose for example in (*train, *held) for pig in example.pigs}
-        if unseen := [pose.value for pose in Pose if pose not in shown]:
-            notes.append(f"Your photos show no {', '.join(unseen)}; rendered pigs stood in.")
+        if unseen := [pose_label(pose) for pose in Pose if pose not in shown]:
+            notes.append(f"Your photos show no {', '.join(unseen)}; computer-drawn pigs stood in.")
         if self.workspace.spent > 1.1 * self.seconds:
-            notes.append("Setting up and measuring took longer than --minutes allowed for.")
+            notes.append("Setting up and testing took longer than the time allowed.")
         return notes
 
 
@@ -136,7 +139,7 @@ def general_set(seconds: float) -> Sequence[Example]:
 
 def measure(model: Path, *sets: Sequence[Example]) -> list[Report]:
     reader = PigReader(model, threads_per_picture())
-    return [Report(list(marks_of(examples, reader, worth))) for examples in sets]
+    return [Report(list(results_of(examples, reader, worth))) for examples in sets]
 
 
 def _is_whole(model: Path) -> bool:

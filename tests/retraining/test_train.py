@@ -1,6 +1,7 @@
 """All of `swineherd train` but the learning, for which a model here is a word in a manifest."""
 
 import json
+import re
 import sys
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ import pytest
 
 from scorer.models import ModelStore
 from scorer.retraining import extra, retrain, run
+from scorer.retraining.summary import latest_report
 from tests.painted import ColourReader, paint, scattered, swineherd
 from vision.datasets import Example, LabelledPig
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
@@ -29,12 +31,14 @@ def write_model(folder, kind):
 def trainer(tmp_path, monkeypatch):
     trainer = SimpleNamespace(result="better", runs=[], interrupt_at=None)
 
-    def fine_tune(examples, start, out, *, seconds, work, progress):
+    def fine_tune(examples, start, out, *, seconds, work, progress, device):
         progress(0.5, "halfway")
         if len(trainer.runs) == trainer.interrupt_at:
             trainer.interrupt_at = None
             raise KeyboardInterrupt
-        trainer.runs.append(SimpleNamespace(examples=examples, start=start, seconds=seconds))
+        trainer.runs.append(
+            SimpleNamespace(examples=examples, start=start, seconds=seconds, device=device)
+        )
         write_model(out, trainer.result)
 
     def reader(model, _):
@@ -70,7 +74,9 @@ def train(capsys, *arguments):
 
 
 def test_a_better_model_learns_from_every_photo_and_becomes_active(trainer, tmp_path, capsys):
-    report = train(capsys, photos(tmp_path), "--minutes", 2, "--name", "Blue pigs")
+    report = train(
+        capsys, photos(tmp_path), "--minutes", 2, "--name", "Blue pigs", "--device", "CPU"
+    )
     trial, final = trainer.runs
     assert (len(trial.examples), len(final.examples), final.start.name) == (9, 12, "trial")
     assert all(pig.box for example in final.examples for pig in example.pigs)
@@ -79,13 +85,17 @@ def test_a_better_model_learns_from_every_photo_and_becomes_active(trainer, tmp_
     assert (held["basis"], held["before"]["errors"], held["after"]["errors"]) == ("held_out", 6, 0)
     assert report["activated"]
     assert str(ModelStore().active()) == report["model"] == "blue pigs@1"
+    assert trial.device == final.device == "cpu"
+    assert report["summary"]["headline"] == "It helped!"
+    assert latest_report(ModelStore()) == report
 
 
 @pytest.mark.parametrize("insist", [False, True])
 def test_a_worse_model_is_kept_but_only_used_if_the_user_insists(trainer, tmp_path, capsys, insist):
     trainer.result = "forgetful"
     report = train(capsys, photos(tmp_path, 2), *["--force"] * insist)
-    assert "worse: errors on the general set went from 0 to 2" in report["verdict"]
+    assert "worse: mistakes on other pigs and tables went from 0 to 2" in report["verdict"]
+    assert report["summary"]["headline"] == "It did not help."
     assert report["activated"] == insist == (ModelStore().active() is not None)
     assert len(ModelStore().all()) == 1
 
@@ -100,7 +110,7 @@ def test_out_always_gets_the_model_and_leaves_the_active_one(trainer, tmp_path, 
     for trainer.result in ("better", "forgetful"):
         status, out, _ = swineherd(capsys, "train", photos(tmp_path, 2), "--out", tmp_path / "out")
         assert status == 0
-        assert "too few photos to hold any out" in out
+        assert "too few photos to keep any aside" in out
         assert Manifest.load(tmp_path / "out").about == trainer.result
     assert ModelStore().all() == []
 
@@ -130,6 +140,23 @@ def test_a_broken_photo_is_named_before_any_learning(trainer, tmp_path, capsys):
     assert "1.png: the PNG file is cut off" in errors
 
 
+def test_a_stock_model_is_refused_with_the_way_to_train_it(trainer, tmp_path, capsys):
+    (tmp_path / "best.onnx").touch()
+    status, _, errors = swineherd(
+        capsys, "train", photos(tmp_path, 1), "--from", tmp_path / "best.onnx"
+    )
+    assert (status, trainer.runs) == (1, [])
+    assert "stock ultralytics model" in errors
+    assert "fliplr=0" in errors
+
+
+def test_the_printed_report_speaks_plainly(trainer, tmp_path, capsys):
+    out = swineherd(capsys, "train", photos(tmp_path))[1]
+    assert "It helped!" in out
+    assert "my-pigs@1 is now active" in out
+    assert not re.search("held.out|general set", out, re.IGNORECASE)
+
+
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(extra, "_MODULES", ("no_such_module",))
     status, _, errors = swineherd(capsys, "train", tmp_path)
@@ -138,6 +165,8 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path, caps
     assert "[train]" in errors
 
 
-@pytest.mark.parametrize("option", ["--minutes=0", "--minutes=nan", "--map=x", "--map=x=flying"])
+@pytest.mark.parametrize(
+    "option", ["--minutes=0", "--minutes=nan", "--device=tpu", "--map=x", "--map=x=flying"]
+)
 def test_wrong_usage(tmp_path, capsys, option):
     assert swineherd(capsys, "train", tmp_path, option)[0] == 2

@@ -58,9 +58,6 @@ def results_of(
     return in_order(compared, examples)
 
 
-marks_of = results_of
-
-
 @dataclass(frozen=True)
 class Report:
     results: Sequence[PictureResult]

@@ -22,6 +22,7 @@ from vision.training.weights import load_into, replace_in
 _DETECTOR_SHARE = 0.3
 _FOR_SAVING = 2
 """Seconds."""
+_TASKS = {FINDER: "finding the pigs (detector)", READER: "telling their poses (classifier)"}
 
 
 def fine_tune(
@@ -46,21 +47,22 @@ def fine_tune(
     load_into(classifier, manifest, READER)
     photos = photographed(examples)
     studio = own_studio(photos)
+    checkpoints = {name: (work / name).with_suffix(".safetensors") for name in _TASKS}
 
     def teach(objective: Objective, name: str, batch: int, rate: float, share: float) -> None:
-        checkpoint = work / f"{name}.safetensors"
+        checkpoint = checkpoints[name]
         left = seconds - (time.monotonic() - began) - _FOR_SAVING
         allowed = seconds_spent(checkpoint) + max(share * left, 0.001)
 
         def report(_: Progress) -> None:
-            progress(min((time.monotonic() - began) / seconds, 1), f"teaching the {name}")
+            progress(min((time.monotonic() - began) / seconds, 1), _TASKS[name])
 
         train(objective, Schedule(batch, rate, seconds=allowed, decay=0.7), checkpoint, report)
 
     tiles, crops = TileDataset(studio, photos, 0.3), CropDataset(studio, photos, 0.25)
-    share = 0 if (work / "reader.safetensors").exists() else _DETECTOR_SHARE
-    teach(DetectorLoss(detector.to(chosen), tiles), "finder", 16, 0.0008, share)
-    teach(ClassifierLoss(classifier.to(chosen), crops), "reader", 32, 0.0005, 1)
+    share = 0 if checkpoints[READER].exists() else _DETECTOR_SHARE
+    teach(DetectorLoss(detector.to(chosen), tiles), FINDER, 16, 0.0008, share)
+    teach(ClassifierLoss(classifier.to(chosen), crops), READER, 32, 0.0005, 1)
     files = {
         FINDER: replace_in(manifest, FINDER, detector),
         READER: replace_in(manifest, READER, classifier),

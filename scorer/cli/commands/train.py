@@ -1,6 +1,7 @@
 """`swineherd train`"""
 
 import json
+import re
 import signal
 import sys
 import time
@@ -13,6 +14,7 @@ from scorer.cli.dataset_options import ClassMap, SplitName, aliases, warn
 from vision.errors import SwineherdError
 
 _MOST_MINUTES = 24 * 60
+_DEVICE = re.compile(r"cpu|mps|cuda(:[0-9]+)?")
 
 
 def register(app: typer.Typer) -> None:
@@ -44,6 +46,12 @@ def train(
         bool, typer.Option("--examples", help="Add your kept examples to the datasets.")
     ] = False,
     split: Annotated[SplitName, typer.Option(help="Which part of the datasets to use.")] = "all",
+    device: Annotated[
+        str | None,
+        typer.Option(
+            "--device", metavar="DEVICE", help="cpu, mps, cuda or cuda:N. By default the fastest."
+        ),
+    ] = None,
     class_map: ClassMap = None,
     form: Annotated[
         Literal["table", "json"], typer.Option("--format", help="How to print the report.")
@@ -53,6 +61,8 @@ def train(
     began = time.monotonic()
     if not 0 < minutes <= _MOST_MINUTES:
         raise typer.BadParameter(f"must be above 0, up to {_MOST_MINUTES}", param_hint="--minutes")
+    if device is not None and not _DEVICE.fullmatch(device := device.strip().lower()):
+        raise typer.BadParameter("must be cpu, mps, cuda or cuda:N", param_hint="--device")
     class_names = aliases(class_map)
     from scorer.retraining.extra import missing_extra
 
@@ -78,6 +88,7 @@ def train(
                     seconds=60 * minutes,
                     began=began,
                     start=chosen_model(start),
+                    device=device,
                     progress=progress,
                     warn=warn,
                 )
