@@ -1,20 +1,32 @@
 """Teaching the model from the page: guided shots, training, and the choice of model."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 
 from scorer.examples.capture import STEPS, GuidedCapture
-from scorer.examples.store import ExampleError, ExampleStore, KeptExample
-from scorer.live.bulletin import Json
-from scorer.live.game import Eyes, LiveGame
+from scorer.examples.store import (
+    ExampleError,
+    ExampleStore,
+    KeptExample,
+    Labels,
+    mirrored_box,
+)
+from scorer.live.game import LiveGame, LoadedModel
+from scorer.live.publisher import Json
+from scorer.live.teaching_pause import TeachingPause
 from scorer.models import BUNDLED, ModelStore
 from scorer.retraining.extra import missing_extra
-from scorer.retraining.job import TrainingJob
+from scorer.retraining.job import JobStatus, TrainingJob
+from scorer.retraining.summary import latest_report, summarise
 from vision.cameras.source import CameraError
+from vision.datasets import LabelledPig
 from vision.errors import SwineherdError
 from vision.pictures import Picture
+from vision.reading import Pose
 
 
 class TrainingService:
@@ -24,12 +36,15 @@ class TrainingService:
         self,
         live: LiveGame,
         job: TrainingJob | None = None,
-        load: Callable[[Path | None], Eyes] = Eyes.load,
+        load: Callable[[Path | None], LoadedModel] = LoadedModel.load,
     ) -> None:
         self._live = live
         self._job = job or TrainingJob()
         self._load = load
         self._closed = threading.Event()
+        self._capturing = threading.Lock()
+        marker = live.examples.folder.with_name("teaching") if live.examples else None
+        self.pause = TeachingPause(self._hold, marker)
         self._post()
 
     @property
@@ -39,29 +54,60 @@ class TrainingService:
         return self._live.examples
 
     def overview(self) -> Json:
-        taken, models = self._guide().taken(), ModelStore()
+        """Read afresh from the disk and the running model, which other commands may have parted."""
+        taken, models = self._capture().taken(), ModelStore()
+        problems: list[str] = []
+        examples = self.examples.all(problems)
+        try:
+            chosen = str(models.active() or BUNDLED)
+        except SwineherdError as error:
+            chosen = None
+            problems.append(str(error))
         return {
             "steps": [asdict(step) | {"taken": taken.get(step.id, 0)} for step in STEPS],
-            "examples": [example_view(kept) for kept in reversed(self.examples.all())],
+            "examples": [example_view(kept) for kept in reversed(examples)],
             "models": [BUNDLED, *map(str, models.all())],
-            "active": str(models.active() or BUNDLED),
+            "active": self._running_model(models),
+            "chosen": chosen,
+            "report": _summarised(latest_report(models) or self._job.status().report),
             "missing_extra": missing_extra(),
+            "problems": problems,
         }
 
     def capture(self, step: str, photo: bytes) -> KeptExample:
-        """From `photo`, or if that is empty from the camera."""
-        guide = self._guide()
-        if photo:
-            return guide.capture(step, Picture.from_bytes(photo))
-        frame = self._live.lookout.frame
-        if frame is None:
-            raise CameraError("the camera has no picture; take a photo instead")
-        # The pig is not symmetric, so a mirrored picture would teach the wrong side.
-        pixels = frame.rgb()
-        mirrored = self._live.lookout.watcher.view.mirrored
-        return guide.capture(
-            step, Picture.from_pixels(pixels[:, ::-1].copy() if mirrored else pixels)
-        )
+        """From `photo`, or if that is empty from the camera's throwing area."""
+        with self._capturing:  # So that two taps at once are seen to be of one picture.
+            if photo:
+                return self._capture().capture(step, Picture.from_bytes(photo))
+            capture, camera = self._capture(), self._live.camera
+            if (frame := camera.frame) is None:
+                raise CameraError("the camera has no picture; take a photo instead")
+            pixels, region = frame.rgb(), camera.settings.area
+            height, width = pixels.shape[:2]
+            area = region.box((width, height)) if region else None
+            # The pig is not symmetric, so a mirrored picture would teach the wrong side.
+            if camera.watcher.view.mirrored:
+                pixels, area = pixels[:, ::-1].copy(), area and mirrored_box(area, width)
+            return capture.capture(step, pixels, area)
+
+    def questions(self, within: float | None = None) -> list[KeptExample]:
+        """Examples that do not know which pig is which, newest first; `within` is in seconds."""
+        now, kept = datetime.now(UTC), self._live.examples.all() if self._live.examples else []
+        return [
+            one
+            for one in reversed(kept)
+            if one.pair and (within is None or (now - one.saved).total_seconds() <= within)
+        ]
+
+    def set_poses(self, example_id: str, poses: Sequence[Pose | None]) -> KeptExample:
+        """The user's word on each pig, in the example's order. It ends any warning too."""
+        kept = self.examples.get(example_id)
+        if len(poses) != len(kept.pigs):
+            raise ExampleError(f"that picture needs {len(kept.pigs)} poses, one for each pig")
+        if kept.pair and set(poses) != set(kept.pair):
+            raise ExampleError(f"that throw was a {kept.pair[0]} and a {kept.pair[1]}")
+        pigs = tuple(LabelledPig(pose, pig.box) for pose, pig in zip(poses, kept.pigs, strict=True))
+        return self.examples.relabel(kept, Labels(pigs=pigs, contact=kept.contact))
 
     def train(self, minutes: float, name: str) -> None:
         if not self.examples.ids():
@@ -76,37 +122,61 @@ class TrainingService:
 
     def use(self, label: str) -> None:
         """Makes that model the active one, here and for every other command."""
+        self._switch(label)
+        self._post()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.pause.close()
+        self._job.stop()
+
+    def _switch(self, label: str) -> None:
         if self._live.is_demo:
             raise SwineherdError("the demo cannot change the model")
         models = ModelStore()
         model = models.find(label)
-        eyes = self._load(model.folder if model else None)
+        loaded = self._load(model.folder if model else None)
         models.use(model)
-        self._live.use(eyes)
+        self._live.use(loaded)
 
-    def close(self) -> None:
-        self._closed.set()
-        self._job.stop()
+    def _hold(self, teaching: bool) -> None:
+        self._live.teaching = teaching
 
-    def _guide(self) -> GuidedCapture:
-        return GuidedCapture(self._live.eyes.reader, self.examples)
+    def _capture(self) -> GuidedCapture:
+        return GuidedCapture(self._live.model.reader, self.examples)
+
+    def _running_model(self, models: ModelStore) -> str:
+        """Its name among the kept models, or else that of the folder or file that it came from."""
+        path = self._live.model.path
+        if path is None:
+            return BUNDLED
+        path, kept = path.resolve(), models.folder.resolve()
+        if path.parent.parent == kept:  # True also of one that has been deleted since.
+            return f"{path.parent.name}@{path.name}"
+        return f"{path.name} (from --model)"
 
     def _follow(self) -> None:
         while (status := self._job.status()).state == "running":
-            self._post()
+            self._post(status)
             if self._closed.wait(0.5):
                 return
-        trouble = {}
         if status.state == "done" and status.report and status.report["activated"]:
             try:
-                self.use(status.report["model"])
+                self._switch(status.report["model"])
             except SwineherdError as error:
-                trouble = {"state": "failed", "message": str(error)}
-        self._post(**trouble)
+                status = status.model_copy(update={"state": "failed", "message": str(error)})
+        self._post(status)
 
-    def _post(self, **changes: str) -> None:
-        self._live.bulletin.post("training", self._job.status().model_dump(mode="json") | changes)
+    def _post(self, status: JobStatus | None = None) -> None:
+        news = (status or self._job.status()).model_dump(mode="json")
+        self._live.publisher.post("training", news | {"model": self._running_model(ModelStore())})
 
 
 def example_view(kept: KeptExample) -> Json:
     return kept.model_dump(mode="json") | {"picture": f"/api/examples/{kept.id}/picture"}
+
+
+def _summarised(report: Json | None) -> Json | None:
+    with suppress(ValueError):
+        return report and report | {"summary": summarise(report).model_dump()}
+    return None

@@ -13,6 +13,7 @@ EXPORT_VERSION = 1
 CSV_COLUMNS = (
     "game", "turn", "move", "time", "player", "action", "throw", "pose_1", "pose_2", "contact",
     "points", "turn_points", "total", "caller", "counts", "origin", "confidence", "file",
+    "change", "called_by", "call", "call_points", "caller_change", "caller_total",
 )  # fmt: skip
 
 
@@ -24,6 +25,7 @@ def game_summary(game: SavedGame) -> dict[str, Any]:
         "updated": game.updated.isoformat(),
         "rules": asdict(game.setup.rules),
         **game.state.as_json(),
+        "throws": sum(isinstance(step.move, Thrown) and step.counts for step in game.steps),
     }
 
 
@@ -50,6 +52,23 @@ def game_json(game: SavedGame) -> dict[str, Any]:
     }
 
 
+def ledger(game: SavedGame) -> list[list[dict[str, Any]]]:
+    """For each turn, every change to a banked total: whose, why, and to what."""
+    return [[one for step in row.steps for one in _changes(step)] for row in turns(game.steps)]
+
+
+def _changes(step: Step) -> Iterator[dict[str, Any]]:
+    verdict, cause = step.verdict, "oinker"
+    if verdict:
+        cause = "right_call" if verdict.right else "wrong_call"
+    elif not isinstance(step.move, Thrown):
+        cause = "bank"
+    for player in (step.player, verdict.caller) if verdict else (step.player,):
+        if (points := _total_change(step, player)) or verdict:
+            total = step.after.players[player].total
+            yield {"player": player, "cause": cause, "points": points, "total": total}
+
+
 def write_games_csv(stream: TextIO, games: Iterable[SavedGame], *, bom: bool = False) -> None:
     """One row for each throw, bank, call and skip on the scorepad."""
     write_csv(stream, CSV_COLUMNS, (row for game in games for row in _rows(game)), bom=bom)
@@ -73,6 +92,7 @@ def _move(game: SavedGame, step: Step) -> dict[str, Any]:
         "counts": step.counts,
         "turn_points": step.after.turn_points,
         "total": step.after.players[step.player].total,
+        "change": _total_change(step, step.player),
     }
     if isinstance(move, Thrown | Called):
         fields |= {"throw": move.throw.name.value}
@@ -90,4 +110,19 @@ def _move(game: SavedGame, step: Step) -> dict[str, Any]:
             "picture": evidence.picture,
             "file": evidence.file,
         }
+    if verdict := step.verdict:
+        fields |= {
+            "called_by": game.state.name(verdict.caller),
+            "call": "right" if verdict.right else "wrong",
+            "call_points": verdict.points,
+            "caller_change": _total_change(step, verdict.caller),
+            "caller_total": step.after.players[verdict.caller].total,
+        }
     return fields
+
+
+def _total_change(step: Step, player: int) -> int:
+    """What a move did to a player's banked total, which a call cannot take below 0."""
+    if player >= len(step.before.players):
+        return 0
+    return step.after.players[player].total - step.before.players[player].total

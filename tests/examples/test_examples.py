@@ -1,4 +1,8 @@
 import json
+import os
+import shutil
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,9 +11,10 @@ from scorer.examples.capture import CaptureError, GuidedCapture
 from scorer.examples.corrections import Corrections
 from scorer.examples.gathering import gathered
 from scorer.examples.store import ExampleOrigin, ExampleStore, Labels
-from tests.painted import LEFT, RIGHT, ColourReader, paint, painting, swineherd
+from tests.painted import LEFT, RIGHT, TOP, ColourReader, paint, painting, swineherd
 from vision.datasets import DatasetError, LabelledPig
-from vision.reading import Contact, Pose
+from vision.pictures import Picture
+from vision.reading import Box, Contact, Pose
 
 PAIR = LabelledPig(Pose.TROTTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)
 LABELS = Labels(pigs=PAIR, contact=Contact.APART)
@@ -29,6 +34,32 @@ def test_examples_are_listed_and_deleted(capsys):
     assert "trotter + snouter" in swineherd(capsys, "examples")[1]
     assert swineherd(capsys, "examples", "delete", kept.id)[0] == 0
     assert list(store.folder.iterdir()) == []
+    assert "Restored 1 example" in swineherd(capsys, "examples", "restore")[1]
+    assert store.all() == [kept]
+    store.discard(kept.id)
+    swineherd(capsys, "examples", "delete", "--all", "--for-good")
+    assert store.ids() == store.bin.ids() == []
+
+
+def test_the_bin_forgets_after_a_week():
+    store = ExampleStore()
+    old, new = (store.save(shot(), LABELS, ExampleOrigin.CAPTURE) for _ in range(2))
+    store.discard(old.id)
+    os.utime(store.bin.folder / f"{old.id}.json", (0, time.time() - 8 * 24 * 3600))
+    store.discard(new.id)
+    assert store.bin.ids() == [new.id]
+
+
+def test_an_example_of_the_first_release_opens(home):
+    shutil.copytree(Path(__file__).parent / "first_release", home / "examples")
+    (kept,) = ExampleStore().all()
+    assert (kept.pigs, kept.contact, kept.unnamed) == (PAIR, Contact.APART, ())
+
+
+def test_an_export_says_not_to_flip(tmp_path, capsys):
+    ExampleStore().save(shot("trotter", "snouter"), LABELS, ExampleOrigin.CAPTURE)
+    assert "fliplr=0" in swineherd(capsys, "examples", "export", tmp_path / "set")[1]
+    assert "fliplr=0" in (tmp_path / "set/data.yaml").read_text()
 
 
 def test_a_damaged_example_is_named_and_spoils_no_other():
@@ -55,6 +86,34 @@ def test_a_guided_shot_is_labelled_by_its_step_not_by_the_model():
     assert kept.pigs == (LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT))
     assert kept.warning == "A pig looks like a Trotter, not a Snouter."
     assert not any(guide.taken().values())
+
+
+def test_a_shot_that_adds_nothing_gets_a_warning_and_does_not_count():
+    guide = GuidedCapture(ColourReader())
+    for step, poses in [("empty", ()), ("trotter", ("trotter", "trotter"))]:
+        warnings = [guide.capture(step, shot(*poses)).warning for _ in range(3)]
+        assert list(map(bool, warnings)) == [False, True, True]
+        assert guide.taken()[step] == 1
+    moved = painting("trotter", "trotter", boxes=(LEFT, TOP))
+    assert not guide.capture("trotter", np.asarray(moved)).warning
+
+
+@pytest.mark.parametrize(
+    ("step", "pigs", "warning"),
+    [("touching", 2, "do not seem to touch"), ("trotter", 3, "3 pigs"), ("empty", 1, "a pig")],
+)
+def test_a_shot_that_looks_mistaken_gets_a_warning(step, pigs, warning):
+    assert warning in GuidedCapture(ColourReader()).capture(step, shot(*["trotter"] * pigs)).warning
+
+
+def test_spare_pigs_outside_the_throwing_area_are_neither_labelled_nor_shown():
+    guide, area = GuidedCapture(ColourReader()), Box(110, 0, 240, 240)  # RIGHT straddles its edge.
+    kept = guide.capture("trotter", shot("snouter", "trotter", "trotter"), area)
+    assert ([pig.box for pig in kept.pigs], kept.warning) == ([TOP, RIGHT], "")
+    seen = ColourReader().read(Picture.open(ExampleStore().picture(kept.id)))
+    assert [pig.pose for pig in seen.pigs] == ["trotter", "trotter"]
+    with pytest.raises(CaptureError, match="inside the throwing area"):
+        guide.capture("trotter", shot("trotter", "trotter"), area)
 
 
 @pytest.mark.parametrize("colour", [(30, 30, 250), (20, 60, 20)])

@@ -1,6 +1,9 @@
+import pytest
+
 from scorer.examples.store import ExampleOrigin
 from scorer.live import commands
-from scorer.rules import OINKER
+from scorer.live.game_examples import VOUCHES
+from scorer.rules import OINKER, Throw
 from tests.live.stand_ins import BOXES, RAZORBACK, SNOUTER, TROTTER
 from vision.pictures import Picture
 from vision.reading import Contact
@@ -52,3 +55,51 @@ def test_a_mirrored_frame_is_kept_the_right_way_round(live, hands):
     red, _, blue = Picture.open(live.examples.picture(example.id)).pixels()[y, x]
     assert x > 160
     assert red > 200 > blue
+
+
+def test_an_example_goes_with_its_correction_after_a_restart(live, hands, start):
+    hands.throw(SNOUTER)
+    live.do(commands.Correct(move=1, throw=TROTTER))
+    for step, poses in [("undo", []), ("redo", ["trotter"])]:
+        live.close()
+        live = start()
+        live.do(commands.Retrace(type=step))
+        assert [example[1] for example in kept(live)] == poses
+
+
+def test_so_does_one_that_its_game_has_no_record_of(live, hands, start):
+    hands.throw(SNOUTER)
+    live.do(commands.Correct(move=1, throw=TROTTER))
+    live.table.game.write(VOUCHES, ())  # As the first release left it.
+    live.close()
+    live = start()
+    assert len(kept(live)) == 1
+    live.do(commands.Retrace(type="undo"))
+    assert kept(live) == []
+
+
+def test_a_deleted_example_stays_deleted(live, hands):
+    hands.throw(SNOUTER)
+    live.do(commands.Correct(move=1, throw=TROTTER))
+    live.examples.discard(*live.examples.ids())
+    hands.throw(SNOUTER)
+    assert kept(live) == []
+
+
+@pytest.mark.parametrize(
+    ("poses", "matched"),
+    [
+        (("side_dot", "razorback"), ("razorback", "side_dot")),  # One pig was read rightly.
+        (
+            ("trotter", "leaning_jowler"),
+            ("leaning_jowler", "trotter"),
+        ),  # The model's second choice.
+        (("trotter", "razorback"), (None, None)),
+    ],
+)
+def test_which_pig_is_which_is_worked_out_or_left_to_ask(live, hands, poses, matched):
+    hands.throw(SNOUTER)
+    live.do(commands.Correct(move=1, throw=Throw(*poses)))
+    (example,) = live.examples.all()
+    assert tuple(pig.pose for pig in example.pigs) == matched
+    assert example.pair == (None if all(matched) else poses)

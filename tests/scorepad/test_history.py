@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +73,42 @@ def test_advise(run):
     assert "approximation" in run("advise", "--scores", "0, 5, 9", "--turn", 4).out
     for scores in "5", "a,b", "-1,0", "100,0", "1.5,2":
         assert run("advise", f"--scores={scores}", "--turn", 0).status == 2
+
+
+FIRST_RELEASE = Path(__file__).parent / "first_release"
+
+
+@pytest.fixture
+def hog_call(play):
+    """One call is right and costs a thrower who has nothing; one is wrong; then an Oinker."""
+    typed = (FIRST_RELEASE / "hog_call.txt").read_text()
+    play(typed, "--players", "A,B", "--hog-call", "--target", 200)
+
+
+def test_the_rows_of_a_hog_call_game_add_up(hog_call, run):
+    totals, calls = Counter(), []
+    for row in rows(run("history", "export").out):
+        totals[row["player"]] += int(row["change"])
+        assert totals[row["player"]] == int(row["total"])
+        if row["call"]:
+            totals[row["called_by"]] += int(row["caller_change"])
+            assert totals[row["called_by"]] == int(row["caller_total"])
+            calls.append((row["call"], row["call_points"]))
+    assert calls == [("right", "10"), ("wrong", "80")]
+    assert totals == {"A": 0, "B": 125}
+
+
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(holds(new[key], old[key]) for key in old.keys() - {"time", "started", "updated"})
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_exports_still_hold_all_that_the_first_release_wrote(hog_call, run):
+    old, new = rows((FIRST_RELEASE / "export.csv").read_text()), rows(run("history", "export").out)
+    assert holds(new, old)
+    assert list(new[0])[: len(old[0])] == list(old[0])
+    old = json.loads((FIRST_RELEASE / "export.json").read_text())
+    assert holds(json.loads(run("history", "export", 1, "--format", "json").out), old)

@@ -126,9 +126,11 @@ def export(
     from scorer.examples.gathering import gathered
     from scorer.examples.transfer import export_to
     from scorer.photos.summary import counted
+    from vision.datasets.export import NO_FLIPS
 
     with gathered(datasets or [], aliases(class_map), kept=not datasets) as found:
         warn(found.warnings)
         written = export_to(folder, found.examples)
     warn(written.warnings)
     print(f"Exported {counted(len(written.examples), 'picture')} to {printable(folder)}")
+    print(NO_FLIPS)

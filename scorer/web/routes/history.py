@@ -4,14 +4,15 @@ import io
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi.responses import JSONResponse
 
 from scorer import odds
 from scorer.live import views
-from scorer.live.bulletin import Json
+from scorer.live.publisher import Json
 from scorer.live.table import Table
 from scorer.rules import InvalidMoveError
-from scorer.storage import DamagedError, SavedGame
-from scorer.storage.export import game_json, game_summary, write_games_csv
+from scorer.storage import DamagedError, NoSuchGameError, SavedGame
+from scorer.storage.export import game_json, game_summary, ledger, write_games_csv
 
 Format = Literal["json", "csv"]
 
@@ -19,9 +20,11 @@ Format = Literal["json", "csv"]
 def routes(table: Table) -> APIRouter:
     router, store = APIRouter(), table.store
 
-    def summary(game: int) -> Json:
+    def summary(game: int) -> Json | None:
         try:
             return game_summary(store.load(game))
+        except NoSuchGameError:
+            return None  # Deleted meanwhile.
         except DamagedError as error:
             return {"id": game, "error": str(error)}
 
@@ -32,11 +35,13 @@ def routes(table: Table) -> APIRouter:
         unfinished: bool = False,
     ) -> Json:
         ids = store.ids(unfinished=unfinished)
-        return {"total": len(ids), "games": [summary(game) for game in ids[offset:][:limit]]}
+        listed = filter(None, map(summary, ids[offset:][:limit]))
+        return {"total": len(ids), "games": list(listed)}
 
     @router.get("/games/{game}")
     def scorepad(game: int) -> Json:
-        return views.game_view(store.load(game))
+        saved = store.load(game)
+        return views.game_view(saved) | {"ledger": ledger(saved)}
 
     @router.get("/games/{game}/moves/{move}")
     def one_move(game: int, move: int) -> Json:
@@ -46,12 +51,12 @@ def routes(table: Table) -> APIRouter:
             raise HTTPException(404, str(error)) from None
 
     @router.get("/games/{game}/export", response_model=None)
-    def export(game: int, format: Format = "json") -> Json | Response:
+    def export(game: int, format: Format = "json") -> Response:
         if format == "json":
-            return game_json(store.load(game))
+            return JSONResponse(game_json(store.load(game)), 200, _saved_as(f"game-{game}.json"))
         text = io.StringIO()
         write_games_csv(text, [store.load(game)], bom=True)
-        return _download(text, f"swineherd-game-{game}.csv")
+        return _download(text, f"game-{game}.csv")
 
     @router.get("/games/{game}/chances")
     def chances(game: int) -> Json:
@@ -73,11 +78,14 @@ def routes(table: Table) -> APIRouter:
             return figures.as_json()
         text = io.StringIO()
         odds.write_stats_csv(text, figures, bom=True)
-        return _download(text, "swineherd-stats.csv")
+        return _download(text, "stats.csv")
 
     return router
 
 
 def _download(text: io.StringIO, name: str) -> Response:
-    headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(text.getvalue(), 200, headers, "text/csv; charset=utf-8")
+    return Response(text.getvalue(), 200, _saved_as(name), "text/csv; charset=utf-8")
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"content-disposition": f'attachment; filename="swineherd-{name}"'}

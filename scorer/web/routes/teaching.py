@@ -1,17 +1,24 @@
 """Guided capture, the kept examples, and training."""
 
-from fastapi import APIRouter, HTTPException, Request
+import asyncio
+
+from fastapi import APIRouter, HTTPException, Request, WebSocket
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
-from scorer.live.bulletin import Json
 from scorer.live.commands import Word
+from scorer.live.publisher import Json
+from scorer.live.teaching_pause import RELOAD_S
 from scorer.live.training_service import TrainingService, example_view
 from scorer.models import DEFAULT_NAME
+from vision.reading import Pose
+
+_LEFT_THE_PAGE = 1000
+"""The code that the page closes its socket with. A reload or a lost link gives another."""
 
 
-class Training(BaseModel):
+class TrainingRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     minutes: float = Field(default=10, gt=0, le=600)
@@ -22,6 +29,10 @@ class ModelChoice(BaseModel):
     model: Word
 
 
+class Poses(BaseModel):
+    poses: list[Pose | None] = Field(max_length=100)
+
+
 def routes(service: TrainingService) -> APIRouter:
     router = APIRouter()
 
@@ -29,9 +40,27 @@ def routes(service: TrainingService) -> APIRouter:
     def overview() -> Json:
         return service.overview()
 
+    @router.websocket("/teaching")
+    async def teaching(socket: WebSocket) -> None:
+        await run_in_threadpool(service.pause.page_opened)
+        patience = RELOAD_S
+        try:
+            await socket.accept()
+            while (message := await socket.receive())["type"] != "websocket.disconnect":
+                pass
+            if message.get("code") == _LEFT_THE_PAGE:
+                patience = 0
+        finally:
+            # Not awaited, so that it happens even if this task is being cancelled.
+            asyncio.get_running_loop().run_in_executor(None, service.pause.page_closed, patience)
+
     @router.post("/capture/{step}")
     async def capture(step: str, request: Request) -> Json:
         return example_view(await run_in_threadpool(service.capture, step, await request.body()))
+
+    @router.get("/examples/questions")
+    def questions(within: float | None = None) -> Json:
+        return {"examples": [example_view(kept) for kept in service.questions(within)]}
 
     @router.get("/examples/{example}/picture")
     def picture(example: str) -> FileResponse:
@@ -43,10 +72,18 @@ def routes(service: TrainingService) -> APIRouter:
     def delete(example: str) -> None:
         if example not in service.examples.ids():
             raise HTTPException(404, "There is no such example.")
-        service.examples.delete(example)
+        service.examples.discard(example)
+
+    @router.post("/examples/{example}/restore", status_code=204)
+    def restore(example: str) -> None:
+        service.examples.restore(example)
+
+    @router.put("/examples/{example}/poses")
+    def set_poses(example: str, given: Poses) -> Json:
+        return example_view(service.set_poses(example, given.poses))
 
     @router.post("/training", status_code=204)
-    def train(training: Training) -> None:
+    def train(training: TrainingRequest) -> None:
         service.train(training.minutes, training.name)
 
     @router.delete("/training", status_code=204)

@@ -44,3 +44,35 @@ export async function load(element, path, build) {
   );
   if (newest.get(element) === answer) fill(element, content());
 }
+
+const FRESH_MS = 4000;
+
+/**
+ * Keeps asking the server for `path()`, since other programs change the disk too. It asks at once
+ * when `update` is given something new. The last to be asked wins.
+ */
+export function keptFresh(path, show, refused) {
+  let latest, known;
+  const timer = setInterval(() => document.hidden || pending || refresh(), FRESH_MS);
+  let pending = false;
+
+  function refresh() {
+    const settle = (use) => (answer) => {
+      if (asking !== latest) return latest;
+      pending = false;
+      // The page's own banner says when the server is out of reach.
+      if (answer.status !== 0) use(answer);
+    };
+    const asking = request(path()).then(settle(show), settle(refused));
+    [latest, pending] = [asking, true];
+    return asking;
+  }
+
+  return {
+    refresh,
+    update(news) {
+      if (known !== (known = JSON.stringify(news))) refresh();
+    },
+    stop: () => clearInterval(timer),
+  };
+}

@@ -1,47 +1,93 @@
 // Starts training, shows its progress and its report, and switches between models.
 
 import { request, told } from "../api.js";
-import { fill, h, redraw } from "../dom.js";
+import { h, redraw } from "../dom.js";
 import { sentence, toast } from "../notices.js";
 import { state } from "../state.js";
+import { needsALook } from "./gallery.js";
+import { plural } from "./parts.js";
 
-const MEASURES = { poses: "Poses", throws: "Throws", contact: "Contact" };
+const TESTS = {
+  held_out: "Your pictures that it had never seen",
+  own: "The pictures that it learnt from",
+  general: "Other pigs and tables",
+};
 
-/** `refresh` fetches the school's overview again, and passes it to `show`. */
+const modelName = (model) => (model === "bundled" ? "the built-in model" : model);
+
+function numbers(comparisons) {
+  const cell = ({ poses, errors }) =>
+    h(
+      "td",
+      {},
+      plural(errors, "mistake"),
+      poses?.total > 0 && h("small", {}, `${poses.right} of ${poses.total} poses right`),
+    );
+  const header = (text, scope) => h("th", { scope }, text);
+  return h(
+    "table",
+    { class: "numbers" },
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        ["Tested on", "Before", "After"].map((text) => header(text, "col")),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      comparisons.map(({ basis, before, after }) =>
+        h("tr", {}, header(TESTS[basis], "row"), cell(before), cell(after)),
+      ),
+    ),
+  );
+}
+
+function readiness({ examples, missing_extra }) {
+  if (missing_extra) {
+    return [
+      "Training needs a larger download, once. On the computer that runs the game, type ",
+      h("code", {}, missing_extra.split("\n").at(-1).trim()),
+    ];
+  }
+  const doubtful = examples.filter(needsALook).length;
+  if (doubtful) return `First look at the ${plural(doubtful, "picture")} marked in yellow below.`;
+  if (!examples.some(({ pigs }) => pigs.length)) return "Take some shots of your pigs first.";
+  return "It learns from your pictures, tests itself, and keeps the old model if that was better.";
+}
+
+/** `refresh` fetches the overview again, and passes it to `show`. */
 export function trainingCard(refresh) {
-  const name = h("input", {
-    class: "grow",
-    value: "my-pigs",
-    maxlength: 40,
-    required: true,
-    "aria-label": "Name of these pigs",
-  });
+  const name = h("input", { value: "my-pigs", maxlength: 40, required: true });
   const minutes = h(
     "select",
-    { "aria-label": "Time to train" },
+    {},
     [2, 5, 10, 20, 60].map((value) =>
       h("option", { value, selected: value === 10 }, `${value} minutes`),
     ),
   );
-  const start = h("button", { class: "primary" }, "Train");
-  const form = h("form", { class: "row", onsubmit: train }, name, minutes, start);
-  const missing = h("p", { class: "problem" });
+  const start = h("button", { class: "primary", disabled: true }, "Train");
+  const field = (label, control) => h("label", { class: "field" }, h("small", {}, label), control);
+  const form = h(
+    "form",
+    { class: "row", onsubmit: train },
+    field("Name of these pigs", name),
+    field("Time to train", minutes),
+    start,
+  );
+  const hint = h("p", { class: "muted" });
   const progress = h("progress", { max: 1, "aria-label": "Training" });
   const doing = h("p", { class: "grow", role: "status" });
-  const running = h(
-    "div",
-    { class: "stack" },
-    progress,
-    h(
-      "div",
-      { class: "row" },
-      doing,
-      h("button", { onclick: () => told(request("/training", "DELETE")) }, "Stop"),
-    ),
-  );
-  const outcome = h("div", { class: "stack" });
-  const models = h("label", { class: "row setting" });
-  let stage = state.training.state;
+  const stop = h("button", { onclick: () => told(request("/training", "DELETE")) }, "Stop");
+  const running = h("div", { class: "stack" }, h("div", { class: "row" }, doing, stop), progress);
+  const ending = h("p", { class: "problem", role: "status" });
+  const models = h("select", { onchange: () => use(models.value) });
+  const nextStart = h("div", { class: "row" });
+  const report = h("section", { class: "card stack report", "aria-label": "The last training" });
+  let overview = null;
 
   function train(event) {
     event.preventDefault();
@@ -50,81 +96,97 @@ export function trainingCard(refresh) {
 
   async function use(model) {
     if (await told(request("/model", "POST", { model })))
-      toast(`Now using the model ${model}.`, "note");
-    refresh();
+      toast(`Now using ${modelName(model)}.`, "note");
+    await refresh();
+    models.value = overview.active;
   }
 
-  const score = (count) => (count?.total ? `${count.right} of ${count.total}` : "–");
-  const report = ({ verdict, comparisons, notes, activated, model }) => [
-    h("h3", {}, verdict),
-    comparisons.map(({ title, before, after }) =>
+  function whichModel({ model, summary }, active) {
+    if (model === active) return h("p", {}, `The game is now using the new model, ${model}.`);
+    return h(
+      "div",
+      { class: "row" },
+      h("p", { class: "grow" }, `The game is using ${modelName(active)}, not the new ${model}.`),
       h(
-        "table",
-        { class: "records" },
+        "button",
+        { onclick: () => use(model) },
+        summary.result === "worse" ? "Use it anyway" : "Use the new one",
+      ),
+    );
+  }
+
+  const reportContent = (last, active) => [
+    h("h2", { class: last.summary.result }, h("small", {}, "The last training"), last.summary.headline),
+    h("p", {}, last.summary.detail),
+    whichModel(last, active),
+    h("p", {}, h("b", {}, "What next? "), last.summary.advice),
+    h("details", {}, h("summary", {}, "The numbers"), numbers(last.comparisons)),
+  ];
+
+  function showModels({ models: kept, active, chosen }) {
+    const names = kept.includes(active) ? kept : [...kept, active];
+    redraw(models, [names, active], () =>
+      names.map((model) =>
         h(
-          "tr",
-          {},
-          [title, "Right before", "Right after"].map((text) => h("th", {}, text)),
-        ),
-        Object.entries(MEASURES).map(([key, label]) =>
-          h(
-            "tr",
-            {},
-            h("th", {}, label),
-            h("td", {}, score(before[key])),
-            h("td", {}, score(after[key])),
-          ),
+          "option",
+          { value: model, selected: model === active, disabled: !kept.includes(model) },
+          model === "bundled" ? "Built-in model" : model,
         ),
       ),
-    ),
-    notes.map((note) => h("small", {}, note)),
-    !activated && model && h("button", { onclick: () => use(model) }, "Use it anyway"),
-  ];
+    );
+    nextStart.hidden = !chosen || chosen === active;
+    redraw(nextStart, chosen, () => [
+      h("p", { class: "grow muted" }, `From the next start, it will use ${modelName(chosen)}.`),
+      h("button", { onclick: () => use(chosen) }, "Switch now"),
+    ]);
+  }
+
+  function update() {
+    const training = state.training;
+    const isRunning = training.state === "running";
+    form.hidden = hint.hidden = report.hidden = isRunning;
+    running.hidden = !isRunning;
+    progress.value = training.fraction;
+    const left = Math.max(1, Math.round((1 - training.fraction) * training.minutes));
+    const task = training.message.split(":")[0];
+    redraw(doing, [task, left], () => [
+      `${sentence(task)}…`,
+      h("small", {}, `About ${plural(left, "minute")} left. You can leave this page.`),
+    ]);
+    const words = {
+      failed: `The training failed: ${training.message}`,
+      stopped: training.message,
+    }[training.state];
+    redraw(ending, words ?? "", () => words);
+  }
 
   return {
     element: h(
-      "section",
-      { class: "card stack", "aria-label": "Training" },
-      h("h2", {}, "Train"),
-      missing,
-      form,
-      running,
-      outcome,
-      models,
+      "div",
+      { class: "training" },
+      h(
+        "section",
+        { class: "card stack", "aria-label": "Train" },
+        h("h2", {}, "Train"),
+        hint,
+        form,
+        running,
+        ending,
+        h("label", { class: "row setting in-use" }, h("span", {}, "Model in use"), models),
+        nextStart,
+      ),
+      report,
     ),
-    show(school) {
-      fill(missing, school.missing_extra && h("code", {}, school.missing_extra));
-      start.disabled = Boolean(school.missing_extra) || !school.examples.length;
-      fill(
-        models,
-        h("span", { class: "grow" }, "Model in use"),
-        h(
-          "select",
-          { onchange: ({ target }) => use(target.value) },
-          school.models.map((model) =>
-            h("option", { value: model, selected: model === school.active }, model),
-          ),
-        ),
+    update,
+    show(found) {
+      overview = found;
+      const { examples, missing_extra, active } = found;
+      start.disabled = Boolean(missing_extra) || !examples.some(({ pigs }) => pigs.length);
+      redraw(hint, [examples.length, examples.filter(needsALook).length, missing_extra], () =>
+        readiness(found),
       );
-    },
-    update() {
-      const { training } = state;
-      form.hidden = training.state === "running";
-      running.hidden = !form.hidden;
-      progress.value = training.fraction;
-      redraw(doing, training.message, () => sentence(training.message));
-      redraw(
-        outcome,
-        form.hidden || training,
-        () =>
-          !form.hidden &&
-          training.state !== "idle" &&
-          (training.state === "done" && training.report
-            ? report(training.report)
-            : h("p", {}, sentence(training.message))),
-      );
-      if (stage !== training.state) refresh();
-      stage = training.state;
+      redraw(report, [found.report, active], () => found.report && reportContent(found.report, active));
+      showModels(found);
     },
   };
 }
