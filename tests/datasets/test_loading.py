@@ -214,6 +214,11 @@ def test_a_table_of_labels(tmp_path, text):
     assert example.pigs[0].box == pytest.approx(LEFT, abs=0.01)
 
 
+def test_a_name_is_found_however_its_accents_are_composed(tmp_path):
+    write(tmp_path, {"labels.csv": "file,pose_1\nsu\u0308s.jpg,trotter", "süs.jpg": None})
+    assert len(load(tmp_path).examples) == 1
+
+
 def test_an_export_reads_back_and_overwrites_nothing(tmp_path):
     pigs = LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(None, LEFT.scaled(1.25))
     example = Example(paint(tmp_path / "é.png"), pigs, Contact.STACKED)

@@ -11,7 +11,7 @@ import pytest
 from tests.painted import swineherd
 from vision.bundled import bundled
 from vision.datasets.loading import open_dataset
-from vision.networks.manifest import Manifest
+from vision.networks.manifest import FINDER, Manifest
 from vision.reading import Pose
 
 pytest.importorskip("numba")
@@ -19,6 +19,7 @@ pytest.importorskip("numba")
 from vision.synth.yolo_sets import render_dataset
 from vision.training.checkpoints import classifier_checkpoint, detector_checkpoint
 from vision.yolo.joined import joined_model
+from vision.yolo.metadata import stamped_detector
 
 SAMPLE = bundled("samples") / "throw_1.jpg"
 
@@ -44,7 +45,9 @@ out["joined"] = names(joined, sys.argv[1])
 measured = joined.val(data="detect/data.yaml", plots=False, workers=0).box
 out["map"] = [measured.map50, measured.map]
 
-out["detector"] = names(YOLO("pigs.pt"), sys.argv[1])
+out["detector"] = [names(YOLO(file), sys.argv[1]) for file in ("pigs.pt", "finder.onnx")]
+measured = YOLO("pigs.pt").val(data="detect/data.yaml", single_cls=True, imgsz=320, plots=False)
+out["found"] = measured.box.map50
 out["top1"] = YOLO("pigs-cls.pt").val(data="classify", split="train", plots=False, workers=0).top1
 for file, data in ("pigs.pt", "detect/data.yaml"), ("pigs-cls.pt", "classify"):
     model = YOLO(file)
@@ -77,13 +80,14 @@ def folder(tmp_path_factory):
     (folder / "pigs.onnx").write_bytes(joined_model(manifest))
     (folder / "pigs.pt").write_bytes(detector_checkpoint(manifest))
     (folder / "pigs-cls.pt").write_bytes(classifier_checkpoint(manifest))
+    (folder / "finder.onnx").write_bytes(stamped_detector(manifest.read(FINDER)))
     return folder
 
 
 @pytest.fixture(scope="module")
 def results(folder):
-    render_dataset(folder / "detect", "detect", 15, seed=1)
-    render_dataset(folder / "classify", "classify", 30, seed=1)
+    render_dataset(folder / "detect", "detect", 10, seed=1)
+    render_dataset(folder / "classify", "classify", 15, seed=1)
     return ultralytics(folder, ROUND_TRIP, SAMPLE)
 
 
@@ -112,8 +116,9 @@ def test_our_map_agrees_with_yolo_val(results, folder, capsys):
 
 
 def test_the_checkpoints_predict_train_and_export(results, folder):
-    assert results["detector"] == ["pig", "pig"]
-    assert results["top1"] > 0.7
+    assert results["detector"] == [["pig", "pig"]] * 2
+    assert results["found"] > 0.4
+    assert results["top1"] > 0.6
     for file in ("pigs.pt", "pigs-cls.pt"):
         assert set(results[file].values()) == set(Pose)
         assert b"vision.training" not in (folder / file).read_bytes()

@@ -3,7 +3,9 @@
 import csv
 import io
 import math
+import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -61,7 +63,10 @@ def _cell(text: str) -> str:
 def _example(folder: Path, row: dict[str, str], names: ClassNames, fence: Path | None) -> Example:
     if not row["file"]:
         raise ValueError("the row names no file")
-    path = folder / row["file"].replace("\\", "/")
+    name = row["file"].replace("\\", "/")
+    # macOS takes accents apart, in a file's name or in the list of them.
+    spellings = (folder / unicodedata.normalize(form, name) for form in ("NFC", "NFD"))
+    path = next(filter(os.path.exists, (folder / name, *spellings)), folder / name)
     if fence and not path.resolve().is_relative_to(fence):
         raise ValueError("the picture is outside the archive")
     size = Picture.open(path).size

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import onnx
 
-DETECTOR_SIDE = 320
-"""Here the detector's 12 to 110 px are pigs from a 25th to a third of the picture's length."""
+DETECTOR_SIDE = 192
+"""Here the detector's 12 to 110 px are pigs from a 16th to over half of the picture's length."""
 DETECTOR_CLASSES = ("pig",)
 
 

@@ -110,7 +110,6 @@ def export(
 def _as_onnx(source: Path, file: Path) -> dict[Path, tuple[bytes, str]]:
     if is_stock(source):
         return {file: (StockFile.load(source).content, "the ultralytics detector, as it came")}
-    require("train", "exporting", "onnx")
     from vision.networks.manifest import Manifest
     from vision.yolo.joined import joined_model
 
