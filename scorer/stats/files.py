@@ -50,6 +50,8 @@ class FileCounter:
             else:
                 note(line.number, f"passed over as a title: {line.text[:60]}")
         tables = [plain_rows(section, note) for section in sections]
+        if not any(tables):
+            self.notes.append(f"{name} holds nothing to count")
         self._check_grouping(tables, name)
         for row in self._without_repeats(tables, name):
             try:

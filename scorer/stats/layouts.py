@@ -1,12 +1,21 @@
 """Brings every layout of table to one: a row for each record, throw or tallied count."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from scorer.rules import ThrowName
 from scorer.stats.rows import Row, Section
-from scorer.stats.spelling import is_name, is_number, pair_named, pose_named, throw_named, word
+from scorer.stats.spelling import (
+    is_name,
+    is_number,
+    pair_named,
+    pose_named,
+    throw_named,
+    whole_number,
+    word,
+)
 from vision.reading import Pose
 
 _KERN_POSES = {
@@ -18,6 +27,7 @@ _KERN_POSES = {
     "6": Pose.LEANING_JOWLER,
     "7": "touching",
 }
+_OWNERS = "group", "player", "game"
 _STATUSES = "scored", "unsure", "nothrow", "error"
 _TOTAL = re.compile("(grand|sub)?totals?.{0,12}|sum|average|mean|all")
 _NO_COUNTS = re.compile(
@@ -33,8 +43,9 @@ def plain_rows(section: Section, note: Note) -> list[Row]:
     if section.is_json:
         return [row._replace(fields={"status": None} | row.fields) for row in section.rows]
     rows = []
+    last = max((row.line for row in section.rows if not _is_bare(row)), default=math.inf)
     for row in section.rows:
-        if _is_total(row):
+        if row.line > last or _is_called_total(row):
             note(row.line, "passed over as a row of totals")
         else:
             rows.append(row)
@@ -50,17 +61,22 @@ def plain_rows(section: Section, note: Note) -> list[Row]:
     return _outcomes_told_apart(rows)
 
 
-def _is_total(row: Row) -> bool:
-    if not row.fields or word(row.fields.get("status")) in _STATUSES:
+def _labels(row: Row) -> list[str]:
+    return [word(cell) for cell in row.fields.values() if word(cell) and not is_number(cell)]
+
+
+def _is_called_total(row: Row) -> bool:
+    if not (labels := _labels(row)) or word(row.fields.get("status")) in _STATUSES:
         return False
-    cells = [cell for cell in row.fields.values() if word(cell)]
-    labels = [word(cell) for cell in cells if not is_number(cell)]
     if any(map(is_name, labels)):
         return word(row.fields.get("group")) in ("total", "all")
-    if labels:
-        return bool(_TOTAL.fullmatch(labels[0])) or labels[0].startswith("total")
-    # Bare numbers are sums, but for tables in which every row is bare numbers.
-    return "black" not in row.fields and not any(map(is_name, row.fields))
+    return bool(_TOTAL.fullmatch(labels[0])) or labels[0].startswith("total")
+
+
+def _is_bare(row: Row) -> bool:
+    """Numbers alone, which at the foot of a table are sums, unless any row may be so."""
+    may_be_numbers = "black" in row.fields or any(map(is_name, row.fields))
+    return bool(row.fields) and not may_be_numbers and not _labels(row)
 
 
 def _pigs_gathered(rows: list[Row]) -> list[Row]:
@@ -92,10 +108,11 @@ def _from_kern(row: Row) -> Row:
 
 def _names_across(section: Section, rows: list[Row]) -> Iterator[Row]:
     """A column for each pose or throw. A row is a group, or the pose of the other pig."""
-    first = next(iter(section.labels))
+    others = [name for name in section.labels if not is_name(name) and not _TOTAL.fullmatch(name)]
+    owner = next((name for name in others if name in _OWNERS), others[0] if others else "")
     for row in rows:
-        label = "" if is_name(first) else row.fields[first]
-        whose = {first if first in ("player", "game") else "group": label}
+        label = row.fields.get(owner, "")
+        whose = {owner if owner in ("player", "game") else "group": label}
         for name in [] if row.fault else filter(is_name, section.labels):
             what = (
                 {"pose_1": label, "pose_2": name}
@@ -110,22 +127,24 @@ def _names_across(section: Section, rows: list[Row]) -> Iterator[Row]:
 def _groups_across(section: Section, rows: list[Row], note: Note) -> list[Row]:
     """A row for each pose or throw, and a column of counts for each group."""
     named = [name for name in section.labels if any(is_name(row.fields[name]) for row in rows)]
-    numeric = [
+    spare = [
         name
         for name, label in section.labels.items()
-        if not _NO_COUNTS.fullmatch(name)
+        if name not in (*named, *_OWNERS, "folder", "contact", "touching")
+        and not _NO_COUNTS.fullmatch(name)
         and "%" not in label
-        and name not in ("group", "player", "game", "folder", "action")
-        and any(is_number(row.fields[name]) for row in rows)
+        and _may_be_counts([row.fields[name] for row in rows])
     ]
-    if not numeric or "action" in section.labels:
+    if not spare or not named or "action" in section.labels:
         return rows
     outcomes = {tuple(word(row.fields[name]) for name in named) for row in rows}
-    if len(outcomes) < len(rows) or next(iter(section.labels)) in numeric:
-        ignored = ", ".join(section.labels[name] for name in numeric)
+    first = [row.fields[spare[0]] for row in rows]
+    is_numbered = spare[0] == next(iter(section.labels)) and _run_from_one(first)
+    if len(outcomes) < len(rows) or is_numbered:
+        ignored = ", ".join(section.labels[name] for name in spare)
         note(rows[0].line, f"each row counts once; if {ignored} holds counts, call it count")
         return rows
-    groups = [name for name in numeric if not _TOTAL.fullmatch(name)] or numeric[:1]
+    groups = [name for name in spare if not _TOTAL.fullmatch(name)] or spare[:1]
     return [
         row._replace(
             fields=row.fields
@@ -135,6 +154,15 @@ def _groups_across(section: Section, rows: list[Row], note: Note) -> list[Row]:
         for row in rows
         for name in (groups[:1] if row.fault else groups)
     ]
+
+
+def _may_be_counts(cells: list[str]) -> bool:
+    """Odd spellings and tally marks too, so that they are refused by name."""
+    return any(re.match(r"\W*\d|[|/Il ]+$", cell) for cell in cells)
+
+
+def _run_from_one(cells: list[str]) -> bool:
+    return all(whole_number(cell) == place for place, cell in enumerate(cells, 1))
 
 
 def _outcomes_told_apart(rows: list[Row]) -> list[Row]:

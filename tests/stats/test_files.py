@@ -119,6 +119,8 @@ def test_a_tally_of_throws_is_tested_by_its_throws(stats):
     [
         "Pose,Red,Blue,Total\ntrotter,2,1,3\nsnouter,0,4,4\nTotal,2,5,7\n",
         "Team,Dot,No dot,Trotter,Snouter,Total\nRed,,,2,,2\nBlue,,,1,4,5\nTotal,0,0,3,4,7\n",
+        "Red,Blue,Pose\n2,1,trotter\n0,4,snouter\n",
+        "Dot,No dot,Trotter,Snouter,Total,Table\n0,0,2,0,2,Red\n0,0,1,4,5,Blue\n",
         "group,pose,count\nRed,trotter,2\nBlue,trotter,1\nblue ,snouter,4\n",
     ],
 )
@@ -136,6 +138,9 @@ def test_tallies_of_several_groups(stats, content):
         ("pose,count\ntrotter,2.5\n", "not a count"),
         ("pose,count\ntrotter,-2\n", "not a count"),
         ("pose,count\ntrotter,1,234\n", "more cells"),
+        ("pose,count\n,3\ntrotter,2\n", "line 2: '' is not a pose"),
+        ("pose,Red,Blue\ntrotter,2,1.2E+03\n", "'1.2E+03' is not a count"),
+        ("pose,Red\ntrotter,|||\nsnouter,|\n", "'|||' is not a count"),
         ("pose_1,pose_2\ntroter,dot\n", "'troter' is not a pose"),
         ("trotter,snouter,15\n", "a count or a score"),
         (jsonl({"pigs": PIGS}, {"status": "scored", "pigs": PIGS}), "line 1: it has no status"),
@@ -147,6 +152,11 @@ def test_what_cannot_be_counted_is_named(stats, content, cause):
     status, _, errors = stats(content)
     assert status == 1
     assert cause in errors
+
+
+@pytest.mark.parametrize("content", ["", "pose,count\n"])
+def test_an_empty_file_is_named(stats, content):
+    assert "blue.csv holds nothing to count" in stats(CSV, content)[2]
 
 
 @pytest.mark.parametrize(
