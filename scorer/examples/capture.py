@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scorer.examples.area import within_area
+from scorer.examples.mirroring import is_mirrored
 from scorer.examples.store import ExampleOrigin, ExampleStore, KeptExample, Labels
 from scorer.rules import pose_label
 from vision.arrays import Ints, Pixels
@@ -118,7 +119,13 @@ class GuidedCapture:
         warning = self._repeat(picture, boxes) or next(_mismatches(step, pigs, reading), "")
         _log.info("Shot for %s kept. %s", step.id, warning)
         labels = Labels(pigs=pigs, contact=step.contact, warning=warning)
-        return self._store.save(picture, labels, ExampleOrigin.CAPTURE, note=step.id)
+        return self._store.save(
+            picture,
+            labels,
+            ExampleOrigin.CAPTURE,
+            note=step.id,
+            mirrored=is_mirrored(reading, pigs),
+        )
 
     def taken(self) -> dict[str, int]:
         """How many shots each step has, without those that carry a warning."""

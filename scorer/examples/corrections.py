@@ -74,7 +74,7 @@ class Corrections:
         mirrored: bool = False,
     ) -> KeptExample:
         """`key` is a photo's content key, or the `frame_key`. Raises ExampleError, PictureError."""
-        if earlier := self.by_key(key):
+        if (earlier := self.by_key(key)) and earlier.mirrored == mirrored:
             return self.store.relabel(earlier, labels)
         kept = self.store.save(
             picture,
@@ -116,4 +116,5 @@ def as_reading(kept: KeptExample) -> Reading:
     """The user's word, held to be certain."""
     pigs = [Pig(pig.pose, 1.0, pig.box) for pig in kept.pigs if pig.box]
     contact = (kept.contact or Contact.APART) if len(pigs) == 2 else None
-    return Reading(tuple(sorted(pigs, key=lambda pig: pig.box.centre)), contact)
+    pigs.sort(key=lambda pig: pig.box.centre)
+    return Reading(tuple(pigs), contact, mirrored=kept.mirrored)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from scorer.examples.corrections import Corrections
-from scorer.examples.store import ExampleStore
+from scorer.photos.listing import list_photos
 from vision.datasets import Dataset, DatasetError, Example
 from vision.datasets.folders import NoLabelsError
 from vision.datasets.loading import open_dataset
@@ -20,6 +20,7 @@ def gathered(
 ) -> Iterator[Dataset]:
     """All of them as one, and with `kept` the user's examples too. Raises DatasetError."""
     corrections = Corrections()
+    store = corrections.store
     examples: dict[Path, Example] = {}
     warnings: list[str] = []
     reviewed: set[str] = set()
@@ -28,8 +29,16 @@ def gathered(
         with suppress(PictureError):
             if found := corrections.find(example.path, Picture.open(example.path)):
                 reviewed.add(found.id)
+                if found.mirrored:  # The kept copy is the right way round.
+                    return replace(store.example(found), group=example.group, split=example.split)
                 return replace(example, pigs=found.pigs, contact=found.contact, counted=True)
         return None
+
+    def throws_of_videos(folder: Path) -> Iterator[Example]:
+        for file in list_photos([folder], videos=True).photos:
+            for throw in corrections.of_video(Path(file.file)) if file.is_video else ():
+                reviewed.add(throw.id)
+                yield store.example(throw)
 
     with ExitStack() as stack:
         for path in paths:
@@ -38,17 +47,16 @@ def gathered(
                 found = [corrected(example) or example for example in dataset.examples]
                 warnings += dataset.warnings
                 pairs = zip(found, dataset.examples, strict=True)
-                if changed := [new.path for new, old in pairs if new is not old]:
+                if changed := [old.path for new, old in pairs if new is not old]:
                     warnings.append(f"your labels from `swineherd label` win for {some(changed)}")
             except NoLabelsError:
                 photos = {file: corrected(Example(file, ())) for file in find_pictures(path)}
-                if not (found := list(filter(None, photos.values()))):
+                if not (found := [*filter(None, photos.values()), *throws_of_videos(path)]):
                     raise
                 if skipped := [file for file, example in photos.items() if example is None]:
                     warnings.append(f"left out, not being labelled yet: {some(skipped)}")
             examples |= {example.path.resolve(): example for example in found}
         if kept:
-            store = ExampleStore()
             own = [one for one in store.all(warnings) if one.id not in reviewed]
             if drafts := [Path(one.note) for one in own if one.unnamed]:
                 warnings.append(f"left out, as a pig still has no pose: {some(drafts)}")

@@ -13,6 +13,7 @@ from scorer.examples.corrections import (
     frame_key,
     settled_at,
 )
+from scorer.examples.mirroring import is_mirrored
 from scorer.examples.store import ExampleError, ExampleStore, KeptExample, Labels, VideoFrame
 from scorer.photos.videos import throws_in
 from scorer.records import Record, Status
@@ -30,7 +31,6 @@ class Still:
 
     frame: VideoFrame
     jpeg: bytes
-    mirrored: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,9 +120,8 @@ class Review:
             item = self.item(item_id)
             if item.proposal.error:
                 raise PictureError(item.proposal.error)
-            frame, mirrored = (
-                (item.still.frame, item.still.mirrored) if item.still else (None, False)
-            )
+            frame = item.still.frame if item.still else None
+            mirrored = is_mirrored(item.proposal.reading, labels.pigs)
             kept = self._corrections.keep(
                 item.key, item.picture(), labels, item.file.name, frame, mirrored
             )
@@ -164,7 +163,7 @@ class Review:
                     continue
                 kept, picture = settled_at(settled, throw.time_s), throw.picture()
                 frame = (kept and kept.frame) or VideoFrame(video=video, time_s=throw.time_s)
-                still = Still(frame, to_jpeg(picture.pixels(), 94), bool(throw.reading.mirrored))
+                still = Still(frame, to_jpeg(picture.pixels(), 94))
                 proposal = Record(None, throw.reading)
                 yield ReviewItem(frame_key(frame), file, picture.size, proposal, kept, still)
         except SwineherdError as error:

@@ -86,7 +86,7 @@ class KeptExample(Labels):
         width, scale = self.size[0], min(1.0, LONGEST_SIDE / max(self.size))
 
         def placed(box: Box) -> Box:
-            return (mirrored_box(box, width) if self.mirrored else box).scaled(scale)
+            return (box.mirrored(width) if self.mirrored else box).scaled(scale)
 
         return tuple(LabelledPig(pig.pose, pig.box and placed(pig.box)) for pig in self.pigs)
 
@@ -236,11 +236,6 @@ class ExampleStore:
 
     def _labels(self, example_id: str) -> Path:
         return self.picture(example_id).with_suffix(".json")
-
-
-def mirrored_box(box: Box, width: float) -> Box:
-    """The same box in the mirror image of a picture that wide."""
-    return Box(width - box.right, box.top, width - box.left, box.bottom)
 
 
 def _within(box: Box, frame: Box) -> Box:

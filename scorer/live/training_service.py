@@ -8,13 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from scorer.examples.capture import STEPS, GuidedCapture
-from scorer.examples.store import (
-    ExampleError,
-    ExampleStore,
-    KeptExample,
-    Labels,
-    mirrored_box,
-)
+from scorer.examples.store import ExampleError, ExampleStore, KeptExample, Labels
 from scorer.live.game import LiveGame, LoadedModel
 from scorer.live.publisher import Json
 from scorer.live.teaching_pause import TeachingPause
@@ -87,7 +81,7 @@ class TrainingService:
             area = region.box((width, height)) if region else None
             # The pig is not symmetric, so a mirrored picture would teach the wrong side.
             if camera.watcher.view.mirrored:
-                pixels, area = pixels[:, ::-1].copy(), area and mirrored_box(area, width)
+                pixels, area = pixels[:, ::-1].copy(), area and area.mirrored(width)
             return capture.capture(step, pixels, area)
 
     def questions(self, within: float | None = None) -> list[KeptExample]:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
+from scorer.examples.capture import GuidedCapture
 from scorer.examples.corrections import Corrections, as_reading, settled_at
 from scorer.examples.gathering import gathered
 from scorer.examples.review import Review
@@ -119,6 +120,32 @@ def test_a_throw_of_a_video_is_settled_like_a_photo(tmp_path, monkeypatch):
     seen = ColourReader().read(Picture.open(example.path)).pigs
     assert seen[1].pose == "trotter"
     assert seen[1].box.iou(example.pigs[0].box) > 0.8
+    with gathered([tmp_path], kept=True) as dataset:
+        assert dataset.examples == (example,)
+
+
+class InAMirror(ColourReader):
+    def read(self, picture, **_):
+        return replace(super().read(picture), mirrored=True)
+
+
+def test_a_mirrored_photo_is_taught_the_right_way_round_unless_its_side_is_corrected(tmp_path):
+    file = paint(tmp_path / "1.png", "side_dot", "trotter")
+    review = Review([file], InAMirror())
+    review.read()
+    client = TestClient(label_app(review, tmp_path))
+    for side, mirrored in ("side_dot", True), ("side_no_dot", False):
+        pigs = [{"pose": side, "box": LEFT}, {"pose": "trotter", "box": RIGHT}]
+        assert client.put(address_of(client, 1), json={"pigs": pigs}).json()["mirrored"] is mirrored
+        for folders in [tmp_path], []:
+            with gathered(folders, kept=True) as dataset:
+                [example] = dataset.examples
+            seen = ColourReader().read(Picture.open(example.path)).pigs[mirrored]
+            assert seen.pose == "side_dot"
+            assert seen.box.iou(example.pigs[0].box) > 0.8
+
+    shot = GuidedCapture(InAMirror()).capture("trotter", np.asarray(painting("trotter", "trotter")))
+    assert shot.mirrored
 
 
 @pytest.fixture(scope="module")

@@ -77,7 +77,8 @@ def any_folder_is_a_model(monkeypatch):
 
 
 @pytest.fixture
-def live(server):
+def live(server, monkeypatch):
+    monkeypatch.setattr("vision.cameras.pushed.FROZEN_AFTER", 600)  # `show` sends one frame.
     live = server.start("browser", load=load).live
     live.use(load(None))
     live.do(commands.NewGame(players=("Ann", "Bob")))

@@ -17,7 +17,7 @@ from vision.reading import Contact, Pose
 
 
 class NoLabelsError(DatasetError):
-    """A folder that holds pictures and says nothing about them."""
+    """A folder that holds no labelled picture."""
 
 
 def read_folders(root: Path, names: ClassNames) -> Dataset:
@@ -36,7 +36,7 @@ def read_folders(root: Path, names: ClassNames) -> Dataset:
                 problems.append(f"{file}: {error}")
             examples.append(_example(file, meaning, split_of(inside)))
     if not examples and not strays:
-        raise DatasetError(f"{root}: there are no pictures in it")
+        raise NoLabelsError(f"{root}: there are no pictures in it")
     classes = [f.parent for f in strays if f.parent != root and not split_named(f.parent.name)]
     problems += [f"{folder}: {unknown_class(folder.name)}" for folder in classes]
     if not examples:

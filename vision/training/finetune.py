@@ -22,7 +22,7 @@ from vision.training.weights import load_into, replace_in
 _DETECTOR_SHARE = 0.3
 _FOR_SAVING = 2
 """Seconds."""
-_TASKS = {FINDER: "finding the pigs (detector)", READER: "telling their poses (classifier)"}
+_TASKS = {FINDER: "finding the pigs", READER: "telling their poses"}
 
 
 def fine_tune(

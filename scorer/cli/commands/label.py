@@ -20,9 +20,7 @@ def register(app: typer.Typer) -> None:
 
 def label(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder, or one photo or video.")],
-    videos: Annotated[
-        bool, typer.Option("--videos", help="Also review each throw of the folder's videos.")
-    ] = False,
+    videos: Annotated[bool, typer.Option(help="Review each throw of the folder's videos.")] = True,
     model: Annotated[
         str | None, typer.Option(metavar="DIR", help="The model that proposes labels.")
     ] = None,
@@ -43,10 +41,11 @@ def label(
     if not folder.exists():
         raise SwineherdError(f"{printable(folder)}: no such file or folder")
     listing = list_photos([folder], videos=videos)
+    listing.videos.clear()  # They were left out on request.
     for note in listing.notes:
         warn(note)
     if not listing.photos:
-        raise SwineherdError(f"there are no pictures in {printable(folder)}")
+        raise SwineherdError(f"there are no pictures or videos in {printable(folder)}")
     review = Review(
         [Path(one.file) for one in listing.photos if not one.is_video],
         load_reader(model, threads_per_picture()),
