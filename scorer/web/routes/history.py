@@ -1,4 +1,4 @@
-"""Stored games, and the odds and statistics worked out from them."""
+"""Stored games, and the odds worked out from them."""
 
 import io
 from typing import Annotated, Literal
@@ -11,7 +11,7 @@ from scorer.live import views
 from scorer.live.publisher import Json
 from scorer.live.table import Table
 from scorer.rules import InvalidMoveError
-from scorer.storage import DamagedError, NoSuchGameError, SavedGame
+from scorer.storage import DamagedError, NoSuchGameError
 from scorer.storage.export import game_json, game_summary, ledger, write_games_csv
 
 Format = Literal["json", "csv"]
@@ -67,18 +67,6 @@ def routes(table: Table) -> APIRouter:
         game = table.game
         advised = game and odds.advise(game.state)
         return {"advice": advised and advised.as_json()}
-
-    @router.get("/stats", response_model=None)
-    def stats(
-        game: int | None = None, player: str | None = None, format: Format = "json"
-    ) -> Json | Response:
-        chosen: list[SavedGame] = store.games() if game is None else [store.load(game)]
-        figures = odds.game_stats(chosen, player)
-        if format == "json":
-            return figures.as_json()
-        text = io.StringIO()
-        odds.write_stats_csv(text, figures, bom=True)
-        return _download(text, "stats.csv")
 
     return router
 
