@@ -1,13 +1,12 @@
 """How often seats give a throw to the right player, in films of games or with simulated sides.
 
-    python scripts/measure_seats.py FOLDER...
+    python scripts/measure_watch.py HAND_GAMES --seated 34 --events LOGS
+    python scripts/measure_seats.py LOGS
     python scripts/measure_seats.py --simulate 8 --games 300
 
-A folder holds N.mp4 with N.json: a list of acts, each with `player`, `start_s`, `end_s`, `poses`
-(null unless it is a throw) and, if known, `seat` in degrees round the table. Only the thrower is
-left to the scorer: poses are taken from the truth, and a question gets the true answer. A throw
-that goes to the wrong player is counted and then mended, unless --unmended. Once told that two
-seats are alike, those players bank with the button.
+Only the thrower is left to the scorer: poses are taken from the truth, and a question gets the true
+answer. A throw that goes to the wrong player is counted and then mended, unless --unmended. Once
+told that two seats are alike, those players bank with the button.
 """
 
 import argparse
@@ -19,20 +18,21 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from scorer.recordings.filmed import filmed_throws, load_watcher
-from scorer.recordings.recording import Recording
 from scorer.rules import Banked, Evidence, Game, Origin, Rules, Setup, Throw, Thrown
 from scorer.seats import SeatDoubt, Seats, next_player, pass_pigs
 from vision.reading import Pose
-from vision.watching.events import Direction, Penned
-from vision.watching.settings import Settings
+from vision.synth.film.marking import Report
+from vision.watching.events import Direction
+from vision.watching.truth import Truth
 
+LATE = 0.5
+"""Seconds into the next act in which a throw may still be shown."""
 GAPS = 60, 30, 0
 """Tables are grouped by the least angle between two seats."""
 SCORING, PIG_OUT = Throw(Pose.TROTTER, Pose.SIDE_DOT), Throw(Pose.SIDE_DOT, Pose.SIDE_NO_DOT)
 
 
-class Truth(NamedTuple):
+class KnownThrow(NamedTuple):
     player: int
     throw: Throw
     direction: Direction | None
@@ -40,7 +40,8 @@ class Truth(NamedTuple):
 
 
 class Sample(NamedTuple):
-    throws: list[Truth]
+    source: str
+    throws: list[KnownThrow]
     seats: Sequence[float] = ()
 
     @property
@@ -50,17 +51,25 @@ class Sample(NamedTuple):
         return next(gap for gap in GAPS if least >= gap - 0.5)
 
 
-def filmed(video: Path) -> Sample:
-    acts = [act for act in json.loads(video.with_suffix(".json").read_text()) if act["poses"]]
-    players = list(dict.fromkeys(act["player"] for act in acts))
-    watched = filmed_throws(Recording([video]), load_watcher(None, Settings()), lambda _: None)
-    sides = {seen.time: seen.direction for seen in watched if not isinstance(seen, Penned)}
+def logged(file: Path) -> Sample:
+    log = json.loads(file.read_text("utf-8"))
+    truth = Truth.model_validate(log["truth"])
+    reports = [Report(**each) for each in log["reports"] if each["event"] != "Penned"]
+    acts = [act for act in truth.acts if act.poses]
+    players = list(dict.fromkeys(act.player for act in acts))
     throws = []
-    for act in acts:
-        found = [side for time, side in sides.items() if act["start_s"] <= time < act["end_s"]]
-        player, side = players.index(act["player"]), found[0] if found else None
-        throws.append(Truth(player, Throw(*act["poses"]), side, bool(found)))
-    return Sample(throws, list({a["player"]: a["seat"] for a in acts if "seat" in a}.values()))
+    for act, following in zip(acts, [*acts[1:], None], strict=True):
+        during = [each for each in reports if act.start_s <= each.time_s - LATE < act.end_s]
+        side = None
+        if during and (angle := during[-1].direction) is not None:
+            side = Direction(angle, during[-1].direction_confidence or 0.0)
+        # Rendered players take no notice of a Pig Out, so only one that ends a turn is kept.
+        ends = following is None or following.player != act.player
+        out = ends and set(act.poses or ()) == {Pose.SIDE_DOT, Pose.SIDE_NO_DOT}
+        throws.append(
+            KnownThrow(players.index(act.player), PIG_OUT if out else SCORING, side, bool(during))
+        )
+    return Sample(file.stem.rpartition("-")[0], throws, truth.seats)
 
 
 def simulated(rng: random.Random, scatter: float) -> Sample:
@@ -72,10 +81,11 @@ def simulated(rng: random.Random, scatter: float) -> Sample:
     for turn in range(5 * players):
         for _ in range(rng.randint(1, 4)):
             side = Direction(rng.gauss(seats[turn % players], scatter) % 360, 0.95)
-            throws.append(Truth(turn % players, PIG_OUT if rng.random() < 0.21 else SCORING, side))
-            if throws[-1].throw == PIG_OUT:
+            throw = PIG_OUT if rng.random() < 0.21 else SCORING
+            throws.append(KnownThrow(turn % players, throw, side))
+            if throw == PIG_OUT:
                 break
-    return Sample(throws, seats)
+    return Sample("simulated", throws, seats)
 
 
 def played(sample: Sample, mend: bool) -> Counter[str]:
@@ -112,8 +122,8 @@ def played(sample: Sample, mend: bool) -> Counter[str]:
     return counts
 
 
-def report(seating: int, n: Counter[str]) -> Iterator[str]:
-    yield f"seats from {seating}° apart: {n['games']} games, {n['throws']} throws"
+def report(source: str, seating: int, n: Counter[str]) -> Iterator[str]:
+    yield f"{source}, seats from {seating}° apart: {n['games']} games, {n['throws']} throws"
     yield f"  throws not seen                      {n['missed']}"
     yield f"  games wholly right with no question  {n['clean']}"
     yield f"  turn changes found without a touch   {n['found']} of {n['changes']}"
@@ -129,15 +139,15 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--unmended", action="store_true")
     asked = parser.parse_args()
-    samples = [filmed(video) for folder in asked.folders for video in sorted(folder.glob("*.mp4"))]
+    samples = [logged(file) for folder in asked.folders for file in sorted(folder.glob("*.json"))]
     if asked.simulate is not None:
         rng = random.Random(asked.seed)
         samples += [simulated(rng, asked.simulate) for _ in range(asked.games)]
-    totals: dict[int, Counter[str]] = defaultdict(Counter)
+    totals: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
     for sample in samples:
-        totals[sample.seating].update(played(sample, not asked.unmended))
-    for seating, counts in sorted(totals.items(), reverse=True):
-        print(*report(seating, counts), sep="\n")
+        totals[sample.source, sample.seating].update(played(sample, not asked.unmended))
+    for (source, seating), counts in sorted(totals.items(), reverse=True):
+        print(*report(source, seating, counts), sep="\n")
 
 
 if __name__ == "__main__":
