@@ -15,7 +15,10 @@ THINKING_TIME = 6.0
 
 
 class DemoGame(LiveGame):
-    """The video waits for its first viewer, and stops for a pause or a question."""
+    """The video waits for its first viewer, and stops for a pause or a question.
+
+    Seats pass its turns. The pen is marked only for a bank that they cannot reveal.
+    """
 
     is_demo = True
 
@@ -27,23 +30,29 @@ class DemoGame(LiveGame):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__(eyes, None, str(video), clock)
-        self.camera.do(commands.Mark(pen=pen))
+        self._pen, self._pen_is_marked = pen, False
         self._watched = False
-        self._asked: tuple[str, float] | None = None
+        self._asked: tuple[commands.Aimed, float] | None = None
 
     def greet(self) -> None:
         self._watched = True
 
+    def step(self) -> None:
+        if (needed := self.table.needs_a_bank_by_hand) != self._pen_is_marked:
+            self._pen_is_marked = needed
+            self.camera.do(commands.Mark(pen=self._pen if needed else None))
+        super().step()
+
     def _holds_video(self) -> bool:
-        return not self._watched or self.camera.paused or self.table.question is not None
+        return not self._watched or self.camera.paused or self.table.best_guess is not None
 
     def _tick(self) -> None:
         super()._tick()
-        question = self.table.question
-        if question is None or self.camera.paused or not self.camera.is_recording:
+        guess = self.table.best_guess
+        if guess is None or self.camera.paused or not self.camera.is_recording:
             self._asked = None
-        elif self._asked is None or self._asked[0] != question.id:
-            self._asked = question.id, self._clock()
+        elif self._asked is None or self._asked[0] != guess:
+            self._asked = guess, self._clock()
         elif self._clock() - self._asked[1] >= THINKING_TIME:
             with suppress(IllegalMoveError):  # A viewer was quicker.
-                self.do(commands.Answer(question=question.id, throw=question.throw))
+                self.do(guess)

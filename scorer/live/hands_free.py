@@ -50,9 +50,13 @@ class HandsFree:
         return attribution.doubt is not None or _wins(attribution, game.state)
 
     def moves_before(self, game: Game, throw: WaitingThrow) -> list[Passing]:
-        attribution = self._attribute(throw)
-        thrower = throw.thrower if attribution is None else attribution.player
+        thrower = self.thrower(throw)
         return [] if thrower is None else pass_pigs(game.state, thrower)
+
+    def thrower(self, throw: WaitingThrow) -> int | None:
+        """Who was named, or else the likeliest. None leaves it to whoever is up."""
+        attribution = self._attribute(throw)
+        return throw.thrower if attribution is None else attribution.player
 
     def place(self, player: int, angle: float) -> None:
         """Raises `InvalidMoveError` if there is no such player, or `StorageError`."""

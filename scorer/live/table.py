@@ -23,6 +23,7 @@ from scorer.live.referee import Placeholder, Referee, RefereeReport
 from scorer.live.targets import require_target
 from scorer.live.waiting import QUEUE, Queue, WaitingThrow, from_reading
 from scorer.rules import IllegalMoveError, InvalidMoveError, Origin, Setup
+from scorer.seats import bank_ends_game
 from scorer.storage import DamagedError, GameStore, NoSuchGameError, Note, SavedGame, StorageError
 from vision.errors import SwineherdError
 from vision.pictures import Picture
@@ -90,6 +91,24 @@ class Table:
     def question(self) -> WaitingThrow | None:
         with self._lock:
             return self._referee.question if self._referee else None
+
+    @property
+    def best_guess(self) -> commands.Answer | commands.NameThrower | None:
+        """The likeliest answer to the open question, whether about poses or the thrower."""
+        with self._lock:
+            if asked := self.question:
+                return commands.Answer(question=asked.id, throw=asked.throw)
+            seats, unseated = self._hands_free(), self._referee and self._referee.unseated
+            if not (seats and unseated):
+                return None
+            return commands.NameThrower(question=unseated.id, player=seats.thrower(unseated))
+
+    @property
+    def needs_a_bank_by_hand(self) -> bool:
+        """Whether no later throw could reveal a bank made now."""
+        with self._lock:
+            seats = self._hands_free()
+            return bool(self.game and seats and (not seats.on or bank_ends_game(self.game.state)))
 
     @property
     def is_waiting(self) -> bool:
@@ -198,6 +217,7 @@ class Table:
         match command:
             case commands.NewGame():
                 self._open(self.store.create(Setup(command.players, command.rules, command.first)))
+                self._carry_out(commands.SetOptions(hands_free=True))  # A rematch keeps its seats.
             case commands.Rematch():
                 self._rematch(command.same_first)
             case commands.Resume():

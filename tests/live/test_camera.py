@@ -140,6 +140,7 @@ def test_the_demo_waits_for_a_viewer_answers_itself_and_leaves_no_trace(home, tm
     video = stand_ins.video(tmp_path / "pigs.avi", frames=3)
     live = DemoGame(stand_ins.eyes(), video, PEN, clock=lambda: next(ticks))
     live.seat(Setup(("A", "B")))
+    live.do(commands.SetOptions(hands_free=False))
     for _ in range(200):
         live.step()
     assert len(live.camera.watcher.frames) == 1

@@ -1,12 +1,18 @@
 """Seats at the live table, with scripted throws."""
 
+import itertools
+from contextlib import closing
+
 import pytest
 
 from scorer.live import commands
+from scorer.live.demo import THINKING_TIME, DemoGame
 from scorer.rules import IllegalMoveError, InvalidMoveError, Rules, Throw
+from tests.live import stand_ins
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER, Hands
 from tests.rules.moves import standing
 from vision.watching import events
+from vision.watching.settings import Region
 
 NEAR, FAR, LEFT = (events.Direction(angle, 0.95) for angle in (180, 0, 270))
 SIXTY = Throw("leaning_jowler", "leaning_jowler")
@@ -130,3 +136,31 @@ def test_the_switch_turns_it_off_and_lets_a_question_go(live, hands):
     hands.throw(TROTTER, direction=FAR)
     assert standing(live.table.game) == ([0, 0], "B", 10)
     assert news(live)["seats"]["places"] == []
+
+
+def test_the_switch_stays_off_for_a_rematch_but_is_on_for_a_new_game(live, hands):
+    live.do(commands.SetOptions(hands_free=False))
+    hands.throw(TROTTER)
+    live.do(commands.Rematch())
+    assert not news(live)["seats"]["on"]
+    live.do(commands.NewGame(players=("C", "D")))
+    assert news(live)["seats"]["on"]
+
+
+def test_the_demo_names_a_thrower_itself_and_marks_its_pen_only_for_the_win(tmp_path):
+    pen, ticks = Region(0, 0, 0.3, 0.3), itertools.count(step=THINKING_TIME / 8)
+    video = stand_ins.video(tmp_path / "pigs.avi", frames=200)
+    with closing(DemoGame(stand_ins.eyes(), video, pen, clock=lambda: next(ticks))) as live:
+        live.do(commands.NewGame(players=("A", "B")))
+        live.greet()
+        hands = Hands(live.table)
+        hands.throw(PIG_OUT, direction=NEAR)
+        hands.throw(SIXTY, direction=NEAR)
+        assert news(live)["seats"]["question"]
+        for _ in range(20):
+            live.step()
+        assert standing(live.table.game) == ([0, 0], "B", 60)
+        assert live.camera.settings.pen is None
+        hands.throw(SIXTY, direction=NEAR)
+        live.step()
+        assert live.camera.settings.pen == pen

@@ -12,7 +12,8 @@ from tests.live import stand_ins
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER
 from tests.rules.moves import standing
 from tests.scorepad.films import ScriptedWatcher, write_video
-from tests.web.rig import expect, totals, turn_points
+from tests.web.rig import PATIENCE_MS, expect, totals, turn_points
+from vision.watching.demo import Demo
 from vision.watching.events import Direction
 from vision.watching.settings import Settings
 
@@ -35,6 +36,12 @@ def film(tmp_path, monkeypatch):
     return film
 
 
+def choose(page, video):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Score a video").click()
+    chooser.value.set_files(video)
+
+
 def until(condition):
     deadline = time.monotonic() + 60
     while not condition():
@@ -42,7 +49,42 @@ def until(condition):
         time.sleep(0.02)
 
 
-def test_a_dropped_video_is_played_to_a_winner_with_no_tap_but_the_last(server, open_page, film):
+def test_the_real_watcher_plays_the_demo_to_a_winner_with_no_tap_but_the_last(server, open_page):
+    demo = Demo.load()
+    page = open_page(server.start().address)
+    choose(page, demo.video)
+    for number, name in enumerate(demo.players, 1):
+        page.get_by_role("textbox", name=f"Player {number}").fill(name)
+    page.get_by_label("Play to").fill(str(demo.target))
+    page.get_by_role("button", name="Start the game").click()
+    expect(page.get_by_role("progressbar", name="Progress of the video")).to_be_visible()
+    win = page.get_by_role("button", name="Blue: bank 25 and win")
+    expect(win.or_(page.locator(".question:visible"))).to_be_visible(timeout=15 * PATIENCE_MS)
+    win.click()
+    expect(page.get_by_role("heading", name="Blue wins!")).to_be_visible()
+    expect(totals(page)).to_have_text(["11", "25"])
+
+
+def test_a_chosen_video_goes_into_no_game_but_the_one_started_for_it(server, open_page, tmp_path):
+    live = server.start().live
+    live.do(commands.NewGame(players=("A", "B")))
+    server.hands.throw(SNOUTER)
+    page = open_page(server.address)
+    page.get_by_role("button", name="Menu").click()
+    choose(page, write_video(tmp_path / "a&amp;b.mp4", 1))
+    uploads = []
+    page.on("request", lambda request: "/recording" in request.url and uploads.append(request))
+    page.get_by_role("dialog").get_by_role("button", name="New game").click()
+    expect(page.get_by_text("Start the game to score a&amp;b.mp4")).to_be_visible()
+    page.get_by_role("link", name="Swineherd").click()
+    expect(turn_points(page)).to_have_text("10")
+    page.get_by_role("link", name="New game").click()
+    page.get_by_role("button", name="Start the game").click()
+    expect(turn_points(page)).to_have_text("0")
+    assert not uploads
+
+
+def test_a_dropped_video_is_scored_into_the_game_on_show(server, open_page, film):
     video = film("20@180 5@185 5@0 out@5 20@178 20@3 60@181")
     server.start().live.do(commands.NewGame(players=("Pink", "Blue")))
     page = open_page(server.address)

@@ -1,14 +1,16 @@
 // A video of a game, dropped on the page or chosen, and how far it has been scored.
 
 import { request, told } from "../api.js";
-import { h } from "../dom.js";
+import { h, redraw } from "../dom.js";
+import { icon } from "../icons.js";
 import { closeDialog, openDialog, toast } from "../notices.js";
 import { announce, onChange, state } from "../state.js";
 
 const PICTURE_EVERY_MS = 400;
 const inOrder = new Intl.Collator(undefined, { numeric: true });
 
-/** The files still to score into `game`, the first of which may be on its way. */
+/** The files still to score into `game`, the first of which may be on its way.
+ * While `game` is null, they wait for one to be started on the New game page. */
 const job = { files: [], game: null, upload: null, sent: 0 };
 
 const scoring = () => Boolean(state.recording?.name);
@@ -27,9 +29,7 @@ function offer(chosen) {
     sendNext();
   };
   if (!game || game.over || location.hash === "#/new") {
-    Object.assign(job, { files, game: null, before: game?.id });
-    location.hash = "#/new";
-    toast(`Name the players in ${files[0].name} and start the game, to score it.`, "note");
+    newGameFor(files);
   } else if (!game.last_throw) begin(game.id);
   else {
     openDialog(
@@ -55,15 +55,48 @@ export function chooseVideo() {
 
 function newGameFor(files) {
   closeDialog();
-  location.hash = "#/new";
-  offer(files);
+  Object.assign(job, { files, game: null });
+  if (state.table.game || location.hash.length > 2) location.hash = "#/new";
+  announce();
+}
+
+/** For the New game form. The files go to the game that it starts, and to no other. */
+export function createVideoChoice() {
+  const element = h("div", { class: "row video-choice" });
+  const waiting = () => (job.game === null ? job.files.map(({ name }) => name) : []);
+  function drop() {
+    if (job.game === null) forget();
+    update();
+  }
+  function update() {
+    const names = waiting();
+    redraw(element, names, () =>
+      names.length
+        ? [
+            h("p", { class: "grow", role: "status" }, `Start the game to score ${names.join(", ")}`),
+            h("button", { type: "button", onclick: drop }, "Cancel"),
+          ]
+        : h("button", { type: "button", class: "grow", onclick: chooseVideo }, icon("play"), "Score a video"),
+    );
+  }
+  update();
+  return {
+    element,
+    update,
+    drop,
+    /** The form may be left before `reply`, the server's to `new_game`, has come. */
+    async startWith(reply) {
+      const files = job.game === null ? job.files : [];
+      const { table } = await reply;
+      if (files.length) Object.assign(job, { files, game: table.game.id });
+      sendNext();
+    },
+  };
 }
 
 function sendNext() {
   const game = state.table?.game;
-  if (!job.files.length || job.upload || scoring() || !game) return;
-  if (job.game === null && game.id === job.before) return;
-  job.game ??= game.id;
+  if (!job.files.length || job.game === null || job.upload || scoring() || !game) return;
   if (game.id !== job.game || game.over) return forget();
   const [file] = job.files;
   // `fetch` cannot tell how much has been sent.

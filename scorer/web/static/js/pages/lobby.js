@@ -4,6 +4,7 @@ import { command, request, unanswered } from "../api.js";
 import { cameraPanel } from "../camera/panel.js";
 import { recall, remember } from "../device.js";
 import { fill, h } from "../dom.js";
+import { createVideoChoice } from "../game/recording.js";
 import { icon } from "../icons.js";
 import { sentence } from "../notices.js";
 import { colourOf } from "../players.js";
@@ -38,7 +39,8 @@ export function lobbyPage() {
       ),
     () => {},
   );
-  const form = newGameForm();
+  const video = createVideoChoice();
+  const form = newGameForm(video);
   let typed = false;
   form.addEventListener("input", () => (typed = true));
 
@@ -52,7 +54,12 @@ export function lobbyPage() {
   return {
     ...camera,
     isBeingFilledIn: () => typed && !unanswered.length,
+    update() {
+      camera.update?.();
+      video.update();
+    },
     leave() {
+      video.drop();
       leaving.abort();
       declare("playing");
       camera.leave?.();
@@ -71,7 +78,7 @@ export function lobbyPage() {
   };
 }
 
-function newGameForm() {
+function newGameForm(video) {
   const { game } = state.table;
   const last = game
     ? { players: game.seating.map((seat) => game.players[seat].name), rules: game.rules }
@@ -142,7 +149,8 @@ function newGameForm() {
     const setup = { players: taken.map((n) => names[n]), rules };
     if (unanswered.includes("new_game")) return;
     try {
-      await command({ type: "new_game", ...setup, first: Math.max(0, taken.indexOf(first)) });
+      const starter = Math.max(0, taken.indexOf(first));
+      await video.startWith(command({ type: "new_game", ...setup, first: starter }));
       if (!state.server.demo) remember("setup", setup);
       location.hash = "#/";
     } catch (refusal) {
@@ -180,5 +188,6 @@ function newGameForm() {
     ),
     problem,
     h("button", { class: "primary large", type: "submit" }, "Start the game"),
+    video.element,
   );
 }

@@ -4,6 +4,7 @@ import { send, unanswered } from "../api.js";
 import { caller } from "../caller.js";
 import { $, h } from "../dom.js";
 import { createPlayerList } from "../game/player-list.js";
+import { chooseVideo } from "../game/recording.js";
 import { icon } from "../icons.js";
 import { closeDialog, openDialog } from "../notices.js";
 import { onChange, state } from "../state.js";
@@ -57,6 +58,7 @@ export function settings() {
       link("#/history", "history", "History"),
       link("#/stats", "stats", "Statistics"),
       link("#/teach", "teach", "Teach"),
+      h("button", { onclick: chooseVideo }, icon("play"), "Score a video"),
       document.fullscreenEnabled &&
         h("button", { onclick: toggleFullScreen }, icon("expand"), "Full screen"),
     ),
