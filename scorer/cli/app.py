@@ -13,10 +13,9 @@ import typer
 import scorer
 from scorer.cli import commands
 from scorer.cli.plain import VERBOSE_HELP, be_verbose, make_plain
+from scorer.doctor.libraries import remedy
 from scorer.terminal import WarningHandler
 from vision.errors import SwineherdError
-
-_FOR_OPENCV = ("libGL", "libglib", "libgthread", "libxcb")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -71,10 +70,6 @@ def main() -> None:
             sys.stdout.close()
         sys.exit(1)
     except ImportError as error:
-        if not any(library in str(error) for library in _FOR_OPENCV):
+        if (advice := remedy(error)) is None:
             raise
-        sys.exit(
-            f"swineherd: OpenCV needs a system library ({error}).\n"
-            "On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0\n"
-            "On Fedora: sudo dnf install mesa-libGL glib2"
-        )
+        sys.exit(f"swineherd: a system library is missing ({error}).\n{advice}")

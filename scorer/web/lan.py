@@ -43,11 +43,7 @@ class Invitation:
 
     @property
     def advice(self) -> str:
-        return (
-            "If a phone cannot connect: put it on the same Wi-Fi (not a guest network), turn off "
-            f"any VPN, and let Python through this computer's firewall on ports {self.port} and "
-            f"{self.secure_port}."
-        )
+        return firewall_advice(self.port, self.secure_port)
 
     def as_json(self) -> dict[str, object]:
         links = {"link": self.link, "secure_link": self.secure_link}
@@ -64,6 +60,13 @@ class Invitation:
     @property
     def secure_link(self) -> str:
         return f"https://{self.address}:{self.secure_port}/?key={self.secret}"
+
+
+def firewall_advice(port: int, secure_port: int) -> str:
+    return (
+        "If a phone cannot connect: put it on the same Wi-Fi (not a guest network), turn off any "
+        f"VPN, and let Python through this computer's firewall on ports {port} and {secure_port}."
+    )
 
 
 def addresses() -> list[str]:

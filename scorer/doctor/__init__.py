@@ -1,0 +1,1 @@
+"""The checks of `swineherd doctor`. Each imports what it needs itself, as that may be broken."""
