@@ -24,6 +24,8 @@ class Watching(Protocol):
 
     def see(self, frame: Frame) -> list[Event]: ...
 
+    def interrupt(self) -> list[Event]: ...
+
     def finish(self) -> list[Event]: ...
 
 
@@ -57,10 +59,11 @@ class CameraRun:
             state = self.state
             if state is CameraState.LIVE:
                 return []
-            if state is not CameraState.ENDED:
-                self.frame = None
+            if state is CameraState.ENDED:
+                return self.finish()
+            self.frame = None
             # A frozen stream's frames may only be late.
-            return [] if state is CameraState.FROZEN else self.finish()
+            return [] if state is CameraState.FROZEN else self._guarded(self.watcher.interrupt)
         self.frame, self._zero = frame, time.monotonic() - frame.time
         if self.source.is_recording and frame.time < self._start:
             return []
