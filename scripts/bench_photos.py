@@ -2,6 +2,7 @@
 
 The stock network is built from its yaml, with random weights: the same work for each picture,
 less the little that detections would add. Both sides get every core. Needs the train extra.
+Swineherd's cache is off, but for `--cache`, which times a second run beside the first.
 """
 
 import argparse
@@ -25,6 +26,7 @@ sys.path.insert(0, str(ROOT))
 
 SCENES = 24
 TWELVE_MEGAPIXELS = 4608, 2592
+SCORE = "-m", "scorer", "score", "--format", "jsonl"
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,16 @@ def fill(folder: Path, photos: list[Path], count: int) -> Path:
     return folder
 
 
+def fill_unlike(folder: Path, photos: list[Path], numbers: range) -> None:
+    """Each copy ends in its own number, as the cache would know equal files for one."""
+    folder.mkdir(exist_ok=True)
+    for number in numbers:
+        photo = photos[number % len(photos)]
+        name = folder / f"IMG_{number:05}{photo.suffix}"
+        name.write_bytes(photo.read_bytes() + str(number).encode())
+        shutil.copystat(photo, name)
+
+
 def stock(source: Path, frames: bool) -> None:
     import torch
     from ultralytics import YOLO
@@ -141,7 +153,7 @@ def compare(count: int, flat: list[int], source: Path | None) -> None:
         work = Path(temporary)
         photos = make_pictures(work, min(count, SCENES))
         photos = list(find_pictures(source)) if source else photos
-        score = ["-m", "scorer", "score", "--format", "jsonl"]
+        score = [*SCORE, "--no-cache"]
 
         def both(ours: list[str], theirs: str, folder: Path) -> tuple[Run, Run]:
             return run([*ours, str(folder)], work), run([__file__, theirs, str(folder)], work)
@@ -167,10 +179,30 @@ def compare(count: int, flat: list[int], source: Path | None) -> None:
             print(f"| {size} | {1000 * long.seconds / size:.1f} | {long.megabytes:.0f} |")
 
 
+def compare_runs(count: int, source: Path | None) -> None:
+    from vision.pictures import find_pictures
+
+    with tempfile.TemporaryDirectory() as temporary:
+        work = Path(temporary)
+        photos = list(find_pictures(source)) if source else make_pictures(work, min(count, SCENES))
+        fill_unlike(folder := work / "photos", photos, range(count))
+        run([*SCORE, "--no-cache", str(photos[0])], work)
+        runs = {title: run([*SCORE, str(folder)], work) for title in ("first", "second")}
+        added = max(1, count // 100)
+        fill_unlike(folder, photos, range(count, count + added))
+        runs[f"with {added} added"] = run([*SCORE, str(folder)], work)
+        size = statistics.mean(photo.stat().st_size for photo in photos) / 1e6
+        print(f"{count} photos of {size:.1f} MB each, {os.cpu_count()} cores\n")
+        print("| run | whole process | of the first |\n|---|---|---|")
+        for title, one in runs.items():
+            print(f"| {title} | {one.seconds:.2f} s | {one.seconds / runs['first'].seconds:.1%} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--photos", type=int, default=200, help="how many both sides read")
     parser.add_argument("--flat", type=int, nargs="*", default=[], help="more batches, ours only")
+    parser.add_argument("--cache", type=int, metavar="N", help="only time reruns over N photos")
     parser.add_argument("--source", type=Path, help="a folder of photos in place of rendered ones")
     for child in ("--stock", "--stock-frames", "--our-frames"):
         parser.add_argument(child, type=Path, help=argparse.SUPPRESS)
@@ -182,6 +214,8 @@ def main() -> None:
 
         scorer = PhotoScorer()
         time_frames(options.our_frames, lambda pixels: scorer.score(pixels).throw)
+    elif options.cache:
+        compare_runs(options.cache, options.source)
     else:
         compare(options.photos, options.flat, options.source)
 
