@@ -72,8 +72,7 @@ class Summary:
             others = counted(self.crowds + self.single_pigs, "picture")
             lines.append(f"`--pigs any` keeps the poses in the {others} with other than two pigs.")
         if self.statuses[Status.UNSURE]:
-            option = " --videos" if self.from_videos else ""
-            lines.append(f"`swineherd label FOLDER{option}` settles the unsure ones.")
+            lines.append("`swineherd label FOLDER` settles the unsure ones.")
         return lines
 
 

@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 from collections import Counter, defaultdict
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -120,14 +121,14 @@ class FileCounter:
             study.leave_out(Omission.DUPLICATE, group)
         elif meaning.is_loose(fields):
             self._add_loose(meaning.loose_pigs(fields), group)
-        else:
-            throw = meaning.throw_of(fields)
-            if status == "scored" or self._include_unsure:
-                study.add(Observation.of(throw), group)
-            else:
-                study.leave_out(Omission.UNSURE, group)
-                study.unsure.add(Observation.of(throw))
+        elif status == "scored" or self._include_unsure:
+            study.add(Observation.of(throw := meaning.throw_of(fields)), group)
             return meaning.disagreement(fields, throw)
+        else:
+            study.leave_out(Omission.UNSURE, group)
+            with suppress(ValueError):  # It is left out with or without a best reading.
+                study.unsure.add(Observation.of(throw := meaning.throw_of(fields)))
+                return meaning.disagreement(fields, throw)
         return None
 
     def _add_loose(self, pigs: meaning.LoosePigs, group: str) -> None:
