@@ -86,9 +86,9 @@ def test_a_whole_game_on_a_laptop_and_a_phone(server, open_page):
     laptop.get_by_role("link", name="History").click()
     expect(laptop.locator(".game-row").nth(1)).to_contain_text("Å wins!")
     laptop.get_by_role("link", name="Statistics").click()
-    expect(laptop.locator(".headline dd").first).to_have_text("6")
+    expect(laptop.locator(".overview dd").first).to_have_text("6")
     laptop.get_by_label("Player", exact=True).select_option(HOSTILE)
-    expect(laptop.locator(".headline dd").first).to_have_text("2")
+    expect(laptop.locator(".overview dd").first).to_have_text("2")
     assert laptop.locator("img[src=x]").count() == 0
     assert laptop.evaluate("awake") == "screen"
 
