@@ -7,6 +7,7 @@ It is the straight path of `vision.reader`, without the search for a hidden pig 
 Boxes are rows of centre and size throughout, as in YOLO's output.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +15,7 @@ import onnx
 
 from vision.anatomy import LANDMARKS
 from vision.networks import heads
-from vision.networks.calibration import Calibration
+from vision.networks.calibration import USUAL_SIGMA, Calibration
 from vision.networks.crops import BEYOND, CROP, MARGIN, Square
 from vision.networks.manifest import FINDER, READER, Manifest
 from vision.reading import Pose
@@ -43,7 +44,8 @@ def joined_model(manifest: Manifest) -> bytes:
     """From any of Swineherd's model folders. Raises ModelError."""
     detector, classifier = (onnx.load_from_string(manifest.read(n)) for n in (FINDER, READER))
     detector.graph.name, classifier.graph.name = "detector", "classifier"
-    weights = Calibration.load(manifest).evidence
+    calibration = Calibration.load(manifest)
+    weights = calibration.evidence
     graph = Graph("images", (1, 3, SIDE, SIDE))
 
     boxes, scores = _proposals(graph.input, detector)
@@ -60,6 +62,7 @@ def joined_model(manifest: Manifest) -> bytes:
     boxes = _outlined(boxes, cells.op("Slice", [0], [2**31], [0], [len(_VIEWS)]))
     columns = classifier.graph.output[0].type.tensor_type.shape.dim[1].dim_value
     chances = _pose_chances(whole, tells_mirroring=columns >= heads.MIRRORED.stop)
+    chances = _calibrated(chances, _mean_of_views(_log_sigma(cells)), calibration)
 
     rows = graph.op("Concat", boxes, chances * _without_repeats(boxes, belief), axis=1)
     rows = rows.op("Pad", [0, 0, MOST_PIGS, 0])[:MOST_PIGS]
@@ -137,13 +140,18 @@ def _outlined(boxes: Value, cells: Value) -> Value:
 def _belief(scores: Value, whole: Value, cells: Value, weights: Sequence[float]) -> Value:
     """The chance of a pig, from the part of `verification.evidence` that is about it alone."""
     no_pig = whole[:, heads.KIND].op("Softmax")[:, heads.NO_PIG :]
-    heat = cells[:, heads.HEAT].reshape(0, len(LANDMARKS), -1).op("Softmax")
-    sigmas = (cells[:, heads.SPREAD].reshape(0, len(LANDMARKS), -1).op("Exp") * heat).sum(2)
-    sigma = (sigmas * (MARGIN / heads.GRID)).op("Max", _LEAST_SIGMA) / _SIGMA_UNIT
-    log_sigma = sigma.op("Log").mean(1).reshape(-1, 1)
+    log_sigma = _log_sigma(cells) - math.log(_SIGMA_UNIT)
     bias, per_score, per_pig, per_sigma, *_ = weights
     odds = _log_odds(scores) * per_score - _log_odds(no_pig) * per_pig + log_sigma * per_sigma
     return (odds + (bias - _CAUTION)).op("Sigmoid")
+
+
+def _log_sigma(cells: Value) -> Value:
+    """Of the keypoint sigma, in pig lengths."""
+    heat = cells[:, heads.HEAT].reshape(0, len(LANDMARKS), -1).op("Softmax")
+    sigmas = (cells[:, heads.SPREAD].reshape(0, len(LANDMARKS), -1).op("Exp") * heat).sum(2)
+    sigmas = (sigmas * (MARGIN / heads.GRID)).op("Max", _LEAST_SIGMA)
+    return sigmas.op("Log").mean(1).reshape(-1, 1)
 
 
 def _log_odds(chance: Value) -> Value:
@@ -155,9 +163,15 @@ def _pose_chances(whole: Value, tells_mirroring: bool) -> Value:
     """For a picture that is not mirrored."""
     chances = whole[:, :_POSES].op("Softmax")
     if tells_mirroring:
-        chances = chances * (whole[:, heads.MIRRORED] * -1.0).op("Sigmoid") + 1e-9
-    chances = _mean_of_views(chances)
-    return chances / chances.sum(1)
+        chances = chances * (whole[:, heads.MIRRORED] * -1.0).op("Sigmoid")
+    return _mean_of_views(chances)
+
+
+def _calibrated(chances: Value, log_sigma: Value, calibration: Calibration) -> Value:
+    """With `Calibration.inverse_temperature`, and summing to one."""
+    excess = (log_sigma - math.log(USUAL_SIGMA)).op("Relu")
+    inverse_temperature = (excess * -calibration.softening).op("Exp") * calibration.sharpness
+    return ((chances + 1e-12).op("Log") * inverse_temperature).op("Softmax")
 
 
 def _mean_of_views(rows: Value) -> Value:

@@ -22,7 +22,6 @@ def stamp(model: onnx.ModelProto, description: str, names: Sequence[str], side: 
         "batch": 1,
         "channels": 3,
         "end2end": False,
-        # Told that the size is free, ultralytics would pass over `imgsz` and use its own 640.
         "args": {"batch": 1, "dynamic": False, "nms": False},
     }
     onnx.helper.set_model_props(model, {key: str(value) for key, value in fields.items()})
@@ -31,5 +30,8 @@ def stamp(model: onnx.ModelProto, description: str, names: Sequence[str], side: 
 def stamped_detector(content: bytes) -> bytes:
     """The one-class detector's file, as `ultralytics.YOLO` can run it. The graph is unchanged."""
     model = onnx.load_from_string(content)
+    # If the output's batch is left open, ultralytics passes over `imgsz` and uses its own 640.
+    batch, rows, _ = model.graph.output[0].type.tensor_type.shape.dim
+    batch.dim_value, rows.dim_value = 1, 4 + len(DETECTOR_CLASSES)
     stamp(model, "Swineherd's detector of pigs in any pose", DETECTOR_CLASSES, DETECTOR_SIDE)
     return bytes(model.SerializeToString())
