@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from scorer.live import commands
-from scorer.live.game import Eyes, LiveGame
+from scorer.live.game import LiveGame, LoadedModel
 from scorer.rules import IllegalMoveError
 from vision.watching.settings import Region
 
@@ -24,12 +24,12 @@ class DemoGame(LiveGame):
 
     def __init__(
         self,
-        eyes: Eyes,
+        model: LoadedModel,
         video: Path,
         pen: Region | None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        super().__init__(eyes, None, str(video), clock)
+        super().__init__(model, None, str(video), clock)
         self._pen, self._pen_is_marked = pen, False
         self._watched = False
         self._asked: tuple[commands.Aimed, float] | None = None

@@ -48,9 +48,6 @@ class LoadedModel:
         return cls(reader, partial(Watcher, reader), model)
 
 
-Eyes = LoadedModel
-
-
 class LiveGame:
     """Call `run` or `step` on the main thread, and everything else from any thread.
 
@@ -68,7 +65,7 @@ class LiveGame:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.model = model
-        self.publisher = self.bulletin = Publisher()
+        self.publisher = Publisher()
         self.examples = ExampleStore(folder / "examples") if folder else None
         with ExitStack() as opened:
             self._folder_lock = FolderLock(folder) if folder else None
@@ -82,7 +79,7 @@ class LiveGame:
             examples = GameExamples(self.examples, store) if self.examples else None
             self.table = Table(store, preferences, self.publisher, examples)
             report = partial(self.table.see, lag=NOTICING_TIME)
-            self.camera = self.lookout = LiveCamera(
+            self.camera = LiveCamera(
                 model.new_watcher, preferences, self.publisher, report, source, self._game
             )
             opened.callback(self.camera.close)
@@ -94,10 +91,6 @@ class LiveGame:
         self._ticked = clock()
         self._pausing = threading.Lock()
         self._pass_on_pause()
-
-    @property
-    def eyes(self) -> LoadedModel:
-        return self.model
 
     @property
     def teaching(self) -> bool:

@@ -164,7 +164,7 @@ def test_throws_go_into_no_game_while_a_new_one_is_set_up(live, hands):
     hands.throw(SNOUTER)
     live.table.hold("phone", Halt.SETTING_UP)
     hands.throw(TROTTER)
-    assert (news(live)["halt"], live.lookout.paused) == ("setting_up", False)
+    assert (news(live)["halt"], live.camera.paused) == ("setting_up", False)
     live.do(commands.Pause(paused=False))
     hands.topple(PIG_OUT)  # Of the throw that was not counted.
     hands.throw(SNOUTER)
@@ -175,10 +175,10 @@ def test_teaching_and_the_players_pause_do_not_end_each_other(live):
     live.do(commands.Pause(paused=True))
     live.teaching = True
     live.do(commands.Pause(paused=False))
-    assert (news(live)["halt"], live.lookout.paused) == ("teaching", True)
+    assert (news(live)["halt"], live.camera.paused) == ("teaching", True)
     live.do(commands.Pause(paused=True))
     live.teaching = False
-    assert (news(live)["halt"], live.lookout.paused) == ("paused", True)
+    assert (news(live)["halt"], live.camera.paused) == ("paused", True)
 
 
 def test_a_throws_direction_is_stored_with_it(live, hands):

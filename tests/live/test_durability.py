@@ -92,9 +92,9 @@ def test_a_pause_outlasts_a_restart_and_stays_with_its_game(start, live):
     Hands(again.table).throw(SNOUTER)
     assert (again.publisher.latest()["camera"]["paused"], score(again)[2]) == (True, 0)
     again.do(commands.NewGame(players=("C",)))
-    assert not again.lookout.paused
+    assert not again.camera.paused
     again.do(commands.Resume(game=1))
-    assert again.lookout.paused
+    assert again.camera.paused
 
 
 def test_a_second_server_is_refused_and_names_the_first(live, hands, home):

@@ -16,6 +16,7 @@ DOUBLE_TROTTER = Throw("trotter", "trotter")
 
 
 def test_throws_add_up_and_a_pig_out_passes_the_turn(live, hands):
+    live.do(commands.SetOptions(hands_free=False))
     hands.throw(SNOUTER)
     hands.throw(TROTTER)
     assert said(live) == "Trotter, 5. A has 15 this turn."

@@ -55,7 +55,7 @@ def devices(browser):
     def refused(message):
         # On a move to HTTPS, Chromium may fetch the new page's icon under the old page's policy.
         if "Content Security Policy" in message.text and "pig.svg" not in message.text:
-            faults.append(message.text)
+            faults.append(f"{message.location}: {message.text}")
 
     def open_page(address, kind=LAPTOP, script=""):
         context = browser.new_context(reduced_motion="reduce", ignore_https_errors=True, **kind)
@@ -72,7 +72,7 @@ def devices(browser):
         try:
             yield open_page
         finally:
-            assert not faults, faults
+            assert not faults, "\n".join(map(str, faults))
 
 
 class Server:
@@ -93,7 +93,7 @@ class Server:
 
     def film(self, jpeg):
         """Sends a still picture as a browser's camera would."""
-        self._repeat(lambda: self.live.lookout.push("test", jpeg, None), 0.5)
+        self._repeat(lambda: self.live.camera.push("test", jpeg, None), 0.5)
 
     def _repeat(self, action, seconds):
         stop = threading.Event()
