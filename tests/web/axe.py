@@ -15,7 +15,9 @@ def serious_faults(page):
         pytest.skip(f"axe-core is not at {SCRIPT}; see .ci/run, or set AXE_CORE")
     if not page.evaluate("'axe' in window"):
         page.evaluate(SCRIPT.read_text("utf-8"))
-    found = page.evaluate("axe.run({resultTypes: ['violations']}).then((all) => all.violations)")
+    # Preloading copies the style sheets inline, which the page's policy forbids.
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     return [
         (fault["id"], [node["html"][:120] for node in fault["nodes"]])
         for fault in found

@@ -12,10 +12,10 @@ SIZES = {
     "TV": (1920, 1080),
 }
 STOPWATCH = """
-const schedule = window.setTimeout;
+window.unhurried = window.setTimeout;
 window.frozen = null;
 window.setTimeout = (action, delay) =>
-  schedule(() => (frozen ? frozen.push(action) : action()), delay <= 500 ? 0 : delay);
+  unhurried(() => (frozen ? frozen.push(action) : action()), delay <= 500 ? 0 : delay);
 """
 """Runs the page's short timers at once, unless `instant` is holding them."""
 
@@ -60,3 +60,14 @@ def settle(page):
       const { unanswered } = await import("/static/js/api.js");
       while (unanswered.length) await new Promise(requestAnimationFrame);
     }""")
+
+
+def catch_up(page, serial):
+    """Waits until the page shows the table of that serial number, or a later one."""
+    page.evaluate(
+        """async (serial) => {
+          const { state } = await import("/static/js/state.js");
+          while (!(state.table?.serial >= serial)) await new Promise(requestAnimationFrame);
+        }""",
+        serial,
+    )

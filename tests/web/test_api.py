@@ -35,7 +35,7 @@ def send(web, kind, **fields):
 
 def test_the_socket_gives_everything_and_then_what_changed(web):
     with web.websocket_connect("/api/events") as socket:
-        assert set(socket.receive_json()) == {"server", "table", "camera", "training"}
+        assert set(socket.receive_json()) == {"server", "table", "camera", "training", "recording"}
         reply = send(web, "throw", throw=TROTTER).json()
         assert socket.receive_json() == {"table": reply["table"]}
     assert reply["table"]["game"]["turn_points"] == 5
@@ -80,7 +80,7 @@ def test_a_photo_is_played_and_its_picture_kept(web):
 def test_a_photo_that_is_no_throw_is_refused(web, live):
     for content in (b"", b"pigs", jpeg()[:700]):
         assert web.post("/api/photo", content=content).status_code == 422
-    live.eyes.reader.reading = Reading(stand_ins.reading(SNOUTER).pigs[:1])
+    live.model.reader.reading = Reading(stand_ins.reading(SNOUTER).pigs[:1])
     assert "only one pig" in web.post("/api/photo", content=jpeg()).json()["error"]
     assert live.table.game.version == 0
 

@@ -7,6 +7,7 @@ from scorer.rules import OINKER, Throw
 from tests.live import stand_ins
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER
 from tests.web.rig import NETWORK_NAME, PHONE, expect, totals, turn_points
+from tests.web.taps import STOPWATCH, button
 from vision.watching import events
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -19,13 +20,10 @@ navigator.wakeLock.request = async (kind) => (window.awake = kind) && { released
 """
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
 def test_a_whole_game_on_a_laptop_and_a_phone(server, open_page):
     hands = server.start().hands
-    laptop, phone = open_page(server.address, script=LISTEN), open_page(server.address, PHONE)
+    laptop = open_page(server.address, script=LISTEN + STOPWATCH)
+    phone = open_page(server.address, PHONE, STOPWATCH)
 
     laptop.get_by_role("textbox", name="Player 1").fill("Å")
     laptop.get_by_role("textbox", name="Player 2").fill("å")
@@ -96,14 +94,14 @@ def test_a_whole_game_on_a_laptop_and_a_phone(server, open_page):
 def test_mending_asking_and_coaching(server, open_page):
     hands, live = server.start().hands, server.live
     live.do(commands.NewGame(players=("A", "B"), rules={"target": 30}))
-    page = open_page(server.address)
+    page = open_page(server.address, script=STOPWATCH)
     expect(page.get_by_text("No camera: enter throws by hand")).to_be_visible()
     expect(page.get_by_role("complementary", name="Coach")).to_be_hidden()
 
     button(page, "Snouter").click()
     button(page, "Side (dot)").click()
     expect(turn_points(page)).to_have_text("10")
-    page.locator("input[type=file]").set_input_files(PHOTO)
+    page.locator(".controls input[type=file]").set_input_files(PHOTO)
     expect(turn_points(page)).to_have_text("20")
     page.locator(".last").click()
     button(page, "This was the next player's throw").click()
@@ -153,20 +151,22 @@ def test_setting_up_the_camera(server, open_page):
     live = server.start("browser").live
     server.film(stand_ins.jpeg())
     live.camera.watcher.view = events.View(events.Phase.READY, advice=(events.Advice.TOO_DARK,))
-    page = open_page(server.address)
+    page = open_page(server.address, script=STOPWATCH)
     expect(page.get_by_text("The picture is dark")).to_be_visible()
     expect(page.locator(".stage canvas")).to_have_attribute("width", "320")
 
     button(page, "Mark the pen").click()
     box = page.locator(".overlay").bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(button(page, "Mark the pen")).to_have_attribute("aria-pressed", "true")
+    assert live.camera.settings.pen is None, "a click without a drag marks nothing"
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] + 5, box["y"] + box["height"] + 5)
     page.mouse.up()
     expect(button(page, "Clear the pen")).to_be_visible()
-    assert live.lookout.settings.pen.box((100, 100)) == pytest.approx((50, 50, 100, 100), abs=1)
+    assert live.camera.settings.pen.box((100, 100)) == pytest.approx((50, 50, 100, 100), abs=1)
     button(page, "Mark the throwing area").click()
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("Enter")
     expect(button(page, "Clear the throwing area")).to_be_visible()
-    assert live.lookout.settings.area.left == 0.075
+    assert live.camera.settings.area.left == 0.075

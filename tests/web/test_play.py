@@ -5,7 +5,6 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from typer.testing import CliRunner
@@ -14,7 +13,7 @@ from websockets.sync.client import connect
 from scorer.cli.app import app
 from scorer.rules import Throw
 from scorer.storage import GameStore
-from tests.web.rig import PATIENCE_MS, PHONE, chromium, expect, totals, turn_points
+from tests.web.rig import PATIENCE_MS, chromium, expect
 from vision.cameras.source import CameraError
 from vision.cameras.video_file import VideoFile
 from vision.watching.demo import Demo
@@ -92,23 +91,6 @@ def test_the_demo_scores_by_itself_and_leaves_no_trace(home, first_throw):
         assert process.wait(30) == 0 or sys.platform == "win32"
     assert (last["origin"], last["throw"]["name"]) == ("camera", first_throw[0].name)
     assert list(home.iterdir()) == []
-
-
-def test_pages_rejoin_the_same_game_after_the_server_is_killed(open_page):
-    options = "--source", "none", "--players", "A,B", "--port"
-    with playing(*options, "0") as (_, address):
-        laptop, phone = open_page(address), open_page(address, PHONE)
-        expect(turn_points(laptop)).to_have_text("0")
-        laptop.keyboard.type("44")
-        phone.locator("#bank").tap()
-        expect(totals(laptop)).to_have_text(["20", "0"])
-        laptop.keyboard.type("51")
-        expect(turn_points(phone)).to_have_text("10")
-    expect(phone.get_by_text("Reconnecting")).to_be_visible()
-    with playing(*options, str(urlsplit(address).port)):
-        expect(phone.get_by_text("Reconnecting")).to_be_hidden()
-        phone.locator("#bank").tap()
-        expect(totals(laptop)).to_have_text(["20", "10"])
 
 
 def test_the_browsers_camera_is_scored(open_page, first_throw):

@@ -40,11 +40,12 @@ export function throwCard(thrown, pick, { sides = true } = {}) {
     {
       class: ["throw-card", isBust(thrown) && "bust"],
       "aria-label": note ? `${thrown.label}, ${note}` : thrown.label,
+      "aria-description": `${thrown.points} points`,
       onclick: () => pick(thrown),
     },
     throwPicture(thrown),
     h("span", { class: "name" }, thrown.label, note && h("small", {}, ` ${note}`)),
-    !isBust(thrown) && h("span", { class: "worth" }, thrown.points),
+    !isBust(thrown) && h("span", { class: "worth", "data-badge": thrown.points }),
   );
 }
 
@@ -93,12 +94,13 @@ export function posePad(pick) {
       {
         class: ["throw-card", n >= catalogue.poses.length && "bust"],
         "aria-label": label,
+        "aria-keyshortcuts": key,
         "data-repeat": n < catalogue.poses.length,
         onclick,
       },
       h("span", { class: "poses" }, posePicture(name)),
       h("span", { class: "name" }, label),
-      h("kbd", {}, key),
+      h("kbd", { "data-badge": key }),
     ),
   );
   begin(null);

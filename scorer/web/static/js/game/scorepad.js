@@ -30,12 +30,11 @@ export function moveChip(move, tap) {
         !move.counts && "void",
         move.throw && isBust(move.throw) && "bust",
       ],
-      role: !tappable && "img",
       title: label,
-      "aria-label": label,
+      "data-target": move.move,
       onclick: tappable && (() => tap(move.move)),
     },
-    face(move),
+    h("span", { class: "face", role: "img", "aria-label": label }, face(move)),
   );
 }
 

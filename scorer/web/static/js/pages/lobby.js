@@ -118,7 +118,7 @@ function newGameForm(video) {
           type: "button",
           class: "starts",
           "aria-pressed": `${n === first}`,
-          "aria-label": `Player ${n + 1} goes first`,
+          "aria-label": `Player ${n + 1} goes 1st`,
           onclick() {
             first = n;
             drawSeats();
