@@ -1,10 +1,9 @@
-import shutil
-import subprocess
-
 import cv2
 import numpy as np
 import pytest
 
+from tests.cameras.servers import H264, ffmpeg
+from vision.cameras import decoding
 from vision.cameras.opening import open_source
 from vision.cameras.source import CameraError, CameraState
 
@@ -29,12 +28,6 @@ def frames(path):
         return found
 
 
-def ffmpeg(*arguments):
-    if not shutil.which("ffmpeg"):
-        pytest.skip("ffmpeg is not installed")
-    return subprocess.run(["ffmpeg", "-v", "error", *map(str, arguments)]).returncode == 0
-
-
 def test_every_frame_comes_with_its_time_whatever_the_name(video):
     named = video.rename(video.with_name("grisar på bord 100%d.mp4"))
     assert [frame.time for frame in frames(named)] == pytest.approx(np.arange(10) / 10)
@@ -42,9 +35,9 @@ def test_every_frame_comes_with_its_time_whatever_the_name(video):
 
 def test_phone_video_is_turned_upright(video, tmp_path):
     turned = tmp_path / "turned.mp4"
-    assert ffmpeg("-i", video, "-c", "copy", "-metadata:s:v", "rotate=90", turned)
+    ffmpeg("-i", video, "-c", "copy", "-metadata:s:v", "rotate=90", turned)
     if frames(turned)[0].size == (64, 32):  # Newer versions of ffmpeg spell it otherwise.
-        assert ffmpeg("-y", "-display_rotation", "90", "-i", video, "-c", "copy", turned)
+        ffmpeg("-y", "-display_rotation", "90", "-i", video, "-c", "copy", turned)
     first = frames(turned)[0]
     assert first.size == (32, 64)
     assert first.bgr[-4, 4].min() > 200
@@ -52,10 +45,59 @@ def test_phone_video_is_turned_upright(video, tmp_path):
 
 def test_a_frame_that_stays_on_the_screen_is_repeated(video, tmp_path):
     varied = tmp_path / "varied.mkv"
-    assert ffmpeg("-i", video, "-vf", "setpts=PTS+gte(N\\,5)*2/TB", "-fps_mode", "vfr", varied)
+    ffmpeg("-i", video, "-vf", "setpts=PTS+gte(N\\,5)*2/TB", "-fps_mode", "vfr", varied)
     times = [frame.time for frame in frames(varied)]
     assert times[-1] == pytest.approx(2.9, abs=0.11)
     assert np.diff(times).max() < 0.16
+
+
+def test_sound_that_outlasts_the_picture_is_no_damage(video, tmp_path):
+    longer = tmp_path / "longer.mkv"
+    ffmpeg(
+        "-i",
+        video,
+        "-f",
+        "lavfi",
+        "-t",
+        9,
+        "-i",
+        "anullsrc",
+        "-c:v",
+        "copy",
+        "-c:a",
+        "flac",
+        longer,
+    )
+    with open_source(str(longer)) as source:
+        assert (len(list(iter(source.read, None))), source.damage) == (10, None)
+
+
+def test_a_phone_that_is_turned_while_it_films_keeps_both_shapes(video, tmp_path):
+    wide, tall, joined = (tmp_path / f"{name}.ts" for name in ("wide", "tall", "joined"))
+    ffmpeg("-i", video, *H264, wide)
+    ffmpeg("-i", video, "-vf", "transpose", *H264, tall)
+    joined.write_bytes(wide.read_bytes() + tall.read_bytes())
+    found = frames(joined)
+    assert [frame.bgr.shape[:2] for frame in found] == [(32, 64)] * 10 + [(64, 32)] * 10
+    assert [frame.time for frame in found] == pytest.approx(np.arange(20) / 10)
+
+
+def test_slow_motion_is_named(video, tmp_path):
+    ffmpeg("-itsscale", 8, "-i", video, "-c", "copy", tmp_path / "slow.mp4")
+    with open_source(str(tmp_path / "slow.mp4")) as slow, open_source(str(video)) as plain:
+        assert ("slow motion" in slow.warning, plain.warning) == (True, None)
+
+
+def test_only_frames_that_are_used_get_converted(video, tmp_path, monkeypatch):
+    ffmpeg("-i", video, "-c:v", "ffv1", "-pix_fmt", "yuv420p10le", tmp_path / "deep.mkv")
+    converted, convert = [], decoding._Scaler.convert
+    monkeypatch.setattr(
+        decoding._Scaler, "convert", lambda *given: converted.append(given[2]) or convert(*given)
+    )
+    last = frames(tmp_path / "deep.mkv")[-1]
+    assert converted == []
+    assert last.thumbnail((16, 8))[-1, -1] == pytest.approx([90] * 3, abs=6)
+    assert converted == [(16, 8)]
 
 
 @pytest.mark.parametrize(

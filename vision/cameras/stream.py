@@ -78,7 +78,7 @@ class Stream(Device):
         self, decoder: "Decoder", queue: FrameQueue, dismissed: threading.Event
     ) -> CameraStatus:
         opening, reached, received = self._opening, self._reached, queue.received
-        checksum, changed_at, is_rerun = None, time.monotonic(), False
+        checksum, changed_at, has_caught_up = None, time.monotonic(), False
         for picture in decoder.pictures():
             if dismissed.is_set():
                 break
@@ -86,6 +86,7 @@ class Stream(Device):
                 # A web server may answer each request from the start, which has been seen.
                 is_rerun = decoder.opening == opening and self._url.startswith("http")
                 if is_rerun and picture.time <= reached:
+                    has_caught_up = picture.time == reached
                     continue
                 self._opening, self._reached = decoder.opening, picture.time
                 queue.wait_for_room()
@@ -99,7 +100,7 @@ class Stream(Device):
                 continue
             queue.put(picture.raster, picture.time)
             self._worked = True
-        if is_rerun and queue.received == received and decoder.damage() is None:
+        if has_caught_up and queue.received == received:  # It stops where it stopped before.
             return CameraStatus(CameraState.ENDED, f"{self.name} has ended")
         return self._lost()
 

@@ -6,6 +6,7 @@ from vision.cameras.frame import SHORTEST_GAP, Frame, Raster
 
 _FURTHEST_AHEAD = 60.0
 """Seconds that a timestamp may jump beyond the time that has really passed."""
+_SHORTEST_STEP = 1e-6
 _PAUSE = 0.2
 """Seconds of silence after which frames may come in a burst."""
 _LONGEST_HOLD = 1.0
@@ -37,7 +38,7 @@ class Timeline:
             return Frame(0.0, raster)
         waited = max(now - self._arrived, 0.001)
         step = waited if self._sent is None else sent - self._sent
-        if not 0 < step < waited + _FURTHEST_AHEAD:
+        if not _SHORTEST_STEP < step < waited + _FURTHEST_AHEAD:
             step = waited
         is_gap = step >= max(SHORTEST_GAP, 3 * self._usual_step)
         gap = max(self._unseen, step if is_gap else 0.0)
