@@ -15,6 +15,7 @@ from scorer.web.guard import Access
 from scorer.web.label import label_app
 from scorer.web.serve import LOOPBACK, Door, listen, serving
 from tests.painted import LEFT, RIGHT, ColourReader, paint, painting, scattered
+from tests.web.axe import serious_faults
 from tests.web.rig import LAPTOP, chromium, devices, expect
 from vision.pictures import Picture, find_pictures
 
@@ -260,3 +261,4 @@ def test_on_a_tablet_the_photo_stays_in_view(tmp_path, open_page):
         expect(page.locator("#count")).to_contain_text("14 of 16")
         assert page.locator("#board").bounding_box() == place
         expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+        assert not serious_faults(page)

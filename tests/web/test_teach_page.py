@@ -19,6 +19,7 @@ from scorer.retraining.job import TrainingJob
 from scorer.rules import Throw
 from tests.live import stand_ins
 from tests.painted import LEFT, RIGHT, TOP, ColourReader, painting
+from tests.web.axe import serious_faults
 from tests.web.rig import Server, expect
 from vision.datasets import LabelledPig
 from vision.watching.settings import Region
@@ -110,6 +111,9 @@ def test_shots_keep_to_the_area_and_mistaken_ones_get_a_warning(server, live, op
     expect(button(page, "Trotters, 1 of 3")).to_be_visible()
     button(page, "Keep it").click()
     expect(button(page, "Trotters, 2 of 3")).to_be_visible()
+    capture("razorback", "razorback", boxes=(LEFT, TOP))
+    expect(result).to_contain_text("have not moved")
+    assert not serious_faults(page)
 
 
 def test_a_double_click_bins_one_picture_which_can_come_back_or_be_retaken(server, live, open_page):
@@ -211,3 +215,5 @@ print({json.dumps(REPORT)!r})
         page.goto(f"{again.start(load=load).address}#/teach")
         expect(report).to_contain_text("It helped!")
         expect(report).to_contain_text("using the built-in model, not the new my-pigs@1")
+        report.get_by_text("The numbers").click()
+        assert not serious_faults(page)

@@ -2,12 +2,17 @@ import json
 import pickle
 
 import numpy as np
+import onnx
 import pytest
 
+from scorer.live.game import LoadedModel
 from scorer.models import ModelStore
 from tests.painted import swineherd
 from vision.bundled import bundled
+from vision.cameras.frame import Frame
 from vision.datasets.loading import open_dataset
+from vision.networks.heads import MIRRORED
+from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Box, Contact, Pose
@@ -127,10 +132,37 @@ def test_an_added_detector_is_kept_used_and_checked(tmp_path, capsys):
     assert "does not match its checksum" in swineherd(capsys, "models")[1]
 
 
-def test_an_export_comes_back_in_and_gives_the_same_throw(tmp_path, capsys):
-    assert swineherd(capsys, "models", "export", tmp_path / "pigs.onnx")[0] == 0
+def test_the_live_game_watches_with_a_stock_detector(tmp_path):
+    model = fixed_detector(tmp_path / "best.onnx", [(LEFT, 5, 0.9), (RIGHT, 4, 0.9)])
+    watcher = LoadedModel.load(model).new_watcher()
+    for number in range(20):
+        watcher.see(Frame(number / 10, BARE.pixels()))
+    seen = [*(pig.box for pig in watcher.view.pigs), *watcher.view.ignored]
+    assert sorted(seen) == [pytest.approx(box, abs=2) for box in (LEFT, RIGHT)]
+
+
+def bundled_model_as(format, folder):
+    """Format 4 adds the classifier's outputs about mirrors. Any that it lacks say "no mirror"."""
+    manifest = Manifest.load(bundled("models"))
+    classifier = onnx.load_from_string(manifest.read(READER))
+    outputs = MIRRORED.stop if format == 4 else MIRRORED.start
+    for tensor in classifier.graph.initializer:
+        if ".linear." in tensor.name:
+            old = onnx.numpy_helper.to_array(tensor)[:outputs]
+            new = np.full((outputs, *old.shape[1:]), -5 if old.ndim == 1 else 0, old.dtype)
+            new[: len(old)] = old
+            tensor.CopyFrom(onnx.numpy_helper.from_array(new, tensor.name))
+    classifier.graph.output[0].type.tensor_type.shape.dim[1].dim_value = outputs
+    files = {name: manifest.read(name) for name in (FINDER, JUDGE)}
+    return Manifest.write(folder, files | {READER: classifier.SerializeToString()}, "").folder
+
+
+@pytest.mark.parametrize("format", [3, 4])
+def test_an_export_comes_back_in_and_gives_the_same_throw(tmp_path, capsys, format):
+    source, export = bundled_model_as(format, tmp_path / "model"), tmp_path / "pigs.onnx"
+    assert swineherd(capsys, "models", "export", export, "--model", source)[0] == 0
     picture = Picture.open(bundled("samples") / "throw_1.jpg")
-    ours, joined = (PigReader(model).read(picture) for model in (None, tmp_path / "pigs.onnx"))
+    ours, joined = (PigReader(model).read(picture) for model in (source, export))
     assert [pig.pose for pig in joined.pigs] == [pig.pose for pig in ours.pigs]
     assert all(a.box.iou(b.box) > 0.85 for a, b in zip(ours.pigs, joined.pigs, strict=True))
     assert swineherd(capsys, "models", "export", tmp_path / "pigs.txt")[0] == 2

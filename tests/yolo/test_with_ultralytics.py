@@ -12,6 +12,8 @@ from tests.painted import swineherd
 from vision.bundled import bundled
 from vision.datasets.loading import open_dataset
 from vision.networks.manifest import FINDER, Manifest
+from vision.pictures import Picture
+from vision.reader import PigReader
 from vision.reading import Pose
 
 pytest.importorskip("numba")
@@ -124,7 +126,7 @@ def test_the_checkpoints_predict_train_and_export(results, folder):
         assert b"vision.training" not in (folder / file).read_bytes()
 
 
-def test_the_joined_graph_reads_real_photos(real_data, folder):
+def test_the_joined_graph_reads_real_photos_and_gives_their_throws_again(real_data, folder):
     truth = poses_in(real_data / "tables")
     throws = {file: poses for file, poses in truth.items() if len(poses) == 2 and all(poses)}
     script = "model = YOLO('pigs.onnx'); print(json.dumps([names(model, f) for f in sys.argv[1:]]))"
@@ -133,3 +135,6 @@ def test_the_joined_graph_reads_real_photos(real_data, folder):
         Path(file).name for file, poses in zip(throws, read, strict=True) if poses != throws[file]
     ]
     assert len(wrong) <= 2, wrong
+    reader = PigReader(folder / "pigs.onnx")
+    for file, poses in list(zip(throws, read, strict=True))[::4]:
+        assert sorted(pig.pose for pig in reader.read(Picture.open(Path(file))).pigs) == poses

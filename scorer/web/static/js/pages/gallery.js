@@ -76,12 +76,8 @@ export function createGallery(refresh, deleted) {
     element.classList.toggle("gone", gone);
     element.classList.toggle("flagged", !gone && needsALook(example));
     redraw(element, [example, gone], () => [
-      h(
-        "div",
-        { class: "picture" },
-        snapshot(example, label),
-        !gone && example.warning && h("p", { class: "warning" }, example.warning),
-      ),
+      snapshot(example, label),
+      !gone && example.warning && h("p", { class: "warning" }, example.warning),
       h("p", { class: "caption", title: label }, gone ? "Deleted" : label),
       h("div", { class: "footer" }, footer(example)),
       !gone &&

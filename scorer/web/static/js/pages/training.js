@@ -54,7 +54,7 @@ function readiness({ examples, missing_extra }) {
     ];
   }
   const doubtful = examples.filter(needsALook).length;
-  if (doubtful) return `First look at the ${plural(doubtful, "picture")} marked in yellow below.`;
+  if (doubtful) return `First look at the picture${doubtful > 1 ? "s" : ""} marked in yellow below.`;
   if (!examples.some(({ pigs }) => pigs.length)) return "Take some shots of your pigs first.";
   return "It learns from your pictures, tests itself, and keeps the old model if that was better.";
 }
