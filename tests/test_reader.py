@@ -133,11 +133,11 @@ def test_noise_of_any_shape_holds_no_pig(reader, shape):
 
 def test_a_stack_seen_from_above_is_two_pigs_and_one_pig_alone_is_not(reader):
     pytest.importorskip("mujoco", reason="rendering needs the train extra")
-    from vision.synth import layout, sets, settling
+    from vision.synth import close_pairs, layout, sets
 
     studio, rng, stacks, alone = sets.unseen_studio(), np.random.default_rng(0), [], []
     for _ in range(8):
-        stack = settling.settled_pair(studio, rng, Contact.STACKED)
+        stack = close_pairs.settled_pair(studio, rng, Contact.STACKED)
         camera = sets.framed(rng, stack, (320, 256), 100, lowest=60)
         for lying, readings in ((stack, stacks), (layout.Layout(stack.pigs[:1]), alone)):
             readings.append(reader.read(sets.photograph(studio, rng, lying, camera).pixels))

@@ -10,7 +10,7 @@ from scorer.photos.listing import list_photos
 from vision.datasets import Dataset, DatasetError, Example
 from vision.datasets.folders import NoLabelsError
 from vision.datasets.loading import open_dataset
-from vision.datasets.text import some
+from vision.datasets.problems import some
 from vision.pictures import Picture, PictureError, find_pictures
 
 

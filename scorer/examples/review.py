@@ -26,7 +26,7 @@ from vision.reading import Pig, Reading
 
 
 @dataclass(frozen=True, slots=True)
-class Still:
+class VideoStill:
     """A video's frame, held in memory as a JPEG."""
 
     frame: VideoFrame
@@ -43,7 +43,7 @@ class ReviewItem:
     size: tuple[int, int]
     proposal: Record
     kept: KeptExample | None = None
-    still: Still | None = None
+    still: VideoStill | None = None
 
     @property
     def id(self) -> str:
@@ -163,7 +163,7 @@ class Review:
                     continue
                 kept, picture = settled_at(settled, throw.time_s), throw.picture()
                 frame = (kept and kept.frame) or VideoFrame(video=video, time_s=throw.time_s)
-                still = Still(frame, to_jpeg(picture.pixels(), 94))
+                still = VideoStill(frame, to_jpeg(picture.pixels(), 94))
                 proposal = Record(None, throw.reading)
                 yield ReviewItem(frame_key(frame), file, picture.size, proposal, kept, still)
         except SwineherdError as error:

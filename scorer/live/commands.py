@@ -90,7 +90,7 @@ class NameThrower(Aimed):
     player: Number | None
 
 
-class Place(Aimed):
+class PlaceSeat(Aimed):
     """Moves a player's seat, in degrees clockwise from the top of the picture."""
 
     type: Literal["place"] = "place"
@@ -171,5 +171,5 @@ class UseCamera(_Body):
 
 Play = Enter | Bank | Call | Answer | Retrace | Correct | Mend | Join | Rename | StandUp | Reseat
 Opening = NewGame | Rematch | Resume
-AtTable = Play | Opening | DeleteGame | SetOptions | Pause | NameThrower | Place
+AtTable = Play | Opening | DeleteGame | SetOptions | Pause | NameThrower | PlaceSeat
 Command = Annotated[AtTable | Mark | UseCamera, Field(discriminator="type")]

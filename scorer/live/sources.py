@@ -8,7 +8,7 @@ from pathlib import Path
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Json
 from scorer.storage import DamagedError, Note
-from vision.cameras.listing import Camera, list_cameras
+from vision.cameras.listing import CameraDevice, list_cameras
 from vision.cameras.live import LiveSource
 from vision.cameras.opening import camera_number, is_url, open_source
 from vision.cameras.source import CameraError, Source
@@ -27,7 +27,7 @@ MAX_STREAMS = 20
 class KnownSources:
     streams: dict[str, str] = field(default_factory=dict)
     """Each stream's URL, by its identity."""
-    webcam: Camera | None = None
+    webcam: CameraDevice | None = None
     """The device that the remembered camera number stood for."""
 
 
@@ -41,7 +41,7 @@ class SourceChoice:
     identity: str
     """The same for the same camera, stream, file or browser. Marks are kept under it."""
     device: str = ""
-    webcam: Camera | None = None
+    webcam: CameraDevice | None = None
     address: str | None = field(default=None, repr=False)
 
     @classmethod
@@ -51,7 +51,7 @@ class SourceChoice:
         return cls(BROWSER, f"{BROWSER}-{_digest(lens)}" if lens else BROWSER, device)
 
     @classmethod
-    def of_webcam(cls, camera: Camera) -> "SourceChoice":
+    def of_webcam(cls, camera: CameraDevice) -> "SourceChoice":
         return cls(str(camera.number), f"camera-{_digest(camera.identity)}", webcam=camera)
 
     def open(self, start: float = 0.0) -> Source | None:

@@ -239,7 +239,7 @@ class Table:
                     self._end_setting_up()
             case commands.NameThrower():
                 self._playing().name_thrower(command.question, command.player)
-            case commands.Place():
+            case commands.PlaceSeat():
                 self._playing()
                 if seats := self._hands_free():
                     seats.place(command.player, command.angle)

@@ -1,15 +1,19 @@
 """What the pigs are likely to do, and what to do about it."""
 
 from scorer.odds.chances import Chances, winning_chances
-from scorer.odds.coach import LARGEST_TARGET, Advice, advise, advise_scores
+from scorer.odds.coach import LARGEST_TARGET, Recommendation, advise, advise_scores
 from scorer.stats.figures import Stats
 from scorer.stats.games import game_stats
-from scorer.stats.table import write_stats_csv
+from scorer.stats.spreadsheet import write_stats_csv
+
+Advice = Recommendation
+"""The name that it was first released under."""
 
 __all__ = [
     "LARGEST_TARGET",
     "Advice",
     "Chances",
+    "Recommendation",
     "Stats",
     "advise",
     "advise_scores",

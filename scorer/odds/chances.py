@@ -8,7 +8,7 @@ from scorer.odds.plan import Position, order_of_play, plan
 from scorer.rules import Called, Game, Renamed, State
 
 
-class Moment(NamedTuple):
+class ChartPoint(NamedTuple):
     move: int | None
     """None at the start, and for a bank that a correction implies."""
     text: str
@@ -22,7 +22,7 @@ class Chances:
     players: tuple[str, ...]
     exact: bool
     basis: str
-    points: tuple[Moment, ...]
+    points: tuple[ChartPoint, ...]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -45,7 +45,9 @@ def winning_chances(game: Game) -> Chances:
     exact = all(state.over or Position.of(state).exact for *_, state in stood)
     if len(names) == 1 or not workable(game.state):
         stood = []
-    points = tuple(Moment(move, text, _chances(state, len(names))) for move, text, state in stood)
+    points = tuple(
+        ChartPoint(move, text, _chances(state, len(names))) for move, text, state in stood
+    )
     return Chances(names, exact, basis(game.setup.rules, exact), points)
 
 

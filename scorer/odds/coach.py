@@ -20,7 +20,7 @@ class OddsError(SwineherdError, ValueError):
 
 
 @dataclass(frozen=True)
-class Advice:
+class Recommendation:
     """The chances of winning are None for a player alone, and `if_bank` before the first throw."""
 
     action: Literal["throw", "bank"]
@@ -41,14 +41,14 @@ class Advice:
         }
 
 
-def advise(state: State) -> Advice | None:
+def advise(state: State) -> Recommendation | None:
     """For whoever is up. None if the game is over, or too large to work out."""
     if state.over or not workable(state):
         return None
     return _advice(Position.of(state), state.turn_points)
 
 
-def advise_scores(scores: Sequence[int], turn: int, rules: Rules | None = None) -> Advice:
+def advise_scores(scores: Sequence[int], turn: int, rules: Rules | None = None) -> Recommendation:
     """`scores` are the banked totals in order of play, the thrower's first. Raises `OddsError`.
 
     >>> advise_scores([90, 95], turn=10).action
@@ -83,12 +83,12 @@ def basis(rules: Rules, exact: bool) -> str:
     return f"{method} Assumes the frequencies of {CREDIT}, with no Piggybacks."
 
 
-def _advice(position: Position, points: int) -> Advice:
+def _advice(position: Position, points: int) -> Recommendation:
     turn, alone = plan(position), len(position.totals) == 1
     banks = turn.banks(points)
     if_throw = None if alone else float(turn.if_throw(points)[0])
     if_bank = None if alone or not points else float(turn.if_bank(points)[0])
-    return Advice(
+    return Recommendation(
         action="bank" if banks else "throw",
         win_probability=if_bank if banks else if_throw,
         if_throw=if_throw,

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from scorer.odds.chances import Chances
-from scorer.odds.coach import Advice
+from scorer.odds.coach import Recommendation
 from scorer.terminal import table
 
 _CHART_WIDTH = 48
 
 
-def advice_lines(advice: Advice) -> Iterator[str]:
+def advice_lines(advice: Recommendation) -> Iterator[str]:
     yield advice.text
     if advice.if_throw is not None:
         banking = "" if advice.if_bank is None else f", {advice.if_bank:.2%} if you bank"

@@ -28,7 +28,7 @@ from scorer.home import home
 from scorer.records import Record
 from vision.bundled import bundled
 from vision.pictures import Picture
-from vision.pictures.likeness import Look
+from vision.pictures.fingerprints import Fingerprint
 from vision.reading import Reading
 
 VERSION = 1
@@ -61,7 +61,7 @@ class Entry:
     error: str | None = None
     taken: datetime | None = None
     size: tuple[int, int] = (0, 0)
-    packed_look: str = ""
+    packed_fingerprint: str = ""
     time_s: float | None = None
     direction: float | None = None
     direction_confidence: float | None = None
@@ -70,16 +70,20 @@ class Entry:
 
     @classmethod
     def of_photo(cls, reading: Reading, picture: Picture) -> Self:
-        return cls(reading, None, picture.taken, picture.size, _packed_look(picture, reading))
+        return cls(
+            reading, None, picture.taken, picture.size, _packed_fingerprint(picture, reading)
+        )
 
     @classmethod
     def of_throw(cls, record: Record) -> Self:
         jpeg = record.source if isinstance(record.source, bytes) else b""
-        look = _packed_look(record.picture(), record.reading) if jpeg and record.reading else ""
+        fingerprint = (
+            _packed_fingerprint(record.picture(), record.reading) if jpeg and record.reading else ""
+        )
         return cls(
             record.reading,
             record.error,
-            packed_look=look,
+            packed_fingerprint=fingerprint,
             time_s=record.time_s,
             direction=record.direction,
             direction_confidence=record.direction_confidence,
@@ -87,8 +91,12 @@ class Entry:
         )
 
     @property
-    def look(self) -> Look | None:
-        return Look.from_bytes(b64decode(self.packed_look)) if self.packed_look else None
+    def fingerprint(self) -> Fingerprint | None:
+        return (
+            Fingerprint.from_bytes(b64decode(self.packed_fingerprint))
+            if self.packed_fingerprint
+            else None
+        )
 
     def record(self, file: str) -> Record:
         is_photo = self.reading is not None and self.time_s is None
@@ -207,8 +215,8 @@ class ResultCache:
                 self._file.unlink()
 
 
-def _packed_look(picture: Picture, reading: Reading) -> str:
-    return b64encode(Look.of(picture, [pig.box for pig in reading.pigs]).to_bytes()).decode()
+def _packed_fingerprint(picture: Picture, reading: Reading) -> str:
+    return b64encode(Fingerprint.of(picture, [pig.box for pig in reading.pigs]).to_bytes()).decode()
 
 
 def _model_files(model: Path) -> list[Path]:

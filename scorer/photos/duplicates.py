@@ -5,7 +5,7 @@ import os
 from datetime import datetime
 
 from scorer.records import Record
-from vision.pictures.likeness import SAME, Look, LookIndex
+from vision.pictures.fingerprints import SAME, Fingerprint, FingerprintIndex
 
 _SAME_SPACING = 0.15
 """How far a crop, a turn or a filter can change the pigs' distance, as a share of it."""
@@ -15,25 +15,25 @@ _Poses = tuple[str, ...]
 
 class Duplicates:
     def __init__(self) -> None:
-        self._looks = LookIndex(most=200)
+        self._fingerprints = FingerprintIndex(most=200)
         self._originals: list[tuple[str | None, _Poses]] = []
         self._shots: dict[tuple[str, datetime, _Poses], tuple[str | None, float]] = {}
 
-    def original_of(self, record: Record, look: Look) -> str | None:
+    def original_of(self, record: Record, fingerprint: Fingerprint) -> str | None:
         """The first file that showed this throw; None if this is the one."""
         poses = tuple(sorted(pig.pose or "" for pig in record.pigs))
-        for number, likeness in sorted(self._looks.matches(look).items()):
+        for number, correlation in sorted(self._fingerprints.matches(fingerprint).items()):
             file, its_poses = self._originals[number]
             if record.time_s is not None and file == record.file:
                 continue  # Within a video, the watcher has already told the throws apart.
             # One pig often falls as it once did, so only a burst's next shot may be a near match.
-            may_be_burst = look.pigs != 1 or number == len(self._originals) - 1
+            may_be_burst = fingerprint.pigs != 1 or number == len(self._originals) - 1
             # A pig turned over where it lay looks much the same at this size.
-            if likeness >= SAME or (may_be_burst and poses == its_poses):
+            if correlation >= SAME or (may_be_burst and poses == its_poses):
                 return file
-        if original := self._edited_from(record, poses, math.hypot(*look.layout)):
+        if original := self._edited_from(record, poses, math.hypot(*fingerprint.layout)):
             return original
-        self._looks.add(look)
+        self._fingerprints.add(fingerprint)
         self._originals.append((record.file, poses))
         return None
 

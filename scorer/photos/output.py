@@ -20,7 +20,7 @@ _COLOURS = {Status.SCORED: "green", Status.UNSURE: "yellow", Status.ERROR: "red"
 Printer = Callable[[Record], None]
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     TABLE = "table"
     JSONL = "jsonl"
     CSV = "csv"
@@ -30,9 +30,9 @@ def printer(
     form: str, files: Sequence[str], *, any_number: bool = False, videos: bool = False
 ) -> Printer:
     """`files` are the names that will follow, and `videos` says whether any is a video."""
-    if form == Format.JSONL:
+    if form == OutputFormat.JSONL:
         return lambda record: print(record.as_json(), flush=True)
-    if form == Format.TABLE:
+    if form == OutputFormat.TABLE:
         return _Table(files, videos).add
     names = columns(any_number, videos)
     # Excel needs the mark for any name beyond ASCII, but it trips up simple readers.
@@ -47,7 +47,7 @@ def printer(
 
 def throw_printer(form: str, source_name: str) -> Printer:
     """For the throws of one camera or video, whose name a table need not repeat."""
-    if form == Format.TABLE:
+    if form == OutputFormat.TABLE:
         return _Table([], times=True).add
     return printer(form, [source_name], videos=True)
 

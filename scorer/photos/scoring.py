@@ -25,12 +25,12 @@ from vision.atomic import write_atomically
 from vision.errors import SwineherdError
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order, threads_per_picture
-from vision.pictures.likeness import Look
+from vision.pictures.fingerprints import Fingerprint
 from vision.reading import Reading
 
 InMemory = Picture | Pixels | Image.Image | bytes
 Source = AnyPath | InMemory
-_Result = tuple[Record, Look | None]
+_Result = tuple[Record, Fingerprint | None]
 
 log = logging.getLogger(__name__)
 
@@ -113,8 +113,12 @@ class PhotoScorer:
     ) -> Iterator[Record]:
         duplicates = Duplicates()
         with closing(cache):
-            for record, look in self._results(items, cache, bgr):
-                original = duplicates.original_of(record, look) if look and record.file else None
+            for record, fingerprint in self._results(items, cache, bgr):
+                original = (
+                    duplicates.original_of(record, fingerprint)
+                    if fingerprint and record.file
+                    else None
+                )
                 yield replace(record, duplicate_of=original) if original else record
 
     def _results(self, items: Sequence[Any], cache: ResultCache, bgr: bool) -> Iterator[_Result]:
@@ -142,7 +146,7 @@ class PhotoScorer:
             record = self._settled(entries[0].record(photo.file), entries[0].size)
             if photo.annotated:
                 _write_annotated(Path(photo.annotated), picture or record.picture(), record)
-            return record, entries[0].look
+            return record, entries[0].fingerprint
         except PictureError as error:
             return self._failed(photo.file, error), None
 
@@ -156,7 +160,7 @@ class PhotoScorer:
             if video.annotated and record.source is not None:
                 name = f"{video.annotated.removesuffix(ANNOTATED)}-{record.time_s:.1f}s{ANNOTATED}"
                 _write_annotated(Path(name), record.picture(), record)
-            yield record, entry.look
+            yield record, entry.fingerprint
 
     def _throws_in(self, file: str, cache: ResultCache) -> Iterator[Entry]:
         digest = cache.digest(Path(file))

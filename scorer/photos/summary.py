@@ -7,8 +7,6 @@ from scorer.records import Record, Status
 from scorer.rules import pose_label
 from scorer.terminal import counted
 
-__all__ = ["Summary", "counted"]
-
 _STATUS_WORDS = {
     Status.SCORED: "scored",
     Status.UNSURE: "unsure",
@@ -18,7 +16,7 @@ _STATUS_WORDS = {
 
 
 @dataclass
-class Summary:
+class BatchSummary:
     statuses: Counter[Status] = field(default_factory=Counter)
     throws: Counter[str] = field(default_factory=Counter)
     poses: Counter[str] = field(default_factory=Counter)

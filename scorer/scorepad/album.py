@@ -14,7 +14,7 @@ from vision.errors import SwineherdError
 from vision.pictures import Picture, PictureError
 
 
-class Shot(NamedTuple):
+class AlbumPhoto(NamedTuple):
     file: Path
     turn: str | None
     """Its subfolder; None in a flat folder."""
@@ -23,7 +23,7 @@ class Shot(NamedTuple):
 @dataclass(frozen=True)
 class Album:
     folder: Path
-    shots: tuple[Shot, ...]
+    shots: tuple[AlbumPhoto, ...]
 
     @property
     def flat(self) -> bool:
@@ -50,7 +50,7 @@ class Album:
                 f"{loose[0]} is in no turn's subfolder; put every photo in a subfolder, or none"
             )
         shots = (
-            Shot(file, turn)
+            AlbumPhoto(file, turn)
             for turn, group in groupby(files, turn_of)
             for file in in_capture_order(list(group))
         )

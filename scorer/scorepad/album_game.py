@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scorer.records import Record, Status
 from scorer.rules import Banked, Thrown
-from scorer.scorepad.album import Album, Shot
+from scorer.scorepad.album import Album, AlbumPhoto
 from scorer.scorepad.pad import Scorepad
 from scorer.scorepad.photos import place
 from scorer.scorepad.settling import StoppedError, UnsettledError
@@ -19,7 +19,7 @@ class AlbumGame:
         self._pad = pad
         self._game = pad.game
         self._console = pad.console
-        self._last: Shot | None = None
+        self._last: AlbumPhoto | None = None
         """The latest photo that is in the game."""
 
     def play(self) -> None:
@@ -39,7 +39,7 @@ class AlbumGame:
             self._throw(shot, record)
         self._end_turn_before(None)
 
-    def _throws_after(self, done: int) -> Iterator[tuple[int, Shot, Record]]:
+    def _throws_after(self, done: int) -> Iterator[tuple[int, AlbumPhoto, Record]]:
         """The photos still to play, without the edited copies that a phone keeps beside them."""
         if done == len(self._album.shots):
             return
@@ -84,7 +84,7 @@ class AlbumGame:
                 numbers[str(file)] = inside[tail]
         return numbers
 
-    def _end_turn_before(self, shot: Shot | None) -> None:
+    def _end_turn_before(self, shot: AlbumPhoto | None) -> None:
         if self._last is None or not self._game.state.throws:
             return
         if self._album.flat:
@@ -93,7 +93,7 @@ class AlbumGame:
         elif shot is None or shot.turn != self._last.turn:
             self._pad.play_recorded(Banked())
 
-    def _banked_after(self, shot: Shot) -> bool:
+    def _banked_after(self, shot: AlbumPhoto) -> bool:
         state = self._game.state
         question = f"Did {state.name(state.turn.player)} bank {state.turn_points}? [y/N/quit] "
         while (line := self._console.read(question)) is not None:
@@ -113,7 +113,7 @@ class AlbumGame:
             "subfolder.",
         )
 
-    def _throw(self, shot: Shot, record: Record) -> None:
+    def _throw(self, shot: AlbumPhoto, record: Record) -> None:
         last = self._last
         if last and shot.turn and shot.turn == last.turn and not self._game.state.throws:
             self._console.complain(f"{shot.file} is left out: its turn had already ended")

@@ -10,7 +10,7 @@ from scorer.stats import published
 from scorer.stats.findings import Finding, between_groups, fit_to_published, touching_rate, verdict
 from scorer.stats.mean_score import MeanScore
 from scorer.stats.players import PlayerRecord
-from scorer.stats.study import By, Observation, Sample, Study
+from scorer.stats.study import By, Landing, Sample, Study
 from scorer.terminal import counted
 from vision.errors import SwineherdError
 from vision.intervals import wilson
@@ -70,7 +70,7 @@ class Stats:
     ) -> Self:
         study = Study(total=Sample(left_out=Counter(left_out or {})))
         for throw in throws:
-            study.add(Observation.of(throw))
+            study.add(Landing.of(throw))
         return cls.of_study(study, players)
 
     @classmethod

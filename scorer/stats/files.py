@@ -13,7 +13,7 @@ from scorer.stats.layouts import plain_rows
 from scorer.stats.meaning import Fields
 from scorer.stats.rows import Row, read_sections
 from scorer.stats.spelling import is_yes, whole_number, word
-from scorer.stats.study import By, Observation, Omission, Sample, Study
+from scorer.stats.study import By, Landing, Omission, Sample, Study
 from scorer.terminal import counted, some
 from vision.errors import SwineherdError
 
@@ -95,7 +95,7 @@ class FileCounter:
             fields = {name: value for name, value in fields.items() if name != "count"}
         if "pose_1" in fields:
             throw = meaning.throw_of(fields)
-            study.add(Observation.of(throw, meaning.times_of(fields)), group)
+            study.add(Landing.of(throw, meaning.times_of(fields)), group)
             return meaning.disagreement(fields, throw)
         if "pose" not in fields:
             study.add(meaning.tallied_throw(fields), group)
@@ -122,24 +122,24 @@ class FileCounter:
         elif meaning.is_loose(fields):
             self._add_loose(meaning.loose_pigs(fields), group)
         elif status == "scored" or self._include_unsure:
-            study.add(Observation.of(throw := meaning.throw_of(fields)), group)
+            study.add(Landing.of(throw := meaning.throw_of(fields)), group)
             return meaning.disagreement(fields, throw)
         else:
             study.leave_out(Omission.UNSURE, group)
             with suppress(ValueError):  # It is left out with or without a best reading.
-                study.unsure.add(Observation.of(throw := meaning.throw_of(fields)))
+                study.unsure.add(Landing.of(throw := meaning.throw_of(fields)))
                 return meaning.disagreement(fields, throw)
         return None
 
     def _add_loose(self, pigs: meaning.LoosePigs, group: str) -> None:
         study = self._study
-        study.add(Observation(pigs.sure), group)
+        study.add(Landing(pigs.sure), group)
         study.leave_out(Omission.TOUCHING_PIGS, group, pigs.touching)
         if self._include_unsure:
-            study.add(Observation(pigs.unsure), group)
+            study.add(Landing(pigs.unsure), group)
         else:
             study.leave_out(Omission.UNSURE_PIGS, group, len(pigs.unsure))
-            study.unsure.add(Observation(pigs.unsure))
+            study.unsure.add(Landing(pigs.unsure))
 
     def _check_grouping(self, tables: list[list[Row]], name: str) -> None:
         columns = {column for rows in tables for row in rows[:1] for column in row.fields}

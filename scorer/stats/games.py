@@ -7,7 +7,7 @@ from scorer.rules import Game, Thrown
 from scorer.rules.names import name_key
 from scorer.stats.figures import Stats
 from scorer.stats.players import player_records
-from scorer.stats.study import By, Observation, Omission, Study
+from scorer.stats.study import By, Landing, Omission, Study
 from vision.errors import SwineherdError
 
 
@@ -36,7 +36,7 @@ def game_stats(games: Iterable[Game], player: str | None = None, by: str | None 
                 continue
             group = {By.PLAYER: thrower.name, By.GAME: f"Game {number}", None: None}[study.by]
             if step.counts:
-                study.add(Observation.of(step.move.throw), group)
+                study.add(Landing.of(step.move.throw), group)
             else:
                 study.leave_out(Omission.REMOVED if step.removed else Omission.VOID, group)
     played = (record for record in records.values() if record.games)

@@ -14,7 +14,7 @@ from scorer.stats.spelling import (
     whole_number,
     word,
 )
-from scorer.stats.study import Observation
+from scorer.stats.study import Landing
 from vision.reading import Pose
 
 Fields = Mapping[str, Any]
@@ -85,21 +85,21 @@ def times_of(fields: Fields) -> int | None:
     return read_count(fields["count"]) if "count" in fields else None
 
 
-def tallied_pig(fields: Fields) -> Observation | None:
+def tallied_pig(fields: Fields) -> Landing | None:
     """None for pigs that touch."""
     if throw_named(fields["pose"]) in _TOUCHING or is_yes(fields.get("touching")):
         return None
-    return Observation((_pose(fields["pose"]),), times=times_of(fields))
+    return Landing((_pose(fields["pose"]),), times=times_of(fields))
 
 
-def tallied_throw(fields: Fields) -> Observation:
+def tallied_throw(fields: Fields) -> Landing:
     """A name does not say on which side a pig lay, so it adds no poses."""
     if pair := pair_named(fields.get("throw")):
-        return Observation.of(Throw(*pair), times_of(fields))._replace(poses=())
+        return Landing.of(Throw(*pair), times_of(fields))._replace(poses=())
     if (name := throw_named(fields.get("throw"))) is None:
         raise ValueError(f"{fields.get('throw', '')!r} is not a throw")
     points = None if name is ThrowName.MIXED_COMBO else Throw.named(name).points
-    return Observation((), name, points, times_of(fields))
+    return Landing((), name, points, times_of(fields))
 
 
 def _pigs(fields: Fields) -> Sequence[Fields]:

@@ -36,7 +36,7 @@ class Omission(StrEnum):
 OF_PIGS = Omission.UNSURE_PIGS, Omission.TOUCHING_PIGS
 
 
-class Observation(NamedTuple):
+class Landing(NamedTuple):
     """A throw, some loose pigs, or a throw that is known only by its name."""
 
     poses: tuple[Pose, ...] = ()
@@ -61,7 +61,7 @@ class Sample:
     """The poses whose order is known."""
     left_out: Counter[str] = field(default_factory=Counter)
 
-    def add(self, seen: Observation) -> None:
+    def add(self, seen: Landing) -> None:
         times = 1 if seen.times is None else seen.times
         for pose in seen.poses:
             self.poses[pose] += times
@@ -84,7 +84,7 @@ class Study:
     unsure: Sample = field(default_factory=Sample)
     """The best readings of what was left out as unsure."""
 
-    def add(self, seen: Observation, group: str | None = None) -> None:
+    def add(self, seen: Landing, group: str | None = None) -> None:
         for sample in self._samples(group):
             sample.add(seen)
 

@@ -7,8 +7,8 @@ from scorer.photos.evaluation import worth
 from tests.painted import LEFT, RIGHT, ColourReader, paint, swineherd, use_reader
 from vision.datasets import Example, LabelledPig
 from vision.evaluation.average_precision import average_precisions, match_boxes
+from vision.evaluation.degradation import through_webcam
 from vision.evaluation.matching import compare
-from vision.evaluation.webcam import through_webcam
 from vision.reading import Box, Contact, Pig, Pose, Reading
 
 

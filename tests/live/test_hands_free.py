@@ -119,10 +119,10 @@ def test_a_hog_call_goes_with_the_throw_that_it_was_shouted_at(live, hands):
 
 
 def test_dragged_names_are_kept_with_their_game(start, live):
-    live.do(commands.Place(player=0, angle=180))
-    live.do(commands.Place(player=1, angle=-90))
+    live.do(commands.PlaceSeat(player=0, angle=180))
+    live.do(commands.PlaceSeat(player=1, angle=-90))
     with pytest.raises(InvalidMoveError):
-        live.do(commands.Place(player=7, angle=0))
+        live.do(commands.PlaceSeat(player=7, angle=0))
     live = start()
     assert [place["angle"] for place in news(live)["seats"]["places"]] == [180, 270]
     live.do(commands.NewGame(players=("A", "B")))

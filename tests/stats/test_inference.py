@@ -10,7 +10,7 @@ from scorer.odds import Stats
 from scorer.rules import OINKER, Throw
 from scorer.stats import published
 from scorer.stats.inference import chi_square_tail, fisher, goodness_of_fit, homogeneity
-from scorer.stats.study import Observation, Study
+from scorer.stats.study import Landing, Study
 from vision.intervals import wilson
 
 scipy = pytest.importorskip("scipy.stats")
@@ -81,7 +81,7 @@ def test_the_mean_score_and_its_interval():
 def test_loose_pigs_have_the_mean_score_of_all_their_pairs():
     poses = [pose for throw in thrown(15, random.Random(2)) for pose in throw.poses]
     study = Study()
-    study.add(Observation(tuple(poses)))
+    study.add(Landing(tuple(poses)))
     pairs = [Throw(*pair).points for pair in itertools.combinations(poses, 2)]
     assert Stats.of_study(study).mean_score.mean == pytest.approx(np.mean(pairs), abs=1e-3)
 

@@ -7,10 +7,10 @@ from vision.anatomy import LANDMARKS, nearest_rest
 from vision.reading import Contact, Pose
 from vision.synth import layout
 from vision.synth.camera import Camera
+from vision.synth.close_pairs import settled_pair
 from vision.synth.mould import Detail
 from vision.synth.physics import Simulation
 from vision.synth.sets import shot_of, unseen_studio, write_set
-from vision.synth.settling import settled_pair
 from vision.synth.studio import TRAINING_SEEDS, UNSEEN_SEEDS
 
 

@@ -13,7 +13,7 @@ _LINUX_LINKS = Path("/dev/v4l/by-id")
 _REFRESH_EVERY = 2.0
 
 
-class Camera(NamedTuple):
+class CameraDevice(NamedTuple):
     number: int
     """Its place in the system's list, which shifts as other cameras come and go."""
     name: str
@@ -31,7 +31,7 @@ def camera_backend() -> int:
     return backends.get(sys.platform, cv2.CAP_ANY)
 
 
-def list_cameras() -> list[Camera]:
+def list_cameras() -> list[CameraDevice]:
     """Ask the system, without opening any camera."""
     try:
         found = enumerate_cameras(camera_backend())
@@ -40,7 +40,9 @@ def list_cameras() -> list[Camera]:
     # Linux's /dev/videoN is only a number again, but udev links a lasting name to it.
     lasting = {str(link.resolve()): str(link) for link in sorted(_LINUX_LINKS.glob("*"))}
     return sorted(
-        Camera(camera.index, str(camera.name), lasting.get(camera.path, str(camera.path or "")))
+        CameraDevice(
+            camera.index, str(camera.name), lasting.get(camera.path, str(camera.path or ""))
+        )
         for camera in found
     )
 

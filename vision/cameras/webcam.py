@@ -11,7 +11,7 @@ import numpy as np
 from vision.arrays import Pixels
 from vision.cameras.frame import ArrayRaster
 from vision.cameras.frame_queue import FrameQueue
-from vision.cameras.listing import Camera, HotPlug, camera_backend, is_macos, list_cameras
+from vision.cameras.listing import CameraDevice, HotPlug, camera_backend, is_macos, list_cameras
 from vision.cameras.live import Device
 from vision.cameras.source import CameraState, CameraStatus
 
@@ -31,7 +31,7 @@ _PERMISSIONS = {
 class Webcam(Device):
     """Known by its device path, so that no other camera opens in its place as numbers shift."""
 
-    def __init__(self, wanted: Camera | int, patience: float = PATIENCE) -> None:
+    def __init__(self, wanted: CameraDevice | int, patience: float = PATIENCE) -> None:
         """A number means the camera that has it now, or else the first to get it."""
         self._number = wanted if isinstance(wanted, int) else wanted.number
         self.camera = None if isinstance(wanted, int) else wanted

@@ -11,7 +11,7 @@ import numpy as np
 from vision.datasets.example import DatasetError, Example
 from vision.datasets.problems import read_text
 from vision.pictures import Picture, PictureError
-from vision.pictures.likeness import patch_likeness
+from vision.pictures.fingerprints import patch_correlation
 from vision.reading import Box
 
 _FLIPS = "a mirrored pig has its dot on the wrong flank, so export again without flips"
@@ -91,5 +91,5 @@ def _span(example: Example) -> list[float]:
 def _mirrored(first: Path, second: Path, axis: int) -> bool:
     pictures = Picture.open(first), Picture.open(second)
     one, other = (picture.cut_out(Box(0, 0, *picture.size), _SIDE) for picture in pictures)
-    flipped = float(patch_likeness(one, np.flip(other, axis)))
-    return flipped > 0.95 and 1 - flipped < (1 - float(patch_likeness(one, other))) / 3
+    flipped = float(patch_correlation(one, np.flip(other, axis)))
+    return flipped > 0.95 and 1 - flipped < (1 - float(patch_correlation(one, other))) / 3

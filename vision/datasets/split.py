@@ -11,7 +11,7 @@ from typing import NamedTuple
 from vision.datasets.example import DatasetError, Example
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import in_order
-from vision.pictures.likeness import Look, LookIndex
+from vision.pictures.fingerprints import Fingerprint, FingerprintIndex
 
 FEWEST_SCENES = 8
 """With fewer different scenes of pigs, all of them are needed for learning."""
@@ -79,11 +79,11 @@ def family_of(example: Example) -> str:
 
 
 def _links(examples: Sequence[Example]) -> Iterator[tuple[int, int]]:
-    index, times = LookIndex(), []
+    index, times = FingerprintIndex(), []
     families: dict[str, int] = {}
-    for number, (look, taken) in enumerate(in_order(_look, examples)):
-        yield from ((number, match) for match in index.matches(look))
-        index.add(look)
+    for number, (fingerprint, taken) in enumerate(in_order(_fingerprint, examples)):
+        yield from ((number, match) for match in index.matches(fingerprint))
+        index.add(fingerprint)
         if family := family_of(examples[number]):
             yield number, families.setdefault(family, number)
         if taken:
@@ -94,10 +94,10 @@ def _links(examples: Sequence[Example]) -> Iterator[tuple[int, int]]:
             yield one, other
 
 
-def _look(example: Example) -> tuple[Look, datetime | None]:
+def _fingerprint(example: Example) -> tuple[Fingerprint, datetime | None]:
     try:
         picture = Picture.open(example.path)
-        return Look.of(picture, [pig.box for pig in example.pigs if pig.box]), picture.taken
+        return Fingerprint.of(picture, [pig.box for pig in example.pigs if pig.box]), picture.taken
     except PictureError as error:
         raise DatasetError(f"{example.path}: {error}") from error
 

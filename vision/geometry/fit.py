@@ -44,7 +44,7 @@ _CROSS = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class FittedBody:
     """A fitted pig: points on its skin with their normals, in pig lengths."""
 
     points: Floats
@@ -56,7 +56,7 @@ class Body:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    bodies: tuple[Body, Body]
+    bodies: tuple[FittedBody, FittedBody]
     up: Floats
     misfit: float
     """The mean robust error of the landmarks and outlines; about 0.3 is usual."""
@@ -203,7 +203,7 @@ class _Problem:
     def result(self, guess: Floats, depth_doubt: float) -> Fit:
         one = guess[None]
         first, second = (
-            Body(
+            FittedBody(
                 self._points(one, pig, slice(len(LANDMARK_POINTS), None))[0],
                 skin()[1] @ self._rotation(one, pig)[0].T,
                 self._place(one, pig)[0],

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.anatomy import CENTRE, skin
 from vision.arrays import Floats, Ints
-from vision.geometry.fit import Body
+from vision.geometry.fit import FittedBody
 from vision.geometry.orientation import orientation, unit
 from vision.networks.classifier import Prediction
 
@@ -37,7 +37,7 @@ def nearest(points: Floats, others: Floats) -> tuple[Floats, Ints]:
     return np.linalg.norm(points - others[which], axis=1), which
 
 
-def gap_between(first: Body, second: Body) -> Gap:
+def gap_between(first: FittedBody, second: FittedBody) -> Gap:
     # A coarse pass picks the parts that face each other.
     near = first.points[np.argsort(nearest(first.points, second.points[::12])[0])[:500]]
     distances, which = nearest(near, second.points)
@@ -61,7 +61,7 @@ def rough_gap(predictions: Sequence[Prediction], up: Floats) -> float:
     return float(nearest(first, second)[0].min())
 
 
-def perch(upper: Body, lower: Body, up: Floats) -> Perch | None:
+def perch(upper: FittedBody, lower: FittedBody, up: Floats) -> Perch | None:
     """None if the two do not overlap in the picture."""
     depths = []
     for body, sign in ((upper, 1), (lower, -1)):

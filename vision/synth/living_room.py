@@ -14,7 +14,7 @@ from vision.synth.mesh import Body
 from vision.synth.paint import from_hsv
 from vision.synth.pig import ToyPig
 from vision.synth.studio import Rng, Shot, Studio, log_uniform
-from vision.synth.tables import Table
+from vision.synth.tables import Tabletop
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class LivingRoom(Studio):
             return first, second
         return _painted(first, skin), _painted(second, skin)
 
-    def table(self, rng: Rng, pixels_per_length: float, texture_size: int = 256) -> Table:
+    def table(self, rng: Rng, pixels_per_length: float, texture_size: int = 256) -> Tabletop:
         table, textures = (
             super().table(rng, pixels_per_length, texture_size),
             self.backdrops.textures,
@@ -47,7 +47,7 @@ class LivingRoom(Studio):
         return table
 
     def shoot(
-        self, rng: Rng, lying: Layout, camera: Camera, table: Table, clutter: Sequence[Body] = ()
+        self, rng: Rng, lying: Layout, camera: Camera, table: Tabletop, clutter: Sequence[Body] = ()
     ) -> Shot:
         if lying.pigs and rng.random() < self.camouflaged:
             table = replace(table, texture=_tinted(rng, table.texture, lying.pigs[0].paint.skin))

@@ -11,7 +11,7 @@ from vision.synth import kernels
 from vision.synth.camera import Camera
 from vision.synth.lights import Lights
 from vision.synth.mesh import Body, single
-from vision.synth.tables import Table
+from vision.synth.tables import Tabletop
 
 _MARGIN = 0.5
 """How far past a body its softest shadow reaches, in pig lengths."""
@@ -34,7 +34,7 @@ class _Shadows:
     texel: float
 
 
-def render(table: Table, lights: Lights, camera: Camera, bodies: Sequence[Body]) -> Rendering:
+def render(table: Tabletop, lights: Lights, camera: Camera, bodies: Sequence[Body]) -> Rendering:
     """One sample a pixel: for smooth edges, render larger and shrink."""
     seen = np.full(camera.size[::-1], -1, np.int32)
     colour = _table_albedo(table, camera)
@@ -140,7 +140,7 @@ def _cast_shadows(lights: Lights, camera: Camera, bodies: Sequence[Body]) -> _Sh
     return _Shadows(heights, origins, texel)
 
 
-def _table_albedo(table: Table, camera: Camera) -> Floats:
+def _table_albedo(table: Tabletop, camera: Camera) -> Floats:
     top, texel = table.texture, table.texel
     middle = camera.on_table(camera.size[0] / 2, camera.size[1] / 2)
     while texel * camera.pixels_per_length(middle) < 0.6 and min(top.shape[:2]) > 16:
@@ -163,7 +163,7 @@ def _table_albedo(table: Table, camera: Camera) -> Floats:
 
 def _light_table(
     colour: Floats,
-    table: Table,
+    table: Tabletop,
     lights: Lights,
     camera: Camera,
     shadows: _Shadows | None,

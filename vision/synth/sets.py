@@ -17,12 +17,12 @@ from vision.reading import Contact, Pose
 from vision.synth import layout
 from vision.synth.backdrops import Backdrops
 from vision.synth.camera import Camera
+from vision.synth.close_pairs import settled_pair
 from vision.synth.layout import Layout
 from vision.synth.mould import Detail
 from vision.synth.sensor import degrade
-from vision.synth.settling import settled_pair
 from vision.synth.studio import UNSEEN_SEEDS, Rng, Shot, Studio, log_uniform
-from vision.synth.tables import Table
+from vision.synth.tables import Tabletop
 
 COLUMNS = ("file", "pose_1", "pose_2", "contact", "box_1", "box_2", "gap", "camera_angle")
 
@@ -60,7 +60,7 @@ def photograph(
     rng: Rng,
     lying: Layout,
     camera: Camera,
-    table: Table | None = None,
+    table: Tabletop | None = None,
     props: int = 0,
 ) -> Shot:
     table = table or studio.table(rng, camera.pixels_per_length(np.zeros(3)))

@@ -17,7 +17,7 @@ from vision.synth.render import render
 from vision.synth.sensor import degrade
 from vision.synth.sets import framed
 from vision.synth.studio import UNSEEN_SEEDS, Rng, Shot
-from vision.synth.tables import Table, texture
+from vision.synth.tables import Tabletop, texture
 
 _SAMPLES = (
     (Pose.TROTTER, Pose.SNOUTER, "wood"),
@@ -68,7 +68,7 @@ def sample(number: int) -> Shot:
         camera = Camera.over(
             (0, 0, 0.6), angle=28, distance=9, pixels_per_length=400, size=camera.size
         )
-    table = Table(texture(kind, seed, 512), 0.012, rng.uniform(0, 6.28))
+    table = Tabletop(texture(kind, seed, 512), 0.012, rng.uniform(0, 6.28))
     return _shoot(rng, lying, camera, table)
 
 
@@ -80,11 +80,14 @@ def one_behind_the_other() -> Shot:
         (0.1, 0.45, 0.35), angle=35, distance=7, pixels_per_length=520, size=(960, 960)
     )
     return _shoot(
-        np.random.default_rng(0), lying, camera, Table(texture("wood", UNSEEN_SEEDS[0], 512), 0.012)
+        np.random.default_rng(0),
+        lying,
+        camera,
+        Tabletop(texture("wood", UNSEEN_SEEDS[0], 512), 0.012),
     )
 
 
-def _shoot(rng: Rng, lying: Layout, camera: Camera, table: Table) -> Shot:
+def _shoot(rng: Rng, lying: Layout, camera: Camera, table: Tabletop) -> Shot:
     """At half the camera's size, for smooth edges."""
     bodies = [pig.body(Detail.FINE) for pig in lying.pigs]
     pixels = degrade(_halved(render(table, _LIGHTS, camera, bodies).pixels), rng, 0.15)
@@ -108,7 +111,9 @@ def portrait(subject: Pose | Contact, size: int = 192) -> Pixels:
     box = camera.box(np.vstack([body.vertices for body in bodies]))
     x, y = np.array(box.centre) - 0.53 * box.side
     camera = camera.window(x, y, (2 * size, 2 * size), 2 * size / (1.06 * box.side))
-    drawn = render(Table(np.full((32, 32, 3), (235, 190, 175), np.uint8)), _LIGHTS, camera, bodies)
+    drawn = render(
+        Tabletop(np.full((32, 32, 3), (235, 190, 175), np.uint8)), _LIGHTS, camera, bodies
+    )
     return _halved(np.dstack([drawn.pixels, (drawn.bodies >= 0) * np.uint8(255)]))
 
 

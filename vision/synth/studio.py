@@ -18,7 +18,7 @@ from vision.synth.mould import Detail, mould
 from vision.synth.paint import Paint, any_colour
 from vision.synth.pig import ToyPig
 from vision.synth.render import render, silhouette
-from vision.synth.tables import BOLD_KINDS, USUAL_KINDS, Table, texture
+from vision.synth.tables import BOLD_KINDS, USUAL_KINDS, Tabletop, texture
 
 Rng = np.random.Generator
 TRAINING_SEEDS = range(400)
@@ -109,7 +109,7 @@ class Studio:
         slack = 0 if pick < 0.42 else 0.04 + rng.exponential(0.22)
         return layout.side_by_side(rng, first, second, slack)
 
-    def table(self, rng: Rng, pixels_per_length: float, texture_size: int = 256) -> Table:
+    def table(self, rng: Rng, pixels_per_length: float, texture_size: int = 256) -> Tabletop:
         pick, photos = rng.random(), self.backdrops.photos
         if self.own_tables and rng.random() < 0.4:
             top = self.own_tables[rng.integers(len(self.own_tables))]
@@ -121,9 +121,9 @@ class Studio:
         texel = log_uniform(rng, 0.6, 3.5) / pixels_per_length
         x, y = rng.uniform(0, 500, 2) * texel
         gloss = rng.choice([0, rng.uniform(0, 0.5), rng.uniform(0.5, 1)], p=[0.55, 0.3, 0.15])
-        return Table(top, texel, rng.uniform(0, 2 * np.pi), (x, y), gloss)
+        return Tabletop(top, texel, rng.uniform(0, 2 * np.pi), (x, y), gloss)
 
-    def bold_table(self, rng: Rng, pixels_per_length: float) -> Table:
+    def bold_table(self, rng: Rng, pixels_per_length: float) -> Tabletop:
         """Granite and loud cloths, on which a pig is hard to find."""
         top = texture(BOLD_KINDS[rng.integers(len(BOLD_KINDS))], int(rng.choice(self.seeds)))
         return replace(self.table(rng, pixels_per_length), texture=top)
@@ -136,7 +136,7 @@ class Studio:
         return [b for b in bodies if camera.project(b.vertices[::9])[:, 2].max() < 1]
 
     def shoot(
-        self, rng: Rng, lying: Layout, camera: Camera, table: Table, clutter: Sequence[Body] = ()
+        self, rng: Rng, lying: Layout, camera: Camera, table: Tabletop, clutter: Sequence[Body] = ()
     ) -> Shot:
         middle = camera.on_table(camera.size[0] / 2, camera.size[1] / 2)
         detail = Detail.at(camera.pixels_per_length(middle))

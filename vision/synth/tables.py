@@ -15,7 +15,7 @@ Rng = np.random.Generator
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Tabletop:
     texture: Pixels
     """Repeats, mirrored, across the table."""
     texel: float = 0.02

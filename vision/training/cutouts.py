@@ -16,11 +16,11 @@ from vision.synth.mould import Detail
 from vision.synth.pig import ToyPig
 from vision.synth.render import render
 from vision.synth.studio import Rng, Studio, log_uniform
-from vision.synth.tables import Table
+from vision.synth.tables import Tabletop
 
 SCALE = 16
 """Pixels a pig length."""
-_GREY = Table(np.full((2, 2, 3), 150, np.uint8))
+_GREY = Tabletop(np.full((2, 2, 3), 150, np.uint8))
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,8 @@ from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Contact
 from vision.synth import layout
+from vision.synth.close_pairs import settled_pair
 from vision.synth.sets import framed, photograph
-from vision.synth.settling import settled_pair
 from vision.synth.studio import Shot, Studio, log_uniform
 from vision.training.scenes import ClosePairs
 

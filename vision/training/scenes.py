@@ -15,11 +15,11 @@ from vision.pictures import Picture
 from vision.reading import Box, Contact, Pose
 from vision.synth import props
 from vision.synth.camera import Camera
+from vision.synth.close_pairs import settled_pair
 from vision.synth.layout import Layout
 from vision.synth.living_room import LivingRoom
 from vision.synth.mould import Detail
 from vision.synth.pig import ToyPig
-from vision.synth.settling import settled_pair
 from vision.synth.studio import Rng, Shot, Studio, any_view, log_uniform
 from vision.training.pool import Pool
 

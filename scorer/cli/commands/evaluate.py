@@ -62,9 +62,9 @@ def evaluate(
     from scorer.photos.progress import progress_bar
     from scorer.photos.scoring import load_reader
     from vision.bundled import bundled
+    from vision.evaluation.degradation import through_webcam
     from vision.evaluation.report import Report, as_it_is, results_of
     from vision.evaluation.sheet import write_sheet
-    from vision.evaluation.webcam import through_webcam
     from vision.pictures.batch import threads_per_picture
 
     dataset = dataset or bundled("samples")

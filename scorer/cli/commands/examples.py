@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.dataset_options import ClassMap, aliases, warn
-from scorer.terminal import printable
+from scorer.terminal import counted, printable
 from vision.errors import SwineherdError
 
 examples = typer.Typer(
@@ -31,7 +31,6 @@ def by_default(context: typer.Context, form: Form = "table") -> None:
 def list_examples(form: Form = "table") -> None:
     """Corrections, confirmations, guided shots and labelled photos, oldest first."""
     from scorer.examples.store import ExampleStore
-    from scorer.photos.summary import counted
 
     store = ExampleStore()
     problems: list[str] = []
@@ -63,7 +62,6 @@ def delete(
 ) -> None:
     """Move examples to the bin. The photos that they were made from stay."""
     from scorer.examples.store import BIN_DAYS, ExampleStore
-    from scorer.photos.summary import counted
 
     if bool(ids) == everything:
         raise typer.BadParameter("give the ids that `swineherd examples` lists, or --all")
@@ -81,7 +79,6 @@ def restore(
 ) -> None:
     """Bring deleted examples back from the bin: those named, or all."""
     from scorer.examples.store import ExampleStore
-    from scorer.photos.summary import counted
 
     store = ExampleStore()
     chosen = _chosen(ids, store.bin.ids(), "is no deleted example")
@@ -104,7 +101,6 @@ def import_examples(
     """Check datasets and keep their photos as examples, with boxes proposed where needed."""
     from scorer.examples.gathering import gathered
     from scorer.examples.transfer import keep
-    from scorer.photos.summary import counted
 
     with gathered(datasets, aliases(class_map)) as found:
         warn(found.warnings)
@@ -125,7 +121,6 @@ def export(
     """Write your examples in YOLO layout."""
     from scorer.examples.gathering import gathered
     from scorer.examples.transfer import export_to
-    from scorer.photos.summary import counted
     from vision.datasets.export import NO_FLIPS
 
     with gathered(datasets or [], aliases(class_map), kept=not datasets) as found:

@@ -85,9 +85,9 @@ def game(
     settings = Settings(area=read_region(area, "--area"), pen=read_region(pen, "--pen"))
     from scorer.rules import InvalidMoveError
     from scorer.scorepad.console import Console
-    from scorer.scorepad.session import sit_down
     from scorer.scorepad.setting_up import Wishes
     from scorer.scorepad.settling import Unsure
+    from scorer.scorepad.sitting import sit_down
     from scorer.storage import GameStore
 
     album = None

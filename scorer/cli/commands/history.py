@@ -93,7 +93,7 @@ def show(
 def resume(number: Id, form: Form = "text") -> None:
     """Go on with a game. A finished one can be undone or corrected."""
     from scorer.scorepad.console import Console
-    from scorer.scorepad.session import sit_down
+    from scorer.scorepad.sitting import sit_down
 
     with _store() as store:
         raise typer.Exit(sit_down(store, store.load(number), Console(as_json=form == "json")))

@@ -58,7 +58,7 @@ def score(
     from scorer.photos.listing import list_photos
     from scorer.photos.output import printer
     from scorer.photos.progress import progress_bar
-    from scorer.photos.summary import Summary
+    from scorer.photos.summary import BatchSummary
     from scorer.records import Status
     from vision.bundled import bundled
 
@@ -75,7 +75,7 @@ def score(
     records = scorer.score_listed(listing.photos)
     if annotate:
         _make_folder(annotate)
-    summary = Summary()
+    summary = BatchSummary()
     files = [photo.file for photo in listing.photos]
     has_videos = any(photo.is_video for photo in listing.photos)
     places = {file: place for place, file in enumerate(files)}

@@ -52,7 +52,7 @@ def stats(
         raise typer.BadParameter("--game and --player choose among saved games, not within files")
     if not files and by in ("folder", "file"):
         raise typer.BadParameter(f"--by {by} needs the output of `swineherd score`, or a tally")
-    from scorer.stats.table import write_stats_csv
+    from scorer.stats.spreadsheet import write_stats_csv
     from scorer.stats.text import stats_lines
 
     notes: list[str] = []

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from scorer.stats.figures import Stats
 from scorer.stats.games import game_stats
 from scorer.stats.report import report_charts
-from scorer.stats.table import write_stats_csv
+from scorer.stats.spreadsheet import write_stats_csv
 from scorer.storage import GameStore
 
 Grouping = Literal["player", "game"] | None

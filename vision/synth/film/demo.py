@@ -19,7 +19,7 @@ from vision.synth.mesh import Finish
 from vision.synth.mould import mould
 from vision.synth.paint import Paint, linear
 from vision.synth.pig import ToyPig
-from vision.synth.tables import Table
+from vision.synth.tables import Tabletop
 
 _SIZE, _FPS = (960, 540), 25
 _DOT, _NO_DOT = Pose.SIDE_DOT, Pose.SIDE_NO_DOT
@@ -64,7 +64,7 @@ def _shows(pigs: Pair, poses: tuple[Pose, Pose]) -> bool:
 def _scenery(rng: np.random.Generator) -> Scenery:
     camera = Camera.over((0, 0, 0), angle=52, distance=26, pixels_per_length=70, size=_SIZE)
     nap = cv2.GaussianBlur(rng.normal(0, 0.12, (512, 512)), (0, 0), 1.2)[..., None]
-    felt = Table((np.array([52, 118, 88]) * (1 + nap)).astype(np.uint8), 1 / 70)
+    felt = Tabletop((np.array([52, 118, 88]) * (1 + nap)).astype(np.uint8), 1 / 70)
     lamp = Lamp(np.array([-0.38, -0.3, 0.875]), np.array([0.62, 0.59, 0.53]), 0.05)
     skin = linear((238, 176, 158))
     paint = Paint(skin, linear((200, 70, 130)), skin * 0.92, 0, Finish(0.25, 20, 0.4))

@@ -19,7 +19,7 @@ from vision.synth.mould import Detail, mould
 from vision.synth.paint import Paint, any_colour, linear
 from vision.synth.pig import ToyPig
 from vision.synth.render import render
-from vision.synth.tables import USUAL_KINDS, Table, texture
+from vision.synth.tables import USUAL_KINDS, Tabletop, texture
 from vision.watching.settings import Region
 
 Rng = np.random.Generator
@@ -49,7 +49,7 @@ class Player:
 @dataclass(frozen=True, eq=False)
 class Scenery:
     camera: Camera
-    table: Table
+    table: Tabletop
     lights: Lights
     pigs: tuple[ToyPig, ...]
     players: tuple[Player, ...]
@@ -71,7 +71,9 @@ class Scenery:
             size=size,
         )
         top = texture(str(rng.choice(USUAL_KINDS)), _UNSEEN + int(rng.integers(60)), 512)
-        table = Table(top, rng.uniform(0.8, 2) / scale, rng.uniform(0, 3), gloss=rng.random() * 0.3)
+        table = Tabletop(
+            top, rng.uniform(0.8, 2) / scale, rng.uniform(0, 3), gloss=rng.random() * 0.3
+        )
         cast, paint = mould(_UNSEEN + 6 * int(rng.integers(3))), Paint.random(rng)
         pigs = [layout.any_pig(rng, cast, paint) for _ in range(4)]
         corners = ((0.06, 0.2), (0.14, 0.12))[: rng.choice([0, 0, 1, 2])]
@@ -98,7 +100,7 @@ class Stage:
         self._zoom = 2 if fine else 1
         self._detail = Detail.PLAIN if fine else Detail.ROUGH
         colour = scenery.table.texture.mean(axis=(0, 1), keepdims=True).clip(60, 200)
-        self._plain = Table(np.tile(colour.astype(np.uint8), (2, 2, 1)))
+        self._plain = Tabletop(np.tile(colour.astype(np.uint8), (2, 2, 1)))
         self.backdrop = (
             render(scenery.table, scenery.lights, self._camera, []).pixels[..., ::-1].copy()
         )

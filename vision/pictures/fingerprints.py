@@ -16,9 +16,9 @@ from vision.pictures.picture import Picture
 from vision.reading import Box
 
 ALIKE = 0.9
-"""The likeness of two shots of one throw, such as a hand-held burst."""
+"""The correlation of two shots of one throw, such as a hand-held burst."""
 SAME = 0.985
-"""The likeness of two files of one shot."""
+"""The correlation of two files of one shot."""
 
 _SIDE = 10
 _HEADER = struct.Struct("<Iff")
@@ -28,7 +28,7 @@ _FLAT = 2.0  # Of 255: contrast that is only noise.
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class Fingerprint:
     """What is kept of a picture in order to know it again: some 600 bytes."""
 
     pigs: int
@@ -38,7 +38,7 @@ class Look:
     """Of two pigs; a lone pig, or a picture without any, is there twice."""
 
     @classmethod
-    def of(cls, picture: Picture, boxes: Sequence[Box]) -> "Look":
+    def of(cls, picture: Picture, boxes: Sequence[Box]) -> "Fingerprint":
         ordered = sorted(boxes) or [Box(0, 0, *picture.size)]
         first, last = ordered[0], ordered[-1]
         origin = first.centre if len(boxes) > 1 else (0, 0)
@@ -47,7 +47,7 @@ class Look:
         return cls(len(boxes), (x, y), patches)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Look":
+    def from_bytes(cls, data: bytes) -> "Fingerprint":
         pigs, x, y = _HEADER.unpack_from(data)
         patches = np.frombuffer(data, np.uint8, offset=_HEADER.size)
         return cls(pigs, (x, y), patches.reshape(2, _SIDE, _SIDE, 3))
@@ -55,13 +55,13 @@ class Look:
     def to_bytes(self) -> bytes:
         return _HEADER.pack(self.pigs, *self.layout) + self.patches.tobytes()
 
-    def swapped(self) -> "Look":
+    def swapped(self) -> "Fingerprint":
         """With the pigs in the other order."""
-        return Look(self.pigs, (-self.layout[0], -self.layout[1]), self.patches[::-1])
+        return Fingerprint(self.pigs, (-self.layout[0], -self.layout[1]), self.patches[::-1])
 
 
-class LookIndex:
-    """Looks, numbered as they were added.
+class FingerprintIndex:
+    """Fingerprints, numbered as they were added.
 
     Of those that lie alike, only the latest `most` are compared, which bounds the time taken.
     """
@@ -71,33 +71,35 @@ class LookIndex:
         self._layouts = np.empty((64, 3), np.float32)
         self._patches: list[Pixels] = []
 
-    def add(self, look: Look) -> None:
+    def add(self, fingerprint: Fingerprint) -> None:
         count = len(self._patches)
         if count == len(self._layouts):
             self._layouts = np.concatenate([self._layouts, self._layouts])
-        self._layouts[count] = (*look.layout, look.pigs)
-        self._patches.append(look.patches)
+        self._layouts[count] = (*fingerprint.layout, fingerprint.pigs)
+        self._patches.append(fingerprint.patches)
 
-    def matches(self, look: Look) -> dict[int, float]:
-        """The number and likeness, up to 1, of each look that is at least ALIKE."""
-        found = self._matches(look)
-        return self._matches(look.swapped()) | found if look.pigs > 1 else found
+    def matches(self, fingerprint: Fingerprint) -> dict[int, float]:
+        """The number and correlation, up to 1, of each fingerprint that is at least ALIKE."""
+        found = self._matches(fingerprint)
+        return self._matches(fingerprint.swapped()) | found if fingerprint.pigs > 1 else found
 
-    def _matches(self, look: Look) -> dict[int, float]:
+    def _matches(self, fingerprint: Fingerprint) -> dict[int, float]:
         layouts = self._layouts[: len(self._patches)]
-        moved = np.hypot(*(layouts[:, :2] - look.layout).T)
+        moved = np.hypot(*(layouts[:, :2] - fingerprint.layout).T)
         # Pigs' lengths are only known to a few parts in a hundred, which adds up over a table.
-        allowed = _MOVED[min(look.pigs, 2)] + 0.06 * np.hypot(*look.layout)
-        near = np.flatnonzero((layouts[:, 2] == look.pigs) & (moved < allowed))[-self._most :]
+        allowed = _MOVED[min(fingerprint.pigs, 2)] + 0.06 * np.hypot(*fingerprint.layout)
+        near = np.flatnonzero((layouts[:, 2] == fingerprint.pigs) & (moved < allowed))[
+            -self._most :
+        ]
         if not near.size:
             return {}
         others = np.stack([self._patches[number] for number in near])
-        likeness = patch_likeness(others, look.patches).min(axis=1)
-        least = ALIKE if look.pigs else SAME
-        return {int(n): float(v) for n, v in zip(near, likeness, strict=True) if v >= least}
+        correlation = patch_correlation(others, fingerprint.patches).min(axis=1)
+        least = ALIKE if fingerprint.pigs else SAME
+        return {int(n): float(v) for n, v in zip(near, correlation, strict=True) if v >= least}
 
 
-def patch_likeness(these: Pixels, those: Pixels) -> Floats:
+def patch_correlation(these: Pixels, those: Pixels) -> Floats:
     """The correlation of RGB patches, or 0 where their colours differ. Leading axes broadcast."""
     within = (-3, -2, -1)
     this, that = these.astype(np.float32), those.astype(np.float32)
