@@ -15,6 +15,7 @@ from scorer.live.camera_run import Watching
 from scorer.live.dropped_video import DroppedVideo
 from scorer.live.folder_lock import FolderLock
 from scorer.live.game_examples import GameExamples
+from scorer.live.mishaps import Mishaps
 from scorer.live.play_file import migrate_play_file
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Publisher
@@ -67,6 +68,7 @@ class LiveGame:
         self.model = model
         self.publisher = Publisher()
         self.examples = ExampleStore(folder / "examples") if folder else None
+        self.mishaps = Mishaps(folder)
         with ExitStack() as opened:
             self._folder_lock = FolderLock(folder) if folder else None
             if self._folder_lock:
@@ -79,8 +81,9 @@ class LiveGame:
             examples = GameExamples(self.examples, store) if self.examples else None
             self.table = Table(store, preferences, self.publisher, examples)
             report = partial(self.table.see, lag=NOTICING_TIME)
+            new_watcher = self.mishaps.recording(model.new_watcher)
             self.camera = LiveCamera(
-                model.new_watcher, preferences, self.publisher, report, source, self._game
+                new_watcher, preferences, self.publisher, report, source, self._game
             )
             opened.callback(self.camera.close)
             uploads = folder and folder / "uploads"
@@ -141,7 +144,7 @@ class LiveGame:
 
     def use(self, model: LoadedModel) -> None:
         self.model = model
-        self.camera.use(model.new_watcher)
+        self.camera.use(self.mishaps.recording(model.new_watcher))
 
     def greet(self) -> None:
         """Someone has come to look."""

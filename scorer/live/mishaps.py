@@ -3,6 +3,7 @@
 Each is three files of one name, which `scripts/measure_watch.py` takes as a test.
 """
 
+from collections.abc import Callable
 from dataclasses import astuple
 from datetime import datetime
 from pathlib import Path
@@ -10,13 +11,16 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from scorer.rules import Throw
+from scorer.live.camera_run import Watching
+from scorer.rules import IllegalMoveError, Throw
+from scorer.storage import StorageError
 from vision.atomic import write_atomically
 from vision.errors import SwineherdError
-from vision.watching.recorder import RecordedClip
+from vision.watching.recorder import ClipRecorder, RecordedClip
 from vision.watching.settings import Settings
 from vision.watching.trace import as_json
 from vision.watching.truth import Episode, Truth
+from vision.watching.watcher import Watcher
 
 FOLDER = "went-wrong"
 MOST_BYTES = 300_000_000
@@ -31,6 +35,44 @@ class Mishap(BaseModel):
     throw: Throw | None = None
     """What it really was, if it was missed or misread."""
     note: str = Field("", max_length=500)
+
+
+class Mishaps:
+    """Keeps them under the data folder. Without one, nothing is recorded. Thread-safe."""
+
+    def __init__(self, home: Path | None) -> None:
+        self._folder = home and home / FOLDER
+        self._recorder = ClipRecorder()
+        self._held: RecordedClip | None = None
+
+    def recording(self, new_watcher: Callable[[], Watching]) -> Callable[[], Watching]:
+        """Makes the same watchers, with their frames recorded."""
+
+        def recorded() -> Watching:
+            watcher = new_watcher()
+            if self._folder and isinstance(watcher, Watcher):
+                watcher.recorder = self._recorder
+            return watcher
+
+        return recorded
+
+    def hold(self) -> RecordedClip:
+        """Sets the last seconds aside while the players explain. Raises `IllegalMoveError`."""
+        clip = self._held = self._recorder.clip()
+        if clip is None:
+            raise IllegalMoveError("no video has been recorded, so there is nothing to save")
+        return clip
+
+    def save(self, mishap: Mishap, settings: Settings) -> Path:
+        """The clip that is held, or else the latest. Raises `SwineherdError`."""
+        clip = self._held or self.hold()
+        assert self._folder
+        try:
+            video = save_mishap(self._folder, clip, mishap, settings)
+        except OSError as error:
+            raise StorageError(f"the clip could not be saved: {error.strerror}") from error
+        self._held = None
+        return video
 
 
 def save_mishap(folder: Path, clip: RecordedClip, mishap: Mishap, settings: Settings) -> Path:
@@ -65,7 +107,7 @@ def _episodes(clip: RecordedClip, mishap: Mishap) -> list[Episode]:
     throws = [episode for episode in episodes if episode.poses]
     if mishap.what == "missed" or (mishap.what == "misread" and not throws):
         if episodes[-1].act != "unread":
-            start = episodes[-1].start_s + 2 * _LEAD_IN if episodes[1:] else 0
+            start = min(episodes[-1].start_s + 2 * _LEAD_IN, clip.seconds) if episodes[1:] else 0
             episodes.append(Episode(act="throw", start_s=start, end_s=0))
         throws.append(episodes[-1])
     if throws and mishap.what != "other":

@@ -12,7 +12,7 @@ from scorer.live.training_service import TrainingService
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors
 from scorer.web.lan import Invitation
-from scorer.web.routes import camera, history, stats, table, teaching, video_upload
+from scorer.web.routes import camera, history, mishaps, stats, table, teaching, video_upload
 
 API_VERSION = 1
 
@@ -29,6 +29,7 @@ def create_app(
         camera.routes(live.camera),
         history.routes(live.table),
         stats.routes(live.table.store),
+        mishaps.routes(live),
         video_upload.routes(live.video),
         teaching.routes(training),
         _invitation_routes(invitation),

@@ -3,6 +3,7 @@
 import { send, unanswered } from "../api.js";
 import { caller } from "../caller.js";
 import { $, h } from "../dom.js";
+import { reportMishap } from "../game/mishap.js";
 import { createPlayerList } from "../game/player-list.js";
 import { chooseVideo } from "../game/recording.js";
 import { icon } from "../icons.js";
@@ -62,6 +63,9 @@ export function settings() {
       document.fullscreenEnabled &&
         h("button", { onclick: toggleFullScreen }, icon("expand"), "Full screen"),
     ),
+    state.camera.has_picture &&
+      !state.server.demo &&
+      h("button", { onclick: reportMishap }, icon("camera"), "That went wrong"),
     caller.available &&
       toggle(
         "Spoken caller",
