@@ -1,10 +1,11 @@
 """Turns the bytes of a text file into text."""
 
+# In order of trial. Latin-1 takes the five bytes that Windows-1252 leaves undefined.
+_ENCODINGS = "utf-8", "windows-1252", "latin-1"
+
 
 def decode(content: bytes) -> str:
-    """UTF-8, Windows-1252, or UTF-16 with a byte order mark."""
-    from charset_normalizer import from_bytes  # Slow to import, and most commands read no text.
+    """As its byte order mark says, or else as UTF-8 or Windows-1252."""
+    from bs4 import UnicodeDammit  # Slow to import, and most commands read no text.
 
-    # With so few candidates, the best is taken however odd its characters look.
-    found = from_bytes(content, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=10).best()
-    return str(content, found.encoding if found else "utf_8", "replace").removeprefix("\ufeff")
+    return UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""

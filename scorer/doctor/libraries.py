@@ -3,7 +3,6 @@
 LIBRARIES = {
     "av": "av",
     "beautifulsoup4": "bs4",
-    "charset-normalizer": "charset_normalizer",
     "cryptography": "cryptography.x509",
     "cv2-enumerate-cameras": "cv2_enumerate_cameras",
     "fastapi": "fastapi",
