@@ -6,7 +6,7 @@ Z_95 = 1.959964
 """95% of a normal distribution lies within this many standard deviations of its mean."""
 
 
-def wilson(count: int, total: int) -> tuple[float, float]:
+def wilson(count: float, total: int) -> tuple[float, float]:
     """Wilson's 95% interval of a share, which stays sound for small counts and near 0 or 1."""
     if not total:
         return 0.0, 1.0

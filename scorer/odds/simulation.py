@@ -1,6 +1,5 @@
 """Plays the coach against players who bank at a fixed number, by the real rules."""
 
-import math
 import random
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from scorer.odds.dice import PIGS
 from scorer.odds.plan import Position, plan
 from scorer.rules import OINKER, Banked, Rules, Setup, State, Throw, Thrown
 from scorer.rules.play import play
+from vision.intervals import wilson
 from vision.reading import Pose
 
 _COACH = 0
@@ -26,7 +26,8 @@ class Match(NamedTuple):
     @property
     def margin(self) -> float:
         """Half the width of the 95% interval."""
-        return 1.96 * math.sqrt(self.share * (1 - self.share) / self.games)
+        low, high = wilson(self.wins, self.games)
+        return (high - low) / 2
 
 
 def simulate(players: int, bank_at: int, games: int, rules: Rules, seed: int = 0) -> Match:

@@ -38,8 +38,13 @@ class MeanScore:
             return None
         low, high = max(0.0, round(mean - Z_95 * error, 4)), round(mean + Z_95 * error, 4)
         enough = max(throws, pigs / 2) >= _FEWEST_FOR_AN_INTERVAL
-        interval = (low, high) if enough else (None, None)
-        return cls(round(mean, 4), *interval, round(theirs, 4), paired)
+        return cls(
+            round(mean, 4),
+            low if enough else None,
+            high if enough else None,
+            round(theirs, 4),
+            paired,
+        )
 
 
 def _of_throws(points: Mapping[int, int]) -> tuple[float, float]:

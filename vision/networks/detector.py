@@ -15,6 +15,7 @@ import numpy as np
 from vision.arrays import Pixels
 from vision.networks.crops import BEYOND, Image
 from vision.networks.session import Session
+from vision.nms import nms
 from vision.reading import Box
 
 # The pyramid's levels, by their longer side in pixels.
@@ -98,8 +99,7 @@ class Detector:
 def suppress(detections: Sequence[Detection]) -> list[Detection]:
     """Non-maximum suppression: best first, without boxes that repeat a better one."""
     real = [detection for detection in detections if detection.box.area]
-    rectangles = [(box.left, box.top, box.width, box.height) for _, box in real]
-    return [real[k] for k in cv2.dnn.NMSBoxes(rectangles, [d.score for d in real], 0, _NMS_IOU)]
+    return [real[k] for k in nms([d.box for d in real], [d.score for d in real], _NMS_IOU)]
 
 
 def _tile_spans(length: int) -> list[tuple[int, int]]:

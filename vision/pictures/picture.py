@@ -175,7 +175,7 @@ class Picture:
 
 def _stream(file: Path | bytes | Pixels) -> IO[bytes]:
     if not isinstance(file, Path):
-        return io.BytesIO(file)
+        return io.BytesIO(bytes(file))
     if file.is_dir():
         next(file.iterdir(), None)  # If the folder is locked, that is the better message.
         raise PictureError("this is a folder, not a picture")

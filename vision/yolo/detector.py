@@ -14,6 +14,7 @@ from vision.datasets.class_names import ClassNames, Other
 from vision.networks.crops import BEYOND, Image
 from vision.networks.heads import POSES
 from vision.networks.session import inference_session
+from vision.nms import nms
 from vision.pictures import Picture
 from vision.reading import Box, Pose
 from vision.yolo.files import StockFile, StockModelError
@@ -64,7 +65,7 @@ class StockDetector:
         best = scores.max(axis=1)
         left = np.ones(len(boxes), bool)
         found = []
-        for kept in _nms(boxes, best, _PREDICT_SCORE):
+        for kept in nms(boxes.tolist(), best.tolist(), _NMS_IOU, _PREDICT_SCORE)[:_MOST_BOXES]:
             box = Box(*boxes[kept].tolist())
             same = left & [box.iou(Box(*other)) > _NMS_IOU for other in boxes.tolist()]
             same[kept] = True
@@ -78,10 +79,11 @@ class StockDetector:
     def ranked(self, picture: Image) -> list[tuple[Box, Pose, float]]:
         """All that `yolo val` would measure: faint boxes too, and several poses to a box."""
         boxes, scores = self._predict(picture, _VAL_SCORE)
+        iou = 1.0 if self._end_to_end else _NMS_IOU
         found = [
             (Box(*boxes[kept].tolist()), pose, float(column[kept]))
             for pose, column in zip(POSES, scores.T, strict=False)
-            for kept in _nms(boxes, column, _VAL_SCORE, 1.0 if self._end_to_end else _NMS_IOU)
+            for kept in nms(boxes.tolist(), column.tolist(), iou, _VAL_SCORE)[:_MOST_BOXES]
         ]
         return sorted(found, key=lambda one: -one[2])[:_MOST_BOXES]
 
@@ -164,8 +166,3 @@ class StockDetector:
 
     def _refusal(self, cause: str) -> StockModelError:
         return StockModelError(f"{self._path} {cause}")
-
-
-def _nms(boxes: Floats, scores: Floats, least: float, iou: float = _NMS_IOU) -> list[int]:
-    rectangles = np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]]).tolist()
-    return list(cv2.dnn.NMSBoxes(rectangles, scores.tolist(), least, iou))[:_MOST_BOXES]
