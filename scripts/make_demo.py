@@ -3,12 +3,12 @@
 import json
 from dataclasses import astuple
 
+from scorer.demo import DESCRIPTION, FORMAT, VIDEO
 from vision.bundled import bundled
 from vision.synth.film.demo import demo_film
 from vision.synth.film.encoding import write_video
 from vision.synth.film.moments import Case
 from vision.synth.film.stage import PEN
-from vision.watching.demo import DESCRIPTION, FORMAT, VIDEO
 
 
 def main() -> None:

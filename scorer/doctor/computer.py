@@ -94,8 +94,8 @@ def check_model(choice: str | None) -> Iterator[Checkup]:
 def check_video() -> Iterator[Checkup]:
     import av
 
+    from scorer.demo import Demo
     from vision.cameras.video_file import VideoFile
-    from vision.watching.demo import Demo
 
     with VideoFile(Demo.load().video) as video:
         began = time.perf_counter()

@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from scorer.demo import Demo
 from tests.cameras import servers
 from vision.cameras.opening import open_source
 from vision.reader import PigReader
 from vision.watching import events
-from vision.watching.demo import Demo
 from vision.watching.following import follow
 from vision.watching.watcher import Watcher
 

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from scorer.demo import Demo
 from scorer.live import commands
 from scorer.live.game import LiveGame, LoadedModel
 from scorer.rules import Setup
@@ -13,7 +14,6 @@ from tests.cameras.servers import MULTIPART, mjpeg, serving
 from tests.cameras.waiting import until
 from tests.live.stand_ins import SNOUTER
 from vision.cameras.video_file import VideoFile
-from vision.watching.demo import Demo
 from vision.watching.events import Phase
 
 BEFORE, AFTER = 4.0, 8.7

@@ -3,10 +3,10 @@ import json
 import cv2
 import pytest
 
+from scorer.demo import Demo
 from tests.painted import swineherd
 from vision.bundled import bundled
 from vision.cameras.video_file import VideoFile
-from vision.watching.demo import Demo
 
 
 @pytest.fixture(scope="module")

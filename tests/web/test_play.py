@@ -11,12 +11,12 @@ from typer.testing import CliRunner
 from websockets.sync.client import connect
 
 from scorer.cli.app import app
+from scorer.demo import Demo
 from scorer.rules import Throw
 from scorer.storage import GameStore
 from tests.web.rig import PATIENCE_MS, chromium, expect
 from vision.cameras.source import CameraError
 from vision.cameras.video_file import VideoFile
-from vision.watching.demo import Demo
 
 CHROMIUMS_RATE = 30
 

@@ -6,6 +6,7 @@ import time
 import httpx
 import pytest
 
+from scorer.demo import Demo
 from scorer.live import commands
 from scorer.live.game import LiveGame
 from tests.live import stand_ins
@@ -13,7 +14,6 @@ from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER
 from tests.rules.moves import standing
 from tests.scorepad.films import ScriptedWatcher, write_video
 from tests.web.rig import PATIENCE_MS, expect, totals, turn_points
-from vision.watching.demo import Demo
 from vision.watching.events import Direction
 from vision.watching.settings import Settings
 

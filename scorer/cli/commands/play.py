@@ -62,6 +62,7 @@ def play(
         raise typer.BadParameter("--demo plays its own video, so it takes no --source")
     if players is None and not demo and (hog_call or final_round or target):
         raise typer.BadParameter("house rules need --players; or choose them on the page")
+    from scorer.demo import Demo
     from scorer.home import home
     from scorer.live.commands import Mark
     from scorer.live.demo import DemoGame
@@ -70,7 +71,6 @@ def play(
     from scorer.models import chosen_model
     from scorer.web.hosting import hosting
     from scorer.web.serve import open_in_browser, until_interrupted
-    from vision.watching.demo import Demo
     from vision.watching.settings import Mirror
 
     script = Demo.load() if demo else None
