@@ -13,5 +13,6 @@ def test_text_comes_back_as_it_was_saved_however_short(text, encoding):
     assert [*read_lines(io.BytesIO(f"{text}\r\n{text}".encode(encoding)), 99)] == [text, text]
 
 
-def test_no_bytes_are_refused():
+def test_no_bytes_are_refused_or_warned_of(caplog):
     assert (decode(b""), decode(b"a\x81\xe9")) == ("", "a\x81é")
+    assert not caplog.records
