@@ -182,14 +182,16 @@ def _wins(attribution: Attribution, state: State) -> bool:
 
 def _meaning(state: State, player: int) -> str:
     """What naming this player as the thrower would record."""
-    after, said = state, []
+    after, said, skipped = state, [], []
     for move in pass_pigs(state, player):
         name = after.name(after.turn.player)
         if isinstance(move, Banked):
             said.append(f"{name} banked {after.turn_points}")
         elif isinstance(move, Skipped):
-            said.append(f"{name} is skipped")
+            skipped.append(name)
         after = play(after, move)
+    if skipped:
+        said.append(f"{len(skipped)} are skipped" if skipped[1:] else f"{skipped[0]} is skipped")
     if after.over:
         said.append("the game ends")
     return ", ".join(said) or ("The turn goes on" if state.throws else "A new turn")

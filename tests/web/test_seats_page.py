@@ -13,7 +13,8 @@ from tests.live import stand_ins
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER
 from tests.rules.moves import standing
 from tests.scorepad.films import ScriptedWatcher, write_video
-from tests.web.rig import PATIENCE_MS, expect, totals, turn_points
+from tests.web.axe import serious_faults
+from tests.web.rig import PATIENCE_MS, PHONE, expect, totals, turn_points
 from vision.watching.events import Direction
 from vision.watching.settings import Settings
 
@@ -125,6 +126,22 @@ def test_names_a_bank_taken_back_and_a_question(server, open_page):
 
     page.get_by_role("switch", name="Hands-free").click()
     expect(pink).to_have_count(0)
+
+
+def test_every_answer_to_who_threw_fits_a_phone_with_six_players(server, open_page):
+    names = "Ann", "Bo", "Great-Aunt Wilhelmina", "Al", "Maximilian", "Zoe"
+    server.start().live.do(commands.NewGame(players=names))
+    for throw in PIG_OUT, TROTTER:
+        server.hands.throw(throw, direction=NEAR)
+    page = open_page(server.address, PHONE)
+    answers = page.get_by_role("region", name="Who threw that?").get_by_role("button")
+    expect(answers).to_have_count(len(names) + 1)
+    expect(answers.nth(5)).to_have_text("Ann5 are skipped")
+    for size in (360, 740), (844, 390):
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        for answer in answers.all():
+            expect(answer).to_be_in_viewport(ratio=0.95)
+    assert not serious_faults(page)
 
 
 def test_a_video_waits_at_a_question_mutes_the_camera_and_can_be_stopped(server, film, home):

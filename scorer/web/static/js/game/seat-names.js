@@ -93,6 +93,9 @@ export function createSeatNames() {
         tags.delete(player);
       }
       const waiting = places.filter(({ angle }) => angle === null).map(({ player }) => player);
+      element.style.setProperty("--waiting", waiting.length);
+      const atFoot = ({ angle }) => angle !== null && Math.abs(angle - 180) < 70;
+      element.classList.toggle("foot-taken", places.some(atFoot));
       for (const { player, angle } of places) {
         if (!tags.has(player)) tags.set(player, createTag(player));
         const tag = tags.get(player);
@@ -101,7 +104,7 @@ export function createSeatNames() {
         tag.button.setAttribute("aria-label", `${name}’s seat`);
         tag.button.classList.toggle("throwing", player === game.current);
         tag.stored = angle;
-        tag.place = (waiting.indexOf(player) + 1) / (waiting.length + 1);
+        tag.place = (waiting.indexOf(player) + 0.5) / waiting.length;
         tag.settle();
       }
     },

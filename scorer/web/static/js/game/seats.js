@@ -79,6 +79,7 @@ function ask({ id, why, throw: label, likeliest, choices }, game) {
       {
         class: player === likeliest && "likeliest-thrower",
         style: colourOf(player),
+        title: means,
         onclick: () => answer(player),
       },
       h("bdi", {}, game.players[player].name),
