@@ -94,6 +94,7 @@ def test_a_whole_game_on_a_laptop_and_a_phone(server, open_page):
 def test_mending_asking_and_coaching(server, open_page):
     hands, live = server.start().hands, server.live
     live.do(commands.NewGame(players=("A", "B"), rules={"target": 30}))
+    live.do(commands.SetOptions(hands_free=False))
     page = open_page(server.address, script=STOPWATCH)
     expect(page.get_by_text("No camera: enter throws by hand")).to_be_visible()
     expect(page.get_by_role("complementary", name="Coach")).to_be_hidden()

@@ -36,6 +36,7 @@ def at_every_size(page):
 def play_a_round(server, names):
     live, hands = server.start().live, server.hands
     live.do(commands.NewGame(players=names, rules=Rules(target=200, hog_call=True)))
+    live.do(commands.SetOptions(coach=True, hands_free=False))
     for throw in SIXTY, SIXTY:
         hands.throw(throw)
     live.do(commands.Bank())
@@ -59,7 +60,7 @@ def test_all_that_matters_is_in_view_and_the_buttons_hold_still(server, open_pag
             assert places.setdefault(size, place) == pytest.approx(place, abs=1), size
             yield size
 
-    for size in check(".tag, .turn h1 span, .last, .pad .keys button"):
+    for size in check(".tag, .turn h1 span, .last, .coach, .pad .keys button"):
         cards = [card.bounding_box() for card in page.locator(".player").all()]
         rows = [sum(card["y"] == y for card in cards) for y in {card["y"] for card in cards}]
         assert len(set(rows)) == 1, size
@@ -75,6 +76,7 @@ def test_all_that_matters_is_in_view_and_the_buttons_hold_still(server, open_pag
     live.do(commands.Answer(question=live.table.question.id, throw=SIXTY))
     live.do(commands.Bank())
     expect(page.locator(".chances polyline")).to_have_count(players)
+    expect(page.locator(".turn .points b")).to_have_text("120")
     for size in check(".winner .answers > *, .headline span"):
         assert page.locator(".winner .plot").bounding_box()["height"] > 90, size
 
@@ -90,7 +92,6 @@ def test_axe_finds_no_serious_fault_on_any_screen(server, open_page):
     hands.throw(SIXTY)
     live.do(commands.Bank())
     hands.throw(SNOUTER)
-    live.do(commands.SetOptions(coach=True))
     page = open_page(server.address, script=STOPWATCH)
     faults = {}
 

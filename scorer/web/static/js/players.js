@@ -14,11 +14,18 @@ const COLOURS = [
 /** A style that sets `--player`, the colour that marks one player everywhere. */
 export const colourOf = (player) => ({ "--player": COLOURS[player % COLOURS.length] });
 
+/** A style that sets `--letters`, by which long names are set smaller. */
+export const lettersOf = (text) => ({ "--letters": [...text].length });
+
 /** A name and the words that follow it, on one line. A long name is cut short, never the words. */
 export const named = (tag, name, words, ...classes) =>
   h(
     tag,
-    { class: ["named", ...classes], "aria-label": tag === "h1" && name + words },
+    {
+      class: ["named", ...classes],
+      style: lettersOf(name + words),
+      "aria-label": tag === "h1" && name + words,
+    },
     h("bdi", { title: name }, name),
     h("span", {}, words),
   );

@@ -103,7 +103,7 @@ export function cameraPanel() {
       isFilming()
         ? h("button", { onclick: nextLens }, icon("camera"), "Switch lens")
         : h("button", { onclick: () => startFilming() }, icon("phone"), "Use this device's camera"),
-      h("button", { class: "quiet", onclick: () => manageStreams(list) }, "Network camera…"),
+      h("button", { onclick: () => manageStreams(list) }, "Network camera…"),
     ];
   }
 

@@ -43,7 +43,11 @@ export function createCoach() {
         figure(advice.pig_out_probability, "Pig Out"),
         figure(advice.win_probability, "to win"),
       ),
-      h("small", {}, advice.basis),
+      h(
+        "small",
+        { class: "basis", title: advice.basis },
+        `${advice.exact ? "Worked out" : "Estimated"} from Kern’s count of 6,000 throws`,
+      ),
     );
   }
   return { element, update };

@@ -36,7 +36,7 @@ export function hogCall() {
   const calls = new Map(
     catalogue.throws.filter((one) => !isBust(one)).map((one) => [one.label, one]),
   );
-  const when = h("div", { class: "row" });
+  const when = h("div", { class: "row when" });
   const who = h("div", { class: "row callers" });
   const grid = h("fieldset", { "aria-label": "The call" });
   fill(grid, throwGrid([...calls.values()], call, { sides: false }));

@@ -33,26 +33,22 @@ export async function mend(game, number) {
     "What was it really?",
     h(
       "div",
-      { class: "row seen" },
+      { class: "seen" },
       crops(move),
+      h("p", {}, move.text),
       h(
         "div",
-        { class: "stack grow" },
-        h("p", {}, move.text),
-        h(
-          "div",
-          { class: "row" },
-          (!move.counts || ranked > 0) &&
-            h(
-              "button",
-              { onclick: () => correct(move.throw) },
-              move.counts ? "That is right" : "Put it back",
-            ),
-          move.counts &&
-            game.players.length > 1 &&
-            h("button", { onclick: () => edit("hand_over") }, "This was the next player's throw"),
-          move.counts && strike,
-        ),
+        { class: "row" },
+        (!move.counts || ranked > 0) &&
+          h(
+            "button",
+            { onclick: () => correct(move.throw) },
+            move.counts ? "That is right" : "Put it back",
+          ),
+        move.counts && strike,
+        move.counts &&
+          game.players.length > 1 &&
+          h("button", { onclick: () => edit("hand_over") }, "This was the next player's throw"),
       ),
     ),
     ranked > 0 &&

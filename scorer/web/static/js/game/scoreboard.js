@@ -3,7 +3,7 @@
 import { crops } from "../crops.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { colourOf, named } from "../players.js";
+import { colourOf, lettersOf, named } from "../players.js";
 import { isBust, pointsText } from "../throws.js";
 import { mend } from "./mend.js";
 
@@ -28,7 +28,7 @@ export function playerCards(game) {
           "--pending": share(total + pending),
         },
       },
-      h("bdi", { class: "name", title: name }, name),
+      h("bdi", { class: "name", title: name, style: lettersOf(name) }, name),
       h(
         "span",
         { class: "score" },
@@ -40,8 +40,21 @@ export function playerCards(game) {
   });
 }
 
+/** Takes the turn's place once the game is over, so that nothing moves. */
+function bestTurn({ turns, players }) {
+  const banked = turns.filter(({ ending }) => ending === "banked");
+  if (!banked.length) return null;
+  const { player, points } = banked.reduce((best, one) => (one.points > best.points ? one : best));
+  return h(
+    "div",
+    { class: "turn", style: colourOf(player) },
+    h("div", { class: "grow" }, h("h2", {}, "Best turn"), named("p", players[player].name, "")),
+    h("p", { class: "points" }, h("b", {}, points), h("span", {}, "points")),
+  );
+}
+
 export function turnCard(game) {
-  if (game.over) return null;
+  if (game.over) return bestTurn(game);
   const { name, total } = game.players[game.current];
   const needed = game.rules.target - total - game.turn_points;
   let outlook = `${needed} more to reach ${game.rules.target}`;

@@ -12,14 +12,16 @@ const HALTS = {
 export function createTicker() {
   const element = h("p", { class: "ticker" });
 
-  function update({ halt, photos, waiting, callouts }) {
+  function update({ halt, photos, waiting, callouts, seats }) {
     const pending = [
       (photos.length > 0 || unanswered.includes("photo")) && "Reading the photo…",
       waiting.length > 0 && `Up next: ${waiting.map(({ text }) => text).join(", ")}`,
       HALTS[halt],
     ].filter(Boolean);
     // Drawn from an attribute, since screen readers have been told already.
-    const said = callouts.filter(({ mood }) => !["ask", "trouble"].includes(mood)).at(-1);
+    const said = callouts
+      .filter(({ mood, text }) => !["ask", "trouble"].includes(mood) && text !== seats?.notice)
+      .at(-1);
     element.dataset.said = said?.text ?? "";
     redraw(element, pending, () => pending.length > 0 && h("span", {}, pending.join(" · ")));
   }

@@ -55,7 +55,12 @@ export function gamePage() {
     { class: "game" },
     players,
     h("div", { class: "now" }, turn, last, coach.element),
-    h("div", { class: "arena" }, stage.element, flash, again, seats.banner, question, seats.question, winner),
+    h(
+      "div",
+      { class: "arena" },
+      [stage.element, flash, again, seats.banner],
+      [question, seats.question, winner],
+    ),
     ticker.element,
     turns,
     controls.element,
@@ -100,6 +105,7 @@ export function gamePage() {
   }
 
   function showPlayerUp() {
+    turns.scrollLeft = 0;
     const card = $(".up", players);
     if (!card) return;
     players.scrollLeft = card.offsetLeft - (players.clientWidth - card.clientWidth) / 2;

@@ -6,6 +6,6 @@ export function cameraPage() {
   const camera = cameraPanel();
   return {
     ...camera,
-    element: h("div", { class: "page slim stack" }, heading("Camera"), camera.element),
+    element: h("div", { class: "page camera-page stack" }, heading("Camera"), camera.element),
   };
 }

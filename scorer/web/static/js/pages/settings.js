@@ -36,6 +36,18 @@ export function settings() {
     name,
     toggle(label, hint, false, (on) => send({ type: "options", [name]: on })),
   ]);
+  const preferences = h(
+    "div",
+    { class: "stack" },
+    caller.available &&
+      toggle(
+        "Spoken caller",
+        "Calls each throw and correction, on this device.",
+        caller.on,
+        caller.toggle,
+      ),
+    switches.map(([, row]) => row),
+  );
   const players = createPlayerList();
   const link = (href, picture, label) =>
     h("a", { class: "button", href, onclick: closeDialog }, icon(picture), label);
@@ -66,15 +78,7 @@ export function settings() {
     state.camera.has_picture &&
       !state.server.demo &&
       h("button", { onclick: reportMishap }, icon("camera"), "That went wrong"),
-    caller.available &&
-      toggle(
-        "Spoken caller",
-        "Calls each throw and correction, on this device.",
-        caller.on,
-        caller.toggle,
-      ),
-    switches.map(([, row]) => row),
-    players.element,
+    h("div", { class: "menu-columns" }, preferences, players.element),
     h(
       "p",
       { class: "row keys-help" },
