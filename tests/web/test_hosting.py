@@ -1,3 +1,5 @@
+import asyncio
+import socket
 import ssl
 from contextlib import closing
 from types import SimpleNamespace
@@ -7,7 +9,7 @@ import pytest
 
 from scorer.live.game import LiveGame
 from scorer.live.training_service import TrainingService
-from scorer.web import hosting, lan
+from scorer.web import hosting, lan, routing_table
 from scorer.web.serve import LOOPBACK, ServeError, listen
 from tests.live import stand_ins
 
@@ -56,16 +58,60 @@ def test_a_port_in_use_is_named(live):
         hosting.hosting(live, TrainingService(live), taken.getsockname()[1]).__enter__()
 
 
-def test_the_home_network_is_preferred_to_virtual_ones(monkeypatch):
-    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "10.0.0.5", "eth0": "10.9.0.1"}
+WINDOWS_ROUTES = """
+Aktive Routen:
+     Netzwerkziel    Netzwerkmaske          Gateway    Schnittstelle Metrik
+          0.0.0.0          0.0.0.0         10.0.0.1         10.0.0.5     35
+     192.168.56.0    255.255.255.0   Auf Verbindung      192.168.56.1    281
+"""
+MACOS_ROUTES = """
+Destination        Gateway            Flags               Netif Expire
+default            link#22            UCSg                utun4
+default            10.0.0.1           UGScIg                en0
+192.168.2          link#20            UC                    en7      !
+"""
+LINUX_ROUTES = """Iface\tDestination\tGateway \tFlags\tRefCnt\tUse\tMetric\tMask\t\tMTU
+tun0\t00000000\t0100080A\t0003\t0\t0\t50\t00000000\t0
+wlan0\t00000000\t0100000A\t0003\t0\t0\t600\t00000000\t0
+eth1\t0002A8C0\t00000000\t0001\t0\t0\t0\t00FFFFFF\t0
+"""
+
+
+@pytest.mark.parametrize(
+    ("system", "routes", "names"),
+    [
+        ("win32", WINDOWS_ROUTES, ("Ethernet 2", "NordLynx", "WLAN")),
+        ("darwin", MACOS_ROUTES, ("en7", "utun4", "en0")),
+        ("linux", LINUX_ROUTES, ("eth1", "tun0", "wlan0")),
+    ],
+    ids=["windows", "macos", "linux"],
+)
+def test_the_default_route_beats_other_cards_and_a_vpn(monkeypatch, system, routes, names):
+    cards = dict(zip(names, ("192.168.2.1", "10.8.0.2", "10.0.0.5"), strict=True))
+    cards |= {"lo": "127.0.0.1", "unplugged": "192.168.1.9"}
     entries = {
-        name: [SimpleNamespace(family=lan.socket.AF_INET, address=address)]
+        name: [SimpleNamespace(family=socket.AF_INET, address=address)]
         for name, address in cards.items()
     }
+    states = {name: SimpleNamespace(isup=name != "unplugged") for name in cards}
     monkeypatch.setattr(lan.psutil, "net_if_addrs", lambda: entries)
-    monkeypatch.setattr(
-        lan.psutil,
-        "net_if_stats",
-        lambda: {name: SimpleNamespace(isup=name != "eth0") for name in cards},
-    )
-    assert lan.addresses() == ["10.0.0.5", "172.17.0.1"]
+    monkeypatch.setattr(lan.psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(routing_table, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(routing_table, "_table", lambda: routes)
+    assert lan.addresses() == ["10.0.0.5", "192.168.2.1", "10.8.0.2"]
+
+
+def test_the_server_outlives_a_reset_during_accept(live, monkeypatch):
+    """Windows' default loop would close its listening socket, so it must not be the one used."""
+    accept, resets = socket.socket.accept, [ConnectionResetError()]
+
+    def accept_or_reset(listener):
+        if resets:
+            raise resets.pop()
+        return accept(listener)
+
+    monkeypatch.setattr(asyncio.events, "new_event_loop", lambda: pytest.fail("the default loop"))
+    with hosting.hosting(live, TrainingService(live), 0) as hosted:
+        monkeypatch.setattr(socket.socket, "accept", accept_or_reset)
+        assert httpx.get(hosted.address, trust_env=False, timeout=60).is_success
+    assert not resets
