@@ -19,7 +19,7 @@ from scorer.live.game import LoadedModel
 from scorer.live.training_service import TrainingService
 from scorer.rules import Rules, Throw
 from scorer.web.hosting import hosting
-from vision.watching.demo import Demo
+from scorer.demo import Demo
 
 FRAMES_A_SECOND = 12.5
 BEFORE, AFTER = 2.0, 3.3
