@@ -13,13 +13,13 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
+from scorer.demo import Demo
 from scorer.live import commands
 from scorer.live.demo import DemoGame
 from scorer.live.game import LoadedModel
 from scorer.live.training_service import TrainingService
 from scorer.rules import Rules, Throw
 from scorer.web.hosting import hosting
-from scorer.demo import Demo
 
 FRAMES_A_SECOND = 12.5
 BEFORE, AFTER = 2.0, 3.3

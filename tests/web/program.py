@@ -6,10 +6,10 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from scorer.demo import Demo
 from scorer.rules import Throw
 from tests.web.rig import chromium, expect
 from vision.cameras.video_file import VideoFile
-from scorer.demo import Demo
 
 _SCRIPT = json.loads(Demo.load().video.with_suffix(".json").read_text())["throws"]
 THROWS = [Throw(*throw["poses"]) for throw in _SCRIPT]

@@ -30,7 +30,6 @@ def test_a_game_from_the_names_to_the_winner(server, tmp_path):
         tab.click(".last")
         tab.click("dialog .throw-card")
         tab.shows("#turn-points", "15")
-        open("/tmp/plat/ff.png", "wb").write(tab.screenshot())
         tab.click("#bank")
         until(lambda: "Bo wins" in tab.call("() => document.body.innerText"))
         assert tab.errors == []
