@@ -71,7 +71,7 @@ class HandsFree:
         said = []
         if unseated and unseated.id != self._asked:
             said.append(Callout("Who threw that?", "ask"))
-        self._asked = unseated and unseated.id
+        self._asked = unseated.id if unseated else None
         if (text := self._alike_notice()) and not (notes := self._notes()).said_alike:
             with suppress(StorageError):
                 self._game.write(SEATS, replace(notes, said_alike=True))

@@ -53,23 +53,24 @@ def test_a_frame_that_stays_on_the_screen_is_repeated(video, tmp_path):
 
 def test_sound_that_outlasts_the_picture_is_no_damage(video, tmp_path):
     longer = tmp_path / "longer.mkv"
-    ffmpeg(
-        "-i",
-        video,
-        "-f",
-        "lavfi",
-        "-t",
-        9,
-        "-i",
-        "anullsrc",
-        "-c:v",
-        "copy",
-        "-c:a",
-        "flac",
-        longer,
-    )
+    silence = "-f", "lavfi", "-t", 9, "-i", "anullsrc"
+    ffmpeg("-i", video, *silence, "-c:v", "copy", "-c:a", "flac", longer)
     with open_source(str(longer)) as source:
         assert (len(list(iter(source.read, None))), source.damage) == (10, None)
+
+
+def test_an_avi_is_damaged_if_cut_but_not_for_having_come_through_a_pipe(numbered, tmp_path):
+    whole, piped, cut = (tmp_path / f"{name}.avi" for name in ("whole", "piped", "cut"))
+    ffmpeg("-i", numbered, "-c:v", "mjpeg", whole, "-c:v", "mjpeg", "-seekable", 0, piped)
+    cut.write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
+
+    def damage(path):
+        with open_source(str(path)) as source:
+            assert list(iter(source.read, None))
+            return source.damage
+
+    assert (damage(whole), damage(piped)) == (None, None)
+    assert "of 3.0 s" in damage(cut)
 
 
 def test_a_phone_that_is_turned_while_it_films_keeps_both_shapes(video, tmp_path):

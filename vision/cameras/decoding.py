@@ -27,6 +27,7 @@ _LOWEST_RATE = 5.0
 _REPEAT_EVERY = 0.1
 _LONGEST_REPEAT = 5.0
 _TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")  # FFmpeg plays a text file as a video.
+_ENDLESS_AVI = 2**30  # The count of frames in an AVI that was written to a pipe.
 _END_OF_JPEG = b"\xff\xd9"
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 _OPEN_TIMEOUT = 8.0
@@ -77,9 +78,8 @@ class Decoder:
             self.close()
             raise
         form = self._container.format
-        self._has_times = not form.flags & av.format.Flags.no_timestamps.value
-        microseconds = self._container.duration
-        self.duration = microseconds / av.time_base if microseconds and microseconds > 0 else None
+        self._has_times = not form.flags & cast(int, av.format.Flags.no_timestamps.value)
+        self.duration = self._promised_duration()
         has_length = "hls" not in form.name and (self._container.size or 0) > 0
         self.is_recording = not is_url or self.duration is not None or has_length
         rate = float(self._stream.average_rate or self._stream.guessed_rate or 0)
@@ -178,6 +178,13 @@ class Decoder:
                 )
             return stream
         raise NoVideoError("It holds no video")
+
+    def _promised_duration(self) -> float | None:
+        stream, microseconds = self._stream, self._container.duration
+        if self._container.format.name == "avi" and stream.frames and stream.time_base:
+            # FFmpeg shortens a cut AVI's duration to fit the file, but not its header's count.
+            return float(stream.frames * stream.time_base) if stream.frames < _ENDLESS_AVI else None
+        return microseconds / av.time_base if microseconds and microseconds > 0 else None
 
     def _packets(self) -> Iterator["av.Packet[av.VideoStream] | None"]:
         """The video's packets, and then None, which drains the decoder."""

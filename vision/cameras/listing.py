@@ -39,11 +39,10 @@ def list_cameras() -> list[CameraDevice]:
         return []
     # Linux's /dev/videoN is only a number again, but udev links a lasting name to it.
     lasting = {str(link.resolve()): str(link) for link in sorted(_LINUX_LINKS.glob("*"))}
+    paths = (str(camera.path or "") for camera in found)
     return sorted(
-        CameraDevice(
-            camera.index, str(camera.name), lasting.get(camera.path, str(camera.path or ""))
-        )
-        for camera in found
+        CameraDevice(camera.index, str(camera.name), lasting.get(path, path))
+        for camera, path in zip(found, paths, strict=True)
     )
 
 

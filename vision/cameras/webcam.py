@@ -63,7 +63,8 @@ class Webcam(Device):
         self, capture: cv2.VideoCapture, queue: FrameQueue, dismissed: threading.Event
     ) -> bool:
         """Reads until nothing new comes, and says whether the last picture still did."""
-        sample, pixels, changed_at = None, None, time.monotonic()
+        sample: Pixels | None = None
+        pixels, changed_at = None, time.monotonic()
         while not dismissed.is_set() and time.monotonic() - changed_at < self._patience:
             if (pixels := _read(capture)) is None:
                 if self._locate() is None:
