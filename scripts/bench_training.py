@@ -27,7 +27,7 @@ def step(net: ClassifierNet, way: AbstractContextManager[object]) -> float:
 def main() -> None:
     torch.set_num_threads(1)
     net = ClassifierNet().train()
-    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.to(memory_format=torch.channels_last)
     for name, way in (("float32", nullcontext), ("Winograd", quickened), ("in use", quickest)):
         _, *times = (step(net, way(net)) for _ in range(4))
         print(f"{name}: {1000 * statistics.median(times) / BATCH:.0f} ms a crop, on one core")

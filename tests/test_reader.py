@@ -98,6 +98,14 @@ def test_a_picture_said_to_be_mirrored_is_read_the_true_way_round(reader, throw)
 
 
 @pytest.mark.parametrize(
+    "row", [row for row in SAMPLES if row["contact"] == "apart"], ids=lambda row: row["file"]
+)
+def test_a_mirrored_picture_gives_the_true_throw_unasked(reader, row):
+    pixels = Picture.open(bundled("samples") / row["file"]).pixels()
+    assert poses(reader.read(pixels[:, ::-1])) == sorted([row["pose_1"], row["pose_2"]])
+
+
+@pytest.mark.parametrize(
     ("gain", "blur", "advice"),
     [(0.1, 0.3, quality.TOO_DARK), (1, 6, quality.BLURRED), (1, 0.3, quality.UNFAMILIAR)],
 )
@@ -122,7 +130,8 @@ def test_a_known_pig_size_finds_the_same_pigs(reader, throw):
 def test_tiny_pigs_are_never_scored_without_a_question(reader, throw):
     tiny = cv2.resize(throw, None, fx=0.115, fy=0.115, interpolation=cv2.INTER_AREA)
     reading = reader.read(tiny)
-    assert not reading.is_throw or doubts.TOO_SMALL in reading.doubts
+    assert reading.is_throw
+    assert doubts.TOO_SMALL in reading.doubts
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 2), (480, 640)])
@@ -141,8 +150,8 @@ def test_a_stack_seen_from_above_is_two_pigs_and_one_pig_alone_is_not(reader):
         camera = sets.framed(rng, stack, (320, 256), 100, lowest=60)
         for lying, readings in ((stack, stacks), (layout.Layout(stack.pigs[:1]), alone)):
             readings.append(reader.read(sets.photograph(studio, rng, lying, camera).pixels))
-    assert sum(reading.contact is Contact.STACKED for reading in stacks) >= 5
-    assert not any(reading.is_throw for reading in alone)
+    assert [reading.contact for reading in stacks] == [Contact.STACKED] * 8
+    assert [len(reading.pigs) for reading in alone] == [1] * 8
 
 
 def test_reading_loads_neither_pytorch_nor_the_renderer():
@@ -152,18 +161,8 @@ def test_reading_loads_neither_pytorch_nor_the_renderer():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_the_publishers_oinker_is_never_scored_as_anything_else(reader, real_data):
-    reading = reader.read(Picture.open(real_data / "shape" / "oinker.png"))
-    assert reading.is_throw
-    assert reading.contact is Contact.TOUCHING or reading.doubts
-
-
-HALF_BOXED = pytest.mark.xfail(reason="the finder boxes only the front of the half-hidden pig")
-
-
 @pytest.mark.parametrize(
-    ("name", "contact"),
-    [pytest.param("oinker", Contact.TOUCHING, marks=HALF_BOXED), ("piggyback", Contact.STACKED)],
+    ("name", "contact"), [("oinker", Contact.TOUCHING), ("piggyback", Contact.STACKED)]
 )
 def test_the_publishers_own_examples(reader, real_data, name, contact):
     assert reader.read(Picture.open(real_data / "shape" / f"{name}.png")).contact is contact

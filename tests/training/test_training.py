@@ -1,4 +1,6 @@
 import json
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -18,6 +20,7 @@ from vision.training.calibration_fitting import fit_evidence, fit_temperature
 from vision.training.crop_dataset import CropDataset
 from vision.training.judge_fitting import fit_judge
 from vision.training.loop import Schedule, train
+from vision.training.losses import ClassifierLoss, DetectorLoss
 from vision.training.nets import ClassifierNet, DetectorNet
 from vision.training.tile_dataset import TileDataset
 from vision.training.weights import export, load_into, replace_in
@@ -149,3 +152,29 @@ def test_a_model_of_format_1_still_reads_and_loads_for_training(tmp_path):
     load_into(net, manifest, READER)
     assert replace_in(manifest, READER, net) == manifest.read(READER)
     assert not net.known(torch.zeros(1, 1, 48, 48)).any()
+
+
+@pytest.fixture
+def released(tmp_path):
+    """The model folder, of format 3, that the first release shipped."""
+    for name in (FINDER, READER, JUDGE, MANIFEST):
+        command = ["git", "show", f"77e43d1:models/{name}"]
+        shown = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, check=False)
+        if shown.returncode:
+            pytest.skip("this copy lacks the git history with the first release's model")
+        (tmp_path / name).write_bytes(shown.stdout)
+    return Manifest.load(tmp_path)
+
+
+def test_the_first_releases_model_still_reads_and_trains(released, tmp_path):
+    reading = PigReader(released.folder).read(Picture.open(bundled("samples") / "throw_1.jpg"))
+    assert {pig.pose for pig in reading.pigs} == {Pose.TROTTER, Pose.SNOUTER}
+    for net, name, loss, dataset in (
+        (DetectorNet(), FINDER, DetectorLoss, TileDataset),
+        (ClassifierNet(), READER, ClassifierLoss, CropDataset),
+    ):
+        load_into(net, released, name)
+        assert replace_in(released, name, net) == released.read(name)
+        objective = loss(net, dataset(STUDIO, [], 0))
+        train(objective, Schedule(4, 0.01, steps=1), tmp_path / f"{name}.state", lambda _: None)
+        assert replace_in(released, name, net) != released.read(name)

@@ -59,7 +59,7 @@ class Manifest:
     def read(self, name: str) -> bytes:
         """Raises ModelError unless the file matches its checksum."""
         content = _read(self.folder, name)
-        if name in self.checksums and hashlib.sha256(content).hexdigest() != self.checksums[name]:
+        if hashlib.sha256(content).hexdigest() != self.checksums.get(name):
             raise damaged(self.folder, f"{name} does not match its checksum")
         return content
 

@@ -78,8 +78,9 @@ def _compress(pixels: Pixels, rng: Rng, detail: float) -> Pixels:
     top, left = rng.integers(_MACROBLOCK, size=2).tolist()
     padded = cv2.copyMakeBorder(pixels[..., ::-1], top, 0, left, 0, cv2.BORDER_REFLECT)
     if rng.random() < 0.75:
-        _, data = cv2.imencode(".jpg", padded, [cv2.IMWRITE_JPEG_QUALITY, rng.integers(40, 90)])
+        kind, setting, worst = ".jpg", cv2.IMWRITE_JPEG_QUALITY, 40
     else:
-        _, data = cv2.imencode(".webp", padded, [cv2.IMWRITE_WEBP_QUALITY, rng.integers(35, 90)])
+        kind, setting, worst = ".webp", cv2.IMWRITE_WEBP_QUALITY, 35
+    _, data = cv2.imencode(kind, padded, [setting, int(rng.integers(worst, 90))])
     decoded = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
     return np.ascontiguousarray(decoded[top:, left:, ::-1], np.uint8)
