@@ -59,6 +59,10 @@ class Cascade:
             self._pig_size = median(pig.prediction.box.side for pig in self.pigs)
             detections = self._detector.at_size(self._picture, self._pig_size)[: 2 * MOST_PIGS]
             self._classify([d for d in detections if self._could_be_new(d.box)])
+            pigs = [pig.prediction for pig in self.pigs]
+            for pig in pigs:
+                if sum(pig.box.intersection(other.box).area > 0 for other in pigs) == 1:
+                    self._look_under(pig)
         return self.pigs
 
     def find_at(self, boxes: Sequence[Box]) -> list[Verified]:
@@ -136,9 +140,13 @@ class Cascade:
         return seen
 
     def _look_for_partner(self) -> None:
-        """The detector takes a heap for one pig. Told of one, the classifier reads the other."""
         lone = self.pigs[0].prediction if self.pigs else self._verifier.heap(self.candidates)
-        if len(self.pigs) > 1 or not lone or lone in self._searched_under:
+        if lone and len(self.pigs) < 2:
+            self._look_under(lone)
+
+    def _look_under(self, lone: Prediction) -> None:
+        """The detector takes a heap for one pig. Told of one, the classifier reads the other."""
+        if lone in self._searched_under:
             return
         self._searched_under.append(lone)
         beside = [box for box in [lone.neighbour] if box and box.side > 0.4 * lone.box.side]
