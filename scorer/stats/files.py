@@ -1,12 +1,12 @@
 """Counts what files hold: the output of `score` and `watch`, tallies, and Kern's own data."""
 
 import posixpath
-import unicodedata
 from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from scorer.rules.names import name_key
 from scorer.stats import meaning
 from scorer.stats.figures import Stats
 from scorer.stats.layouts import plain_rows
@@ -53,6 +53,10 @@ class FileCounter:
         tables = [plain_rows(section, note) for section in sections]
         if not any(tables):
             self.notes.append(f"{name} holds nothing to count")
+        if blank := sorted(
+            {r.line for rows in tables for r in rows if r.fields.get("count") == ""}
+        ):
+            self.notes.append(f"{name}: an empty count is taken as 0, on lines {some(blank)}")
         self._check_grouping(tables, name)
         for row in self._without_repeats(tables, name):
             try:
@@ -78,15 +82,17 @@ class FileCounter:
         return f"`swineherd score --pigs any` would count the {photos} with more than two pigs"
 
     def _refuse(self, name: str, line: int, why: str) -> None:
-        self._study.leave_out(Omission.NO_RECORD)
-        self.problems.append(f"{name}, line {line}: {why}")
+        problem = f"{name}, line {line}: {why}"
+        if self.problems[-1:] != [problem]:  # A tally's line comes once for each of its groups.
+            self._study.leave_out(Omission.NO_RECORD)
+            self.problems.append(problem)
 
     def _add(self, fields: Fields, group: str) -> str | None:
         """Returns a warning, if the row contradicts itself."""
         study = self._study
         if "status" in fields:
             return self._add_record(fields, group)
-        if word(fields.get("action", "throw")) != "throw":
+        if word(fields.get("action", "thrown")) not in ("thrown", "throw"):
             return None  # A game's history also lists banks and calls.
         if "action" in fields and "count" in fields:
             if not is_yes(fields["count"]):  # There, `counts` says whether the throw stands.
@@ -223,5 +229,5 @@ def _shortened(groups: dict[str, Sample], paths: bool) -> dict[str, Sample]:
     merged: dict[str, Sample] = defaultdict(Sample)
     spellings: dict[str, str] = {}
     for name, sample in zip(names, groups.values(), strict=True):
-        merged[spellings.setdefault(unicodedata.normalize("NFC", name).casefold(), name)] += sample
+        merged[spellings.setdefault(name_key(name).rstrip("."), name)] += sample
     return merged

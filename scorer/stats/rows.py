@@ -18,6 +18,8 @@ _LAYOUTS = {"pose_1", "pose_2"}, {"pose"}, {"throw"}, {"outcome"}, {"black", "pi
 _TYPED = re.compile(
     r"\W*(?:\d+\W+)?(?P<name>\D*?[^\W\d]\)?)\W*?(?:x ?)?(?P<count>-?\d[\d ,.'’]*)?\W*"
 )
+_JSON_DOCUMENT = re.compile(r'\s*(\[\s*\{\s*)?"(file|status|version)"\s*:')
+"""An array of records on one line, or the first line with a word of an indented document."""
 _EXPECTED = (
     "neither the output of `swineherd score` with --format jsonl or --format csv, nor a tally "
     "with a heading such as pose,count or pose_1,pose_2"
@@ -54,6 +56,11 @@ def read_sections(stream: BinaryIO, name: str) -> tuple[list[Line], list[Section
     """Its title's lines, and its sections. Raises `SwineherdError` for another kind of file."""
     lines = list(_lines(stream, name))
     head = lines[:_MOST_TITLE_LINES]
+    if head and _JSON_DOCUMENT.match(head[0].text):
+        raise SwineherdError(
+            f"{name} is one JSON document; write a record on each line, as --format jsonl does, "
+            "or use CSV"
+        )
     starts = [place for place in range(len(head)) if _opened_at(lines, place)]
     starts = starts or [place for place, line in enumerate(head) if _is_tallied(line)]
     if lines and not starts:

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from scorer.rules import Removed, Setup
 from scorer.stats import published
+from scorer.storage import GameStore
 from tests.painted import swineherd
+from tests.rules.moves import BANK, OINK, T5, T20, T40, T60
 
 CSV = "file,status,throw,pose_1,pose_2,contact\n" + (
     "a.jpg,scored,mixed_combo,trotter,snouter,apart\nb.jpg,error,,,,\n"
@@ -123,6 +126,7 @@ def test_a_tally_of_throws_is_tested_by_its_throws(stats):
         "Red,Blue,Pose\n2,1,trotter\n0,4,snouter\n",
         "Dot,No dot,Trotter,Snouter,Total,Table\n0,0,2,0,2,Red\n0,0,1,4,5,Blue\n",
         "group,pose,count\nRed,trotter,2\nBlue,trotter,1\nblue ,snouter,4\n",
+        "group,pose,count\nRed,trotter,2\nBlue,trotter,1\nＢｌｕｅ,snouter,3\nBlue.,snouter,1\n",
     ],
 )
 def test_tallies_of_several_groups(stats, content):
@@ -145,6 +149,8 @@ def test_tallies_of_several_groups(stats, content):
         ("pose_1,pose_2\ntroter,dot\n", "'troter' is not a pose"),
         ("trotter,snouter,15\n", "a count or a score"),
         (jsonl({"pigs": PIGS}, {"status": "scored", "pigs": PIGS}), "line 1: it has no status"),
+        (json.dumps([{"status": "scored", "pigs": PIGS}]), "one JSON document"),
+        (json.dumps([{"status": "scored", "pigs": PIGS}], indent=2), "one JSON document"),
         ("colour,size\nred,3\n", "--format jsonl"),
         (b"PK\x03\x04\0\0x", "as CSV"),
     ],
@@ -153,6 +159,12 @@ def test_what_cannot_be_counted_is_named(stats, content, cause):
     status, _, errors = stats(content)
     assert status == 1
     assert cause in errors
+
+
+def test_an_empty_count_is_named_and_a_bad_line_is_named_once_for_all_its_groups(stats):
+    _, found, errors = stats("pose,Red,Blue\ntrotter,2,\ntroter,1,1\n")
+    assert "an empty count is taken as 0, on lines 2" in errors
+    assert (errors.count("'troter'"), found["left_out"]) == (1, {"not a record": 1})
 
 
 @pytest.mark.parametrize("content", ["", "pose,count\n"])
@@ -205,11 +217,33 @@ def test_groups_by_folder_file_and_player(stats):
     assert groups(stats(CSV, "pose,n\ndot,9\n")[1]) == {"red": PAIR, "blue": {"side_dot": 9}}
     history = (
         "game,move,player,action,throw,pose_1,pose_2,contact,counts\n"
-        "1,1,Red,throw,mixed_combo,trotter,snouter,apart,yes\n1,2,Red,bank,,,,,yes\n"
-        "1,3,Blue,throw,sider,side_dot,side_dot,apart,no\n"
+        "1,1,Red,thrown,mixed_combo,trotter,snouter,apart,yes\n1,2,Red,banked,,,,,yes\n"
+        "1,3,Blue,thrown,sider,side_dot,side_dot,apart,no\n"
     )
     _, found, errors = stats(history, options=["--by", "player"])
     assert (groups(found), errors) == ({"Red": PAIR, "Blue": {}}, "")
+
+
+def test_a_history_that_the_first_release_exported(stats):
+    export = Path(__file__).parents[1] / "scorepad/first_release/export.csv"
+    status, found, errors = stats(export.read_bytes(), options=["--by", "player"])
+    assert (status, errors, found["throws_counted"]) == (0, "", 5)
+    assert groups(found) == {
+        "A": {"trotter": 2, "snouter": 1, "side_dot": 1},
+        "B": {"trotter": 1, "snouter": 2, "side_dot": 1},
+    }
+
+
+def test_an_exported_history_counts_as_the_saved_games_do(stats, capsys):
+    with GameStore.open() as store:
+        saved = store.create(Setup(("A", "B")))
+        for move in T5, T20, BANK, T60, OINK, T40, Removed(2):
+            saved.apply(move)
+    exported = swineherd(capsys, "history", "export")[1]
+    for by in "player", "game":
+        direct = json.loads(swineherd(capsys, "stats", "--by", by, "--format", "json")[1])
+        found = stats(exported, options=["--by", by])[1]
+        assert (found["throws_counted"], found["groups"]) == (4, direct["groups"])
 
 
 def test_a_groups_name_stays_text_in_csv_and_in_the_report(tmp_path, capsys):
