@@ -17,6 +17,7 @@ from scorer.examples.store import (
     VideoFrame,
 )
 from vision.datasets import LabelledPig
+from vision.evaluation.matching import paired
 from vision.pictures import Picture, PictureError
 from vision.reading import Contact, Pig, Reading
 
@@ -112,9 +113,17 @@ def content_key(file: Path) -> str:
         raise PictureError(f"the file cannot be opened: {error.strerror}") from error
 
 
-def as_reading(kept: KeptExample) -> Reading:
-    """The user's word, held to be certain."""
-    pigs = [Pig(pig.pose, 1.0, pig.box) for pig in kept.pigs if pig.box]
+def as_reading(kept: KeptExample, seen: Reading | None = None) -> Reading:
+    """The user's word, held to be certain.
+
+    Labels give only a pair's contact, so which pigs of a crowd touch stays as the model has `seen`.
+    """
+    crowd = seen.pigs if seen and len(kept.pigs) > 2 else ()
+    pigs = [
+        Pig(pig.pose, 1.0, pig.box, touching=bool(twin and twin.touching))
+        for pig, twin in paired(kept.pigs, crowd)
+        if pig.box
+    ]
     contact = (kept.contact or Contact.APART) if len(pigs) == 2 else None
     pigs.sort(key=lambda pig: pig.box.centre)
     return Reading(tuple(pigs), contact, mirrored=kept.mirrored)

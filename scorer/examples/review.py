@@ -55,7 +55,7 @@ class ReviewItem:
 
     @property
     def record(self) -> Record:
-        return Record(None, as_reading(self.kept)) if self.kept else self.proposal
+        return _record(as_reading(self.kept)) if self.kept else self.proposal
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -138,6 +138,8 @@ class Review:
     def _proposal(self, picture: Picture) -> Reading:
         """Pigs that the model does not know still get a box, for the user to name the pose."""
         reading = self._reader.read(picture)
+        if len(reading.pigs) > 2:  # A search for a throw gives up before it has seen a whole crowd.
+            return self._reader.read(picture, any_number=True)
         if reading.pigs:
             return reading
         return Reading(
@@ -147,7 +149,7 @@ class Review:
     def _photo(self, file: Path) -> ReviewItem:
         try:
             picture, key = Picture.open(file), content_key(file)
-            proposal = Record(None, self._proposal(picture))
+            proposal = _record(self._proposal(picture))
         except PictureError as error:
             return _unreadable(file, str(error))
         return ReviewItem(key, file, picture.size, proposal, self._corrections.by_key(key))
@@ -168,6 +170,11 @@ class Review:
                 yield ReviewItem(frame_key(frame), file, picture.size, proposal, kept, still)
         except SwineherdError as error:
             yield _unreadable(file, str(error))
+
+
+def _record(reading: Reading) -> Record:
+    """A crowd is a result, as in `score --pigs any`. A lone pig more often has a missed partner."""
+    return Record(None, reading, any_number=len(reading.pigs) > 2)
 
 
 def _unreadable(file: Path, why: str) -> ReviewItem:

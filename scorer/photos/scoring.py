@@ -196,7 +196,9 @@ class PhotoScorer:
         if record.file is None or self._corrections is None:
             return record
         kept = self._corrections.find_sized(Path(record.file), size)
-        return replace(record, reading=as_reading(kept), corrected=True) if kept else record
+        if kept is None:
+            return record
+        return replace(record, reading=as_reading(kept, record.reading), corrected=True)
 
     def _failed(self, file: str | None, error: PictureError) -> Record:
         return Record(file, None, str(error), any_number=self._any_number)

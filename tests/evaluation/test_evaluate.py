@@ -9,6 +9,7 @@ from vision.datasets import Example, LabelledPig
 from vision.evaluation.average_precision import average_precisions, match_boxes
 from vision.evaluation.degradation import through_webcam
 from vision.evaluation.matching import compare
+from vision.evaluation.report import Report, results_of
 from vision.reading import Box, Contact, Pig, Pose, Reading
 
 
@@ -74,6 +75,15 @@ def test_the_webcam_view_has_64_px_pigs_where_its_boxes_say(tmp_path):
     assert seen.pigs[0].box.side == pytest.approx(64)
     assert ColourReader().find(picture)[0].iou(seen.pigs[0].box) > 0.8
     assert picture.pixels()[:100].std() > 0.5
+
+
+def test_a_crowd_is_searched_to_its_last_pig(tmp_path):
+    class StopsAtTwo(ColourReader):
+        def read(self, picture, any_number):
+            return Reading(super().read(picture).pigs[: None if any_number else 2])
+
+    crowd = Example(paint(tmp_path / "a.png", *["trotter"] * 3), (LabelledPig(Pose.TROTTER),) * 3)
+    assert Report(list(results_of([crowd], StopsAtTwo(), worth))).errors == 0
 
 
 def test_several_models_are_compared_on_the_same_pictures(dataset, capsys, monkeypatch):

@@ -14,10 +14,11 @@ from scorer.records import Record
 from scorer.web.guard import Access
 from scorer.web.label import label_app
 from scorer.web.serve import LOOPBACK, Door, listen, serving
-from tests.painted import LEFT, RIGHT, ColourReader, paint, painting, scattered
+from tests.painted import LEFT, RIGHT, TOP, ColourReader, paint, painting, scattered
 from tests.web.axe import serious_faults
 from tests.web.rig import LAPTOP, chromium, devices, expect
 from vision.pictures import Picture, find_pictures
+from vision.reading import Box, Reading
 
 RAZORBACKS = [{"pose": "razorback", "box": LEFT}, {"pose": "razorback", "box": RIGHT}]
 
@@ -123,6 +124,29 @@ def test_a_throw_of_a_video_is_settled_like_a_photo(tmp_path, monkeypatch):
     assert seen[1].box.iou(example.pigs[0].box) > 0.8
     with gathered([tmp_path], kept=True) as dataset:
         assert dataset.examples == (example,)
+
+
+class InACrowd(ColourReader):
+    """Sees the last pig only if it looks for any number. The first two touch."""
+
+    def read(self, picture, any_number=False):
+        pigs = super().read(picture).pigs[: None if any_number else -1]
+        return Reading(tuple(replace(pig, touching=k < 2) for k, pig in enumerate(pigs)))
+
+
+def test_a_crowd_is_reviewed_whole_and_its_touching_pigs_still_touch(tmp_path):
+    boxes = LEFT, TOP, RIGHT, Box(270, 20, 310, 60)
+    file = paint(tmp_path / "1.png", *["trotter"] * 4, boxes=boxes)
+    review = Review([file], InACrowd())
+    review.read()
+    client = TestClient(label_app(review, tmp_path))
+    assert listed(client)[1]["headline"] == "4 pigs"
+    pigs = [pig | {"pose": "snouter"} for pig in listed(client)[1]["pigs"]]
+    client.put(address_of(client, 1), json={"pigs": pigs})
+    record = PhotoScorer(reader=InACrowd(), any_number=True).score(file)
+    assert [(pig["pose"], pig["touching"]) for pig in record.as_dict()["pigs"]] == [
+        ("snouter", touching) for touching in (True, True, False, False)
+    ]
 
 
 class InAMirror(ColourReader):

@@ -41,13 +41,16 @@ def as_it_is(example: Example) -> tuple[Picture, Example]:
 def results_of(
     examples: Iterable[Example], reader: Reader, worth: Worth, view: Viewer = as_it_is
 ) -> Iterator[PictureResult]:
-    """A picture that cannot be read counts as showing nothing."""
+    """A picture that cannot be read counts as showing nothing.
+
+    One of more than two pigs is read as `score --pigs any` reads it.
+    """
     stock: StockReader | None = getattr(reader, "stock", None)
 
     def compared(example: Example) -> PictureResult:
         try:
             picture, seen = view(example)
-            reading = reader.read(picture)
+            reading = reader.read(picture, any_number=len(example.pigs) > 2)
             ranked = stock.detector.ranked(picture) if stock else None
         except PictureError as error:
             return compare(example, Reading(()), worth, str(error))

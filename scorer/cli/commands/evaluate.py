@@ -69,8 +69,8 @@ def evaluate(
 
     dataset = dataset or bundled("samples")
     view = through_webcam if webcam else as_it_is
-    choices = list(dict.fromkeys(models or [None]))
-    readers = {choice or "": load_reader(choice, threads_per_picture()) for choice in choices}
+    choices = dict.fromkeys(models or [""])
+    readers = {choice: load_reader(choice or None, threads_per_picture()) for choice in choices}
     with gathered([dataset], aliases(class_map)) as found:
         warn(found.warnings)
         if sheet and any(sheet.resolve() == example.path.resolve() for example in found.examples):
