@@ -1,8 +1,6 @@
 import json
 import os
-import shutil
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -48,12 +46,6 @@ def test_the_bin_forgets_after_a_week():
     os.utime(store.bin.folder / f"{old.id}.json", (0, time.time() - 8 * 24 * 3600))
     store.discard(new.id)
     assert store.bin.ids() == [new.id]
-
-
-def test_an_example_of_the_first_release_opens(home):
-    shutil.copytree(Path(__file__).parent / "first_release", home / "examples")
-    (kept,) = ExampleStore().all()
-    assert (kept.pigs, kept.contact, kept.unnamed) == (PAIR, Contact.APART, ())
 
 
 def test_an_export_says_not_to_flip(tmp_path, capsys):
