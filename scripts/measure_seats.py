@@ -21,7 +21,7 @@ from typing import NamedTuple
 from scorer.rules import Banked, Evidence, Game, Origin, Rules, Setup, Throw, Thrown
 from scorer.seats import SeatDoubt, Seats, next_player, pass_pigs
 from vision.reading import Pose
-from vision.synth.film.marking import Report
+from vision.synth.film.marking import ReportedEvent
 from vision.watching.events import Direction
 from vision.watching.truth import Truth
 
@@ -39,7 +39,7 @@ class KnownThrow(NamedTuple):
     seen: bool = True
 
 
-class Sample(NamedTuple):
+class KnownGame(NamedTuple):
     source: str
     throws: list[KnownThrow]
     seats: Sequence[float] = ()
@@ -51,10 +51,10 @@ class Sample(NamedTuple):
         return next(gap for gap in GAPS if least >= gap - 0.5)
 
 
-def logged(file: Path) -> Sample:
+def logged(file: Path) -> KnownGame:
     log = json.loads(file.read_text("utf-8"))
     truth = Truth.model_validate(log["truth"])
-    reports = [Report(**each) for each in log["reports"] if each["event"] != "Penned"]
+    reports = [ReportedEvent(**each) for each in log["reports"] if each["event"] != "Penned"]
     acts = [act for act in truth.acts if act.poses]
     players = list(dict.fromkeys(act.player for act in acts))
     throws = []
@@ -69,10 +69,10 @@ def logged(file: Path) -> Sample:
         throws.append(
             KnownThrow(players.index(act.player), PIG_OUT if out else SCORING, side, bool(during))
         )
-    return Sample(file.stem.rpartition("-")[0], throws, truth.seats)
+    return KnownGame(file.stem.rpartition("-")[0], throws, truth.seats)
 
 
-def simulated(rng: random.Random, scatter: float) -> Sample:
+def simulated(rng: random.Random, scatter: float) -> KnownGame:
     players = rng.randint(2, 6)
     least = rng.choice(GAPS)
     spare = sorted(rng.uniform(0, 360 - players * least) for _ in range(players))
@@ -85,10 +85,10 @@ def simulated(rng: random.Random, scatter: float) -> Sample:
             throws.append(KnownThrow(turn % players, throw, side))
             if throw == PIG_OUT:
                 break
-    return Sample("simulated", throws, seats)
+    return KnownGame("simulated", throws, seats)
 
 
-def played(sample: Sample, mend: bool) -> Counter[str]:
+def played(sample: KnownGame, mend: bool) -> Counter[str]:
     names = tuple(map(str, range(1 + max(truth.player for truth in sample.throws))))
     game, counts = Game(Setup(names, Rules(target=10**6))), Counter(games=1)
     for before, truth in itertools.pairwise([sample.throws[0], *sample.throws]):
@@ -104,8 +104,8 @@ def played(sample: Sample, mend: bool) -> Counter[str]:
         side = truth.direction
         evidence = Evidence(
             Origin.CAMERA,
-            direction=side and side.angle,
-            direction_confidence=side and side.confidence,
+            direction=side.angle if side else None,
+            direction_confidence=side.confidence if side else None,
         )
         attribution = Seats.of(game).attribute(evidence)
         asked = attribution.doubt not in (None, SeatDoubt.ALIKE)

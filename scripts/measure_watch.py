@@ -20,7 +20,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.synth.film.marking import Marks, Report, mark
+from vision.synth.film.marking import Marks, ReportedEvent, mark
 from vision.watching.truth import Truth
 
 HERE = Path(__file__).resolve().parent
@@ -79,7 +79,7 @@ def marked(checkout: Path, videos: Sequence[Path], options: argparse.Namespace) 
     lines = subprocess.check_output(command, input="\n".join(jobs), env=environment, text=True)
     for video, truth, line in zip(videos, truths, lines.splitlines(), strict=True):
         seen = json.loads(line)
-        own = mark(truth.acts, [Report(**report) for report in seen["reports"]])
+        own = mark(truth.acts, [ReportedEvent(**report) for report in seen["reports"]])
         own.counts["processor seconds"] = round(seen["seconds"])
         marks.add(own)
         for name, episode in own.faults if options.verbose else ():

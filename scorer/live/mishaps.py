@@ -79,7 +79,7 @@ def save_mishap(folder: Path, clip: RecordedClip, mishap: Mishap, settings: Sett
     """Gives the video. The oldest go to stay within `MOST_BYTES`. Raises `SwineherdError`."""
     if mishap.what in ("missed", "misread") and mishap.throw is None:
         raise SwineherdError("say what the throw was")
-    area, pen = (region and astuple(region) for region in (settings.area, settings.pen))
+    area, pen = (astuple(region) if region else None for region in (settings.area, settings.pen))
     note = f"{mishap.what}: {mishap.note}".removesuffix(": ")
     truth = Truth(acts=_episodes(clip, mishap), area=area, pen=pen, note=note)
     video = folder / f"{datetime.now().astimezone():%Y-%m-%d-%H%M%S-%f}.mp4"
@@ -112,8 +112,8 @@ def _episodes(clip: RecordedClip, mishap: Mishap) -> list[Episode]:
         throws.append(episodes[-1])
     if throws and mishap.what != "other":
         last, throw = throws[-1], None if mishap.what == "phantom" else mishap.throw
-        last.act, last.poses = mishap.what, throw and [throw.first, throw.second]
-        last.contact = throw and throw.contact
+        last.act, last.poses = mishap.what, [throw.first, throw.second] if throw else None
+        last.contact = throw.contact if throw else None
     for episode, following in zip(episodes, [*episodes[1:], None], strict=True):
         episode.end_s = following.start_s if following else clip.seconds
     return episodes

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.resources import files
+from io import BytesIO
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -142,7 +143,7 @@ class Overlay:
 
 @lru_cache(maxsize=32)
 def _font(height: int) -> ImageFont.FreeTypeFont:
-    with (files("scorer") / "web/static/fonts/fredoka-latin.woff2").open("rb") as file:
-        font = ImageFont.truetype(file, height)
+    file = files("scorer") / "web/static/fonts/fredoka-latin.woff2"
+    font = ImageFont.truetype(BytesIO(file.read_bytes()), height)
     font.set_variation_by_axes([_WEIGHT])
     return font

@@ -44,7 +44,7 @@ def von_mises(centre: float, spread: float | Density) -> Density:
     """Over ANGLES, with a row for each spread if there are several."""
     concentration = np.radians(np.asarray(spread))[..., None] ** -2.0
     density: Density = np.exp(concentration * (np.cos(np.radians(ANGLES - centre)) - 1))
-    return density / density.mean(axis=-1, keepdims=True)
+    return np.asarray(density / density.mean(axis=-1, keepdims=True))
 
 
 def convolved(density: Density, kernel: Density) -> Density:

@@ -1,6 +1,6 @@
 import pytest
 
-from vision.synth.film.marking import Report, mark
+from vision.synth.film.marking import ReportedEvent, mark
 from vision.watching.counting import MAY_BE_SET_DOWN
 from vision.watching.truth import Episode
 
@@ -8,7 +8,9 @@ TROTTERS = ["trotter", "trotter"]
 
 
 def final(time, contact="apart", doubts=()):
-    return Report(event="Final", time_s=time, poses=TROTTERS, contact=contact, doubts=list(doubts))
+    return ReportedEvent(
+        event="Final", time_s=time, poses=TROTTERS, contact=contact, doubts=list(doubts)
+    )
 
 
 def test_marking_tells_missed_from_phantom_and_misread():
@@ -32,7 +34,7 @@ def test_marking_tells_missed_from_phantom_and_misread():
         ([], []),
         ([final(2)], ["phantoms, unasked"]),
         ([final(2, doubts=[MAY_BE_SET_DOWN])], ["settings-down asked about"]),
-        ([Report(event="Penned", time_s=2)], ["wrong or missed banks"]),
+        ([ReportedEvent(event="Penned", time_s=2)], ["wrong or missed banks"]),
     ],
 )
 def test_a_setting_down_must_pass_in_silence(reports, faults):

@@ -11,7 +11,10 @@ import yaml
 from vision.bundled import bundled
 from vision.datasets.export import export_yolo
 from vision.datasets.loading import open_dataset
+from vision.networks import change
+from vision.networks.arrival import ARRIVAL, FRAMES, SIDE, ArrivalClassifier, Way
 from vision.networks.manifest import READER, Manifest
+from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Pose
@@ -62,5 +65,10 @@ def test_the_recipe_gives_a_model_that_reads(tmp_path, monkeypatch):
     shipped, rebuilt = Manifest.load(bundled("models")), Manifest.load(places["out"])
     assert rebuilt.checksums.keys() == shipped.checksums.keys()
     assert rebuilt.read(READER) != shipped.read(READER)
+    arrival = ArrivalClassifier(Session(rebuilt, ARRIVAL, 1))
+    assert len(arrival.classify(np.zeros((FRAMES, SIDE, SIDE, 3), np.uint8)).chances) == len(Way)
+    view = np.zeros((change.SIDE, change.SIDE, 3), np.uint8)
+    changes = change.ChangeClassifier(Session(rebuilt, change.CHANGE, 1))
+    assert len(changes.classify([(view, view)] * 3)) == 3
     reading = PigReader(places["out"]).read(Picture.open(bundled("samples") / "throw_1.jpg"))
     assert {pig.pose for pig in reading.pigs} == {Pose.TROTTER, Pose.SNOUTER}

@@ -2,6 +2,7 @@ import cv2
 import pytest
 
 from vision.bundled import bundled
+from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
 from vision.reading import Box
 from vision.watching.advice import Advice, Adviser, advise
@@ -28,5 +29,5 @@ def test_each_fault_is_named(picture):
 def test_one_bad_frame_and_pigs_in_a_hand_bring_no_advice(picture):
     adviser = Adviser()
     for time, (pixels, pigs) in enumerate([(picture, PIGS), (picture // 6, PIGS), (picture, [])]):
-        adviser.consider(time, pixels, pigs, None)
+        adviser.consider(Frame(time, pixels), pigs, None)
     assert adviser.advice == ()

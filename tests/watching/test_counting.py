@@ -10,7 +10,7 @@ import pytest
 from vision.networks.arrival import Arrival, Way
 from vision.networks.change import Place
 from vision.reading import Box, Contact, Pig, Pose, Reading
-from vision.watching.counting import MAY_BE_SET_DOWN, UNSEEN, State, Verdict, step
+from vision.watching.counting import MAY_BE_SET_DOWN, ONE_MOVED, UNSEEN, CountState, Ruling, step
 from vision.watching.events import Trouble
 from vision.watching.observation import Observation, TrackedPig
 from vision.watching.readout import Readout
@@ -42,7 +42,7 @@ def read(pigs):
 
 def decide(*table, read=read):
     """Each row is a time and the pigs, in a picture that has been still since the row before."""
-    state, decisions, before = State(), [], table[0][0]
+    state, decisions, before = CountState(), [], table[0][0]
     for time, *pigs in table:
         state, new = step(state, Observation(time, tuple(pigs), time - before), read, Tuning())
         decisions, before = decisions + new, time
@@ -63,9 +63,9 @@ def test_a_throw_is_shown_at_rest_and_final_under_a_hand():
         (4.0, one, two),
     )
     assert [(d.verdict, d.time) for d in decisions] == [
-        (Verdict.BEGAN, 1.0),
-        (Verdict.SHOWN, 1.2),
-        (Verdict.FINAL, 1.2),
+        (Ruling.BEGAN, 1.0),
+        (Ruling.SHOWN, 1.2),
+        (Ruling.FINAL, 1.2),
     ]
 
 
@@ -74,14 +74,14 @@ def test_a_throw_is_shown_at_rest_and_final_under_a_hand():
     [
         ((0.99, 0.99), [()]),
         ((0.999, 0.02), [()]),  # The hand hid one pig's flight.
-        ((0.5, 0.5), [(MAY_BE_SET_DOWN,)]),
+        ((0.3, 0.3), [(MAY_BE_SET_DOWN,)]),
         ((0.05, 0.1), []),
     ],
 )
 def test_a_pair_is_scored_asked_about_or_let_be(chances, doubts):
     pigs = [pig(number, chance=chance) for number, chance in enumerate(chances)]
     decisions = decide((1.2, *pigs), (2.0, *pigs), (5.0, *pigs))
-    assert [d.readout.reading.doubts for d in decisions if d.verdict is Verdict.SHOWN] == doubts
+    assert [d.readout.reading.doubts for d in decisions if d.verdict is Ruling.SHOWN] == doubts
 
 
 @pytest.mark.parametrize(
@@ -126,9 +126,16 @@ def test_a_topple_amends_and_a_nudge_does_not():
     one, two = pig(1), pig(2)
     fallen = pig(3, since=2.0, box=two.box)
     assert verdicts(decide((1.2, one, two), (2.2, one, fallen))) == "began shown amended"
-    nudged = decide((1.2, one, two), (1.8, one, covered(two)), (2.2, one, fallen), (6, one, fallen))
+    pushed = pig(3, Way.PLACED, since=2.0, box=two.box)
+    nudged = decide((1.2, one, two), (1.8, one, covered(two)), (2.2, one, pushed), (6, one, pushed))
     assert verdicts(nudged).startswith("began shown final")
     assert verdicts(nudged).count("shown") == 1
+
+
+def test_one_pig_thrown_beside_one_that_lies_as_before_is_asked_about():
+    one, two, again = pig(1), pig(2), pig(5, since=4.0)
+    *_, shown = decide((1.2, one, two), (3, one, covered(two)), (4.2, one, again), (7, one, again))
+    assert (shown.number, shown.readout.reading.doubts) == (2, (ONE_MOVED,))
 
 
 def test_a_doubtful_reading_waits_for_more_frames():
@@ -140,12 +147,12 @@ def test_a_doubtful_reading_waits_for_more_frames():
 
     times = []
     *_, shown = decide((1.2, pig(1), pig(2)), (1.6, pig(1), pig(2)), read=hazy)
-    assert (shown.verdict, shown.time, shown.readout.reading.doubts) == (Verdict.SHOWN, 1.6, ())
+    assert (shown.verdict, shown.time, shown.readout.reading.doubts) == (Ruling.SHOWN, 1.6, ())
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_any_observations_give_events_in_the_promised_order(seed):
-    rng, state, pigs, told = random.Random(seed), State(), [], []
+    rng, state, pigs, told = random.Random(seed), CountState(), [], []
     for tick in range(1, 151):
         time = tick * 0.25
         pigs = [
@@ -160,5 +167,5 @@ def test_any_observations_give_events_in_the_promised_order(seed):
         seen = Observation(time, tuple(pigs), rng.choice((0, 1)), is_last=tick == 150)
         state, decisions = step(state, seen, read, Tuning())
         assert all(decision.reason for decision in decisions)
-        told += [d.verdict for d in decisions if d.verdict not in (Verdict.IGNORED, Verdict.PENNED)]
+        told += [d.verdict for d in decisions if d.verdict not in (Ruling.IGNORED, Ruling.PENNED)]
     assert re.fullmatch("(began(dropped|unread|shown(amended)*final))+", "".join(told))

@@ -36,14 +36,12 @@ NEW = (Toy(170, 60, Pose.RAZORBACK, 30), Toy(200, 75, Pose.TROTTER, 100))
 class Table:
     """Plays frames to a watcher, and is its reader too."""
 
-    def __init__(self, pigs=OLD, settings=None, spares=(), plain=False, upside_down=False):
+    def __init__(self, pigs=OLD, settings=None, spares=(), plain=False):
         self.rng = np.random.default_rng(0)
         nap = cv2.GaussianBlur(self.rng.normal(0, 45, SIZE[::-1]), (0, 0), 1.2)[..., None]
         self.top = np.clip((70, 120, 60) + nap * (not plain), 0, 255).astype(np.uint8)
         self.pigs, self.spares = pigs, spares
         self.hand, self.palm_up, self.light, self.shift = None, False, 1.0, (0, 0)
-        self.upside_down = upside_down
-        """Whether the picture is turned over, so that the hand comes from the far side."""
         self.heaped = False
         """Whether the second pig lies under the first, where only the reader makes it out."""
         self.misses, self.misreads, self.looks = 0, [], 0
@@ -61,7 +59,6 @@ class Table:
             self._draw_hand(picture)
         move = np.float32([[1, 0, self.shift[0]], [0, 1, self.shift[1]]])
         picture = cv2.warpAffine(picture, move, SIZE, borderMode=cv2.BORDER_REFLECT)
-        picture = cv2.flip(picture, 0) if self.upside_down else picture
         self.frames += 1
         return Frame(self.frames / FPS, cv2.convertScaleAbs(picture, alpha=self.light))
 
@@ -131,7 +128,6 @@ class Table:
     def seen(self):
         for pig in (*self.spares, *self.pigs):
             x, y, half = pig.x + self.shift[0], pig.y + self.shift[1], LENGTH / 2
-            y = SIZE[1] - y if self.upside_down else y
             covered = self.hand and not self.palm_up and self._under_hand(pig)
             if 0 < x < SIZE[0] and 0 < y < SIZE[1] and not covered and self.light > 0.1:
                 yield Box(x - half, y - half, x + half, y + half), pig.pose

@@ -29,7 +29,7 @@ PLACE, HANDS = slice(0, 4), slice(4, 6)
 """The network's logits: for `Place`, then for a hand in the other view, and in the pig's own."""
 
 
-class Change(NamedTuple):
+class PlaceChange(NamedTuple):
     place: Place
     touched: bool
     """Whether a hand is on the place or right beside it, in the other view."""
@@ -39,8 +39,10 @@ class ChangeClassifier:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def classify(self, pairs: Sequence[tuple[Pixels, Pixels]]) -> list[Change]:
+    def classify(self, pairs: Sequence[tuple[Pixels, Pixels]]) -> list[PlaceChange]:
         """Each pair is the pig's own view and another, in OpenCV's colour order."""
         views = np.array([np.dstack(pair) for pair in pairs], np.float32)
         [logits] = self._session.run(views.transpose(0, 3, 1, 2))
-        return [Change(Place(row[PLACE].argmax()), bool(row[HANDS.start] > 0)) for row in logits]
+        return [
+            PlaceChange(Place(row[PLACE].argmax()), bool(row[HANDS.start] > 0)) for row in logits
+        ]

@@ -17,7 +17,9 @@ from safetensors.torch import load_file
 from vision.datasets.loading import open_dataset
 from vision.geometry.contact import Judge
 from vision.networks import heads
+from vision.networks.arrival import ARRIVAL
 from vision.networks.calibration import Calibration
+from vision.networks.change import CHANGE
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.reader import PigReader
 from vision.synth.backdrops import Backdrops
@@ -26,6 +28,10 @@ from vision.synth.living_room import LivingRoom
 from vision.synth.sets import shot_of
 from vision.synth.studio import Shot, Studio
 from vision.training import calibration_fitting, judge_fitting
+from vision.training.arrival.network import ArrivalLoss, ArrivalNet, export_arrival
+from vision.training.arrival.sprites import Sprites
+from vision.training.change.network import ChangeLoss, ChangeNet, export_change
+from vision.training.change.views import ViewDataset
 from vision.training.crop_dataset import CropDataset
 from vision.training.loop import Progress, Schedule, best_device, train
 from vision.training.losses import ClassifierLoss, DetectorLoss, Objective
@@ -55,6 +61,9 @@ class Recipe(BaseModel):
     backdrops: list[Path]
     detector: Stage
     classifier: Stage
+    change: Stage
+    arrival: Stage
+    """The watcher's two networks are small, and always start afresh."""
     judge_pairs: int
     calibration_throws: int
 
@@ -76,7 +85,8 @@ class Rebuild:
 
     def write(self, out: Path) -> None:
         files = {FINDER: self.detector(), READER: self.classifier()}
-        Manifest.write(out, files | {JUDGE: self.judge(files)}, ABOUT)
+        files |= {JUDGE: self.judge(files), CHANGE: self.change(), ARRIVAL: self.arrival()}
+        Manifest.write(out, files, ABOUT)
 
     def detector(self) -> bytes:
         net, stage = DetectorNet(), self.recipe.detector
@@ -101,6 +111,19 @@ class Rebuild:
         crops = CropDataset(self._studio, photos, stage.real_share)
         self._train("classifier", ClassifierLoss(net.to(best_device()), crops), stage)
         return export(net)
+
+    def change(self) -> bytes:
+        torch.manual_seed(0)
+        net, views = ChangeNet(), ViewDataset(Studio(self._studio.backdrops))
+        self._train("change", ChangeLoss(net.to(best_device()), views), self.recipe.change)
+        return export_change(net)
+
+    def arrival(self) -> bytes:
+        """On the processor, since painting its clips takes as long as learning from them."""
+        torch.manual_seed(0)
+        net = ArrivalNet()
+        self._train("arrival", ArrivalLoss(net, Sprites(self._studio)), self.recipe.arrival)
+        return export_arrival(net)
 
     def judge(self, networks: dict[str, bytes]) -> bytes:
         """The contact judge, and the calibration. Each fit uses those before it."""

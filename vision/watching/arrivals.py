@@ -18,9 +18,10 @@ _KEPT = 64
 _OLDEST = 12.0
 """Seconds. A pig that lay unnoticed for longer is not worth counting any more."""
 _MARGIN = (SIDE / LENGTH - 1) / 2
+_UNCHANGED = Arrival(tuple(float(way is Way.UNCHANGED) for way in Way))
 
 
-class Step(NamedTuple):
+class Movement(NamedTuple):
     """One change of the picture."""
 
     before: Thumbnail
@@ -31,14 +32,14 @@ class Step(NamedTuple):
 class Arrivals:
     def __init__(self, classifier: ArrivalClassifier) -> None:
         self._classifier = classifier
-        self.steps: deque[Step] = deque(maxlen=_KEPT)
+        self.steps: deque[Movement] = deque(maxlen=_KEPT)
         self._judged: dict[int, tuple[bool, Arrival]] = {}
         """By track: whether it was at rest when it was judged, and the judgement."""
 
     def update(self, motion: Motion, tracks: Sequence[Track], since: float) -> dict[int, Arrival]:
         """By track. What happened before `since` has been dealt with, and is not looked at."""
         if motion.mask is not None:
-            self.steps.append(Step(motion.before, motion.now, motion.mask))
+            self.steps.append(Movement(motion.before, motion.now, motion.mask))
         since = max(since, motion.now.time - _OLDEST)
         self._judged = {track.id: self._judgement(track, motion, since) for track in tracks}
         return {number: arrival for number, (_, arrival) in self._judged.items()}
@@ -52,11 +53,12 @@ class Arrivals:
             due = track.resting != was_resting or (held and motion.is_near(track.box, 1))
             if not (due and track.in_view):
                 return known
-        arrival = self._classifier.classify(self.clip(motion.now, track.box, since))
+        clip = self.clip(motion.now, track.box, since)
+        arrival = _UNCHANGED if clip is None else self._classifier.classify(clip)
         return track.resting, _let_go(arrival) if held else arrival
 
-    def clip(self, now: Thumbnail, box: Box, since: float) -> Pixels:
-        """The place as it is, and as it was before each of its last changes."""
+    def clip(self, now: Thumbnail, box: Box, since: float) -> Pixels | None:
+        """The place as it is, and as it was before each of its last changes. None without any."""
         views = [now.patch(box, SIDE, LENGTH)]
         for before, after, mask in reversed(self.steps):
             if after.time <= since or len(views) == FRAMES:
@@ -64,6 +66,8 @@ class Arrivals:
             there = after.carry(box, now).scaled(after.scale)
             if np.count_nonzero(window(mask, there, _MARGIN)) > 1:
                 views.append(now.patch(box, SIDE, LENGTH, before))
+        if len(views) == 1:
+            return None
         return np.array([views[-1]] * (FRAMES - len(views)) + views[::-1])
 
 

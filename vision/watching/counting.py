@@ -17,14 +17,21 @@ from vision.watching.tuning import Tuning
 
 MAY_BE_SET_DOWN = "the pigs may have been set down, not thrown"
 UNSEEN = "the video was interrupted, so the throw itself was not seen"
+ONE_MOVED = "only one pig was seen to move"
 _ODDS_OF_ONE_PIG = -3.0, 6.0
 """Log odds. A hand often hides one pig of a throw, but a pig that is set down seldom flies."""
+_EVEN_ODDS, _SLOPE = -1.5, 1.7
+"""Platt scaling of a pair's summed log odds, which are too low if a hand hid part of the throw."""
+_LOOSE = 0.7
+"""The chance at which one pig alone is taken to have come with no hand on it."""
+_HELD = 4.0
+"""How much more a chance of being held speaks against a throw than one of being placed."""
 
 Pigs = tuple[TrackedPig, ...]
 Read = Callable[[Pigs], Readout]
 
 
-class Verdict(StrEnum):
+class Ruling(StrEnum):
     """Each but the last is the event of its name."""
 
     BEGAN = "began"
@@ -39,7 +46,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Decision:
-    verdict: Verdict
+    verdict: Ruling
     reason: str
     time: float
     number: int
@@ -69,7 +76,7 @@ class OnShow:
 
 
 @dataclass(frozen=True)
-class State:
+class CountState:
     throw: UnderWay | OnShow | None = None
     number: int = 0
     pair: Pigs = ()
@@ -81,8 +88,8 @@ class State:
 
 
 def step(
-    state: State, observation: Observation, read: Read, tuning: Tuning
-) -> tuple[State, list[Decision]]:
+    state: CountState, observation: Observation, read: Read, tuning: Tuning
+) -> tuple[CountState, list[Decision]]:
     """The next state, and what was decided. `read` reads resting pigs."""
     turn = _Step(state, observation, read, tuning)
     for rule in (turn.follow_the_pair, turn.set_aside, turn.begin, turn.land, turn.wait, turn.end):
@@ -94,16 +101,16 @@ def chance_thrown(pigs: Sequence[TrackedPig]) -> float:
     """That these pigs were thrown and not set down. An edit that shows new pigs is a throw."""
     odds = 0.0
     for pig in pigs:
-        chance = pig.arrival.chances[Way.THROWN] + pig.arrival.chances[Way.CUT]
-        own = math.log((chance + 1e-4) / (1 - chance + 1e-4))
+        thrown, placed, held, unchanged, cut = pig.arrival.chances
+        own = math.log((thrown + cut + 1e-4) / (placed + _HELD * held + unchanged + 1e-4))
         odds += min(max(own, _ODDS_OF_ONE_PIG[0]), _ODDS_OF_ONE_PIG[1])
-    return 1 / (1 + math.exp(-odds))
+    return 1 / (1 + math.exp(_SLOPE * (_EVEN_ODDS - odds)))
 
 
 class _Step:
     """The rules, in the order in which `step` applies them to its own copy of the state."""
 
-    def __init__(self, state: State, seen: Observation, read: Read, tuning: Tuning) -> None:
+    def __init__(self, state: CountState, seen: Observation, read: Read, tuning: Tuning) -> None:
         self._seen, self._read, self._tuning, self._time = seen, read, tuning, seen.time
         self._still = seen.still_for >= tuning.stillness or seen.is_last
         self.decisions: list[Decision] = []
@@ -142,16 +149,15 @@ class _Step:
         if lying := tuple(pig for pig in self._resting if pig.way is Way.UNCHANGED):
             self._ignore(lying, "lying there already")
             known = tuple(p for p in self._seen.pigs if p.in_view and p.id in self.state.known)
-            if len(known) == 2 and self.state.throw is None:
+            only_spares = len(lying) < 2 and math.isfinite(self.state.settled_at)
+            if len(known) == 2 and self.state.throw is None and not only_spares:
                 self._set(pair=known)
 
     def begin(self) -> None:
         """A throw begins with a pig that came by itself, unless its fellow has not moved."""
-        loose = tuple(
-            pig for pig in self._fresh if pig.in_area and pig.way in (Way.THROWN, Way.CUT)
-        )
+        loose = tuple(pig for pig in self._fresh if pig.in_area and _came_by_itself(pig))
         throw = self.state.throw
-        if loose and throw is None and not self._lying:
+        if throw is None and len(loose) > bool(self._lying):
             throw = self._begin(loose)
         if not isinstance(throw, UnderWay) or not self._fresh:
             return
@@ -182,7 +188,7 @@ class _Step:
         elif not all(pig.in_area for pig in pair):
             self._ignore(tuple(pig for pig in pair if not pig.in_area), "outside the area")
         else:
-            others = (pig for pig in landed[2:] if chance_thrown([pig]) > self._tuning.thrown)
+            others = (pig for pig in landed[2:] if _came_by_itself(pig))
             self._score((*pair, *others))
 
     def wait(self) -> None:
@@ -211,7 +217,7 @@ class _Step:
         elif isinstance(throw, UnderWay):
             if self._time - throw.last_seen <= self._tuning.wait_for_other:
                 return
-            if throw.trouble and not self._lying:
+            if throw.trouble:
                 self._ask(throw.trouble, (), None)
             else:
                 self._close("no pigs landed")
@@ -221,6 +227,8 @@ class _Step:
         if self._seen.is_last:
             if isinstance(throw, UnderWay) and throw.doubtful:
                 self._show(*throw.doubtful)
+            elif isinstance(throw, UnderWay) and throw.trouble:
+                self._ask(throw.trouble, self._resting, None)
             self._close("the video has ended")
 
     # What the rules ask.
@@ -282,13 +290,15 @@ class _Step:
         chance, doubts = chance_thrown(pigs), []
         if any(pig.after_gap for pig in pigs):
             doubts.append(UNSEEN)
+        elif any(pig.id in self.state.known and pig.way is Way.THROWN for pig in pigs):
+            doubts.append(ONE_MOVED)
         elif chance < self._tuning.thrown:
             doubts.append(MAY_BE_SET_DOWN)
         throw = OnShow(self._time, _with(readout, doubts), tuple(doubts), self._time)
         self._account_for(pigs)
         pair = _nearest(pigs, readout.reading) if len(pigs) > 2 else pigs
         self._set(throw=throw, pair=pair, settled_at=self._time)
-        self._decide(Verdict.SHOWN, f"thrown, with a chance of {chance:.2f}", pair, throw.readout)
+        self._decide(Ruling.SHOWN, f"thrown, with a chance of {chance:.2f}", pair, throw.readout)
 
     def _revise(self, throw: OnShow) -> None:
         readout = _with(self._read(self.state.pair), throw.doubts)
@@ -296,7 +306,7 @@ class _Step:
         differs = (result(new), bool(new.doubts)) != (result(old), bool(old.doubts))
         if new.is_throw and differs and (readout.complete or not new.doubts):
             throw = replace(throw, readout=readout)
-            self._decide(Verdict.AMENDED, "it reads differently", self.state.pair, readout)
+            self._decide(Ruling.AMENDED, "it reads differently", self.state.pair, readout)
         self._set(throw=throw)
 
     def _set_down(self, pair: Pigs, penned: bool, chance: float) -> None:
@@ -304,24 +314,25 @@ class _Step:
         self._close(reason)
         self._take_as_pair(pair)
         self._set(settled_at=self._time)
-        self._decide(Verdict.PENNED if penned else Verdict.IGNORED, reason, pair)
+        self._decide(Ruling.PENNED if penned else Ruling.IGNORED, reason, pair)
 
     def _rejoin(self, pig: TrackedPig) -> None:
         """One pig has moved, and the other has not."""
         pigs = (*self._lying, pig)
-        if len(pigs) == 2 and pig.way is Way.CUT:
+        if len(pigs) == 2 and _came_by_itself(pig):  # The other may have landed just as it lay.
             self._score((replace(pigs[0], arrival=pig.arrival), pig))
-        elif len(pigs) == 2 and pig.way is not Way.THROWN and all(p.in_pen for p in pigs):
+        elif len(pigs) == 2 and all(p.in_pen for p in pigs):
             self._set_down(pigs, True, chance_thrown([pig]))
         else:
-            self._close("only one pig has moved")
+            if len(pigs) == 2:
+                self._close("only one pig has moved")
             self._ignore((pig,), "the other pig has not moved")
             self._set(pair=pigs[:2])
 
     def _ask(self, trouble: Trouble, pigs: Pigs, readout: Readout | None) -> None:
         self._account_for(pigs)
         self._set(throw=None, pair=(), settled_at=self._time)
-        self._decide(Verdict.UNREAD, trouble.message, pigs, readout, trouble)
+        self._decide(Ruling.UNREAD, trouble.message, pigs, readout, trouble)
 
     def _begin(self, pigs: Pigs) -> UnderWay:
         if isinstance(self.state.throw, UnderWay):
@@ -329,15 +340,15 @@ class _Step:
         self._close("another throw has begun")
         throw = UnderWay(self._time)
         self._set(throw=throw, number=self.state.number + 1)
-        self._decide(Verdict.BEGAN, "a pig came with no hand on it", pigs)
+        self._decide(Ruling.BEGAN, "a pig came with no hand on it", pigs)
         return throw
 
     def _close(self, reason: str) -> None:
         throw, number = self.state.throw, self.state.number
         if isinstance(throw, UnderWay):
-            self._decide(Verdict.DROPPED, reason)
+            self._decide(Ruling.DROPPED, reason)
         elif isinstance(throw, OnShow):
-            final = Decision(Verdict.FINAL, reason, throw.time, number, readout=throw.readout)
+            final = Decision(Ruling.FINAL, reason, throw.time, number, readout=throw.readout)
             self.decisions.append(final)
         self._set(throw=None)
 
@@ -347,7 +358,7 @@ class _Step:
 
     def _ignore(self, pigs: Pigs, reason: str) -> None:
         self._account_for(pigs)
-        self._decide(Verdict.IGNORED, reason, pigs)
+        self._decide(Ruling.IGNORED, reason, pigs)
 
     def _account_for(self, pigs: Pigs) -> None:
         # Tracks that are out of sight may come back, but not for ever.
@@ -357,7 +368,7 @@ class _Step:
 
     def _decide(
         self,
-        verdict: Verdict,
+        verdict: Ruling,
         reason: str,
         pigs: Pigs = (),
         readout: Readout | None = None,
@@ -368,6 +379,10 @@ class _Step:
 
     def _set(self, **changes: object) -> None:
         self.state = replace(self.state, **changes)  # type: ignore[arg-type]
+
+
+def _came_by_itself(pig: TrackedPig) -> bool:
+    return pig.arrival.chances[Way.THROWN] + pig.arrival.chances[Way.CUT] > _LOOSE
 
 
 def _nearest(pigs: Pigs, reading: Reading) -> Pigs:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.networks.arrival import Way
-from vision.watching.arrivals import Step
+from vision.watching.arrivals import Movement
 from vision.watching.events import Direction
 from vision.watching.motion import LOG, difference, matched
 from vision.watching.observation import TrackedPig
@@ -30,7 +30,7 @@ _WITHOUT_AN_ARM = 0.6
 
 
 def direction_of(
-    pigs: Sequence[TrackedPig], steps: Iterable[Step], now: Thumbnail
+    pigs: Sequence[TrackedPig], steps: Iterable[Movement], now: Thumbnail
 ) -> Direction | None:
     """None if the pigs were not seen to be thrown."""
     thrown = [pig for pig in pigs if pig.arrival.way is Way.THROWN]

@@ -35,7 +35,7 @@ class Motion:
         """Whether anything moved in the box, or within `margin` times its length."""
         if self.mask is None:
             return False
-        return np.count_nonzero(window(self.mask, box.scaled(self.now.scale), margin)) > 1
+        return bool(np.count_nonzero(window(self.mask, box.scaled(self.now.scale), margin)) > 1)
 
 
 class MotionDetector:

@@ -46,13 +46,12 @@ class Search:
         self._still_frames.append(motion.frame)
 
         waited = motion.now.time - self._searched_at
-        soonest = tuning.soonest_search if self._sizes else 2 * tuning.soonest_search
-        prompt = self._owed and waited >= soonest
+        prompt = self._owed and waited >= tuning.soonest_search
         busy = motion.mask is not None and waited >= tuning.busy_search
         overdue = any(
             still_for - waited < delay <= still_for for delay in tuning.searches_when_still
         )
-        thorough = overdue and len(resting) < 2
+        thorough = (overdue and len(resting) < 2) or math.isinf(waited)
         if not (force or prompt or busy or thorough):
             return None
 
@@ -60,12 +59,15 @@ class Search:
         if thorough:
             picture, size = mean_picture(self._still_frames), None
         else:
-            picture, size = motion.frame.rgb(), median(self._sizes) if self._sizes else None
+            picture, size = motion.frame.rgb(), self._pig_size(motion)
         boxes = self._reader.find(picture, size, resting)
         if thorough and len(boxes) > len(resting):
             self._sizes.clear()  # The quick searches may have looked for the wrong size.
         self._sizes.extend(box.side for box in boxes)
         return boxes
+
+    def _pig_size(self, motion: Motion) -> float:
+        return median(self._sizes) if self._sizes else _USUAL_PIG * max(motion.frame.size)
 
     def _has_stopped(self, motion: Motion) -> bool:
         """Whether all that was moving has stopped, or something of a pig's size has."""
@@ -74,8 +76,7 @@ class Search:
             self._masks.clear()
             return was_moving
         self._masks.append(motion.mask)
-        usual = median(self._sizes) if self._sizes else _USUAL_PIG * max(motion.frame.size)
-        pig = usual * motion.now.scale
+        pig = self._pig_size(motion) * motion.now.scale
         lately = cv2.dilate(reduce(np.maximum, self._masks), np.ones((3, 3), np.uint8))
         count, labels, stats, _ = cv2.connectedComponentsWithStats(lately)
         moving = np.bincount(labels[motion.mask > 0], minlength=count)

@@ -8,7 +8,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, count, permutations
+from itertools import chain, combinations, count, permutations, product
 
 from vision.networks.change import ChangeClassifier, Place
 from vision.reading import Box
@@ -21,6 +21,8 @@ from vision.watching.visibility import change_at
 _SAME_BOX = 0.3
 """Intersection over union."""
 _MOST_LOST = 6
+_SLIP_TIME = 0.6
+"""Seconds: too few to pick a pig up and throw it again."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class _Entry:
     thumbnail: Thumbnail = field(repr=False)
     box: Box
     """Where the detector last found the pig, in that thumbnail."""
+    hidden_since: float | None = None
 
 
 class Tracker:
@@ -70,7 +73,7 @@ class Tracker:
         entries = [entry for entry in entries if entry.track.place is not Place.BARE]
         if searched:
             entries = self._known_again(entries, now)
-        self._entries = self._without_stale([self._rested(entry, now) for entry in entries])
+        self._entries = self._without_stale([self._rested(each, now) for each in entries], now.time)
         self._earlier.append(now)
         ids = {entry.track.id for entry in self._entries}
         gone = [entry for entry in ended if entry.track.id not in ids]
@@ -85,7 +88,8 @@ class Tracker:
                 touched |= track.touched
                 place = place if track.resting else Place.BARE
             track = replace(track, place=place, touched=touched)
-        return replace(entry, track=track)
+        hidden_since = None if track.in_view else entry.hidden_since or motion.now.time
+        return replace(entry, track=track, hidden_since=hidden_since)
 
     def _matched(self, entries: list[_Entry], boxes: Sequence[Box], now: Thumbnail) -> list[_Entry]:
         """A box is a pig that is in view there, or else a new one. A pig that is missed stays."""
@@ -117,7 +121,10 @@ class Tracker:
         return replace(entry, track=replace(entry.track, resting=True))
 
     def _known_again(self, entries: list[_Entry], now: Thumbnail) -> list[_Entry]:
-        """Two pigs that look and lie as two lost ones did are those: the camera has moved."""
+        """Pigs that look and lie as lost ones did are those: the camera has moved.
+
+        It takes two, unless the camera has only slipped.
+        """
         lost = [entry for when, entry in self._lost if now.time - when < self._tuning.memory]
         lost += [e for e in entries if not (e.track.in_view or e.track.touched)]
         lost = list({entry.track.id: entry for entry in lost}.values())
@@ -125,27 +132,32 @@ class Tracker:
         lost = [entry for entry in lost if entry.track.id not in ids]
         newest = max((entry.track.since for entry in lost), default=math.inf)
         found = [e for e in entries if e.track.in_view and e.track.since > newest]
-        for pair in combinations(found, 2):
-            for twins in permutations(lost, 2):
-                if _pair_correlation(twins, pair) > self._tuning.same_pig:
-                    again = [
-                        replace(new, track=replace(old.track, box=new.track.box, place=Place.SAME))
-                        for new, old in zip(pair, twins, strict=True)
-                    ]
-                    spent = {entry.track.id for entry in (*pair, *twins)}
-                    others = [entry for entry in entries if entry.track.id not in spent]
-                    return self._known_again(others + again, now)
+        pairs = product(permutations(lost, 2), combinations(found, 2))
+        slips = (((old,), (new,)) for old in lost for new in found if _has_slipped(old, new))
+        for olds, news in chain(pairs, slips):
+            if _correlation(olds, news) > self._tuning.same_pig:
+                again = [
+                    replace(new, track=replace(old.track, box=new.track.box, place=Place.SAME))
+                    for new, old in zip(news, olds, strict=True)
+                ]
+                spent = {entry.track.id for entry in (*news, *olds)}
+                others = [entry for entry in entries if entry.track.id not in spent]
+                return self._known_again(others + again, now)
         return entries
 
-    def _without_stale(self, entries: list[_Entry]) -> list[_Entry]:
-        """Once two newer pigs lie in view, whatever is out of view is not coming back."""
+    def _without_stale(self, entries: list[_Entry], time: float) -> list[_Entry]:
+        """Once two newer pigs lie in view, only a pig that a hand has just hidden can come back."""
         times = sorted(e.track.since for e in entries if e.track.in_view and e.track.resting)
         if len(times) < 2:
             return entries
         still_lost = [lost for lost in self._lost if lost[1].track.since >= times[-2]]
         self._lost = deque(still_lost, maxlen=_MOST_LOST)
         return [
-            e for e in entries if e.track.in_view or e.track.touched or e.track.since >= times[-2]
+            entry
+            for entry in entries
+            if entry.track.in_view
+            or entry.track.since >= times[-2]
+            or (entry.track.touched and time - (entry.hidden_since or time) < self._tuning.memory)
         ]
 
 
@@ -156,14 +168,19 @@ def _displaced(entry: _Entry, boxes: Sequence[Box]) -> _Entry:
     return replace(entry, track=replace(entry.track, place=Place.BARE))
 
 
-def _pair_correlation(pair: Sequence[_Entry], others: Sequence[_Entry]) -> float:
-    """That of the less alike of the two, once the pairs are turned to match. 0 if they cannot."""
+def _has_slipped(old: _Entry, new: _Entry) -> bool:
+    at_once = new.thumbnail.time - (old.hidden_since or -math.inf) < _SLIP_TIME
+    return at_once and old.track.box.distance(new.box) < old.box.side
+
+
+def _correlation(pair: Sequence[_Entry], others: Sequence[_Entry]) -> float:
+    """That of the least alike, once two pairs are turned to match. 0 if they cannot be."""
 
     def span(two: Sequence[_Entry]) -> complex:
         first, second = (entry.box for entry in two)
         return (complex(*second.centre) - complex(*first.centre)) / (first.side + second.side)
 
-    ratio = span(others) / (span(pair) or 1e-6)
+    ratio = span(others) / (span(pair) or 1e-6) if len(pair) == 2 else 1
     if abs(ratio - 1) > 0.4 or abs(abs(ratio) - 1) > 0.15:
         return 0.0
     turn = math.degrees(cmath.phase(ratio))

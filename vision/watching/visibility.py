@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.arrays import Mask, Pixels
-from vision.networks.change import LENGTH, SIDE, Change, ChangeClassifier, Place
+from vision.networks.change import LENGTH, SIDE, ChangeClassifier, Place, PlaceChange
 from vision.reading import Box
 from vision.watching.correlation import correlation, patch
 from vision.watching.thumbnail import Thumbnail
@@ -15,12 +15,12 @@ _OFFSETS = (np.arange(SIDE) + 0.5 - SIDE / 2) / LENGTH
 
 def change_at(
     classifier: ChangeClassifier, thumbnail: Thumbnail, box: Box, other: Thumbnail
-) -> Change:
+) -> PlaceChange:
     """The pig is in `box` of `thumbnail`. A place out of the picture or in the dark is covered."""
     there = other.carry(box, thumbnail)
     own, view = thumbnail.patch(box, SIDE, LENGTH), thumbnail.patch(box, SIDE, LENGTH, other)
     if not other.shows(there) or view.mean() < _TOO_DARK * own.mean():
-        return Change(Place.COVERED, touched=False)
+        return PlaceChange(Place.COVERED, touched=False)
     shared = _inside(thumbnail, box) & _inside(other, there)
     [change] = classifier.classify([(_filled(own, shared), _filled(view, shared))])
     # The network sees a pig too coarsely to tell every pose from every other.

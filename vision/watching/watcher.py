@@ -20,7 +20,7 @@ from vision.networks.arrival import Way
 from vision.reading import Pig, Reading
 from vision.watching import trace
 from vision.watching.advice import Adviser
-from vision.watching.counting import Decision, OnShow, State, UnderWay, Verdict, step
+from vision.watching.counting import CountState, Decision, OnShow, Ruling, UnderWay, step
 from vision.watching.events import (
     Amended,
     Began,
@@ -44,6 +44,11 @@ from vision.watching.settings import Mirror, Settings
 from vision.watching.tuning import Tuning
 
 _BLACK = 30
+_WITH_A_READING: dict[Ruling, type[Shown | Amended | Final]] = {
+    Ruling.SHOWN: Shown,
+    Ruling.AMENDED: Amended,
+    Ruling.FINAL: Final,
+}
 _log = logging.getLogger(__name__)
 
 
@@ -73,11 +78,12 @@ class Watcher:
         self.recorder: ClipRecorder | None = None
         self._reader, self._tuning = reader, tuning or Tuning()
         self._networks, self._camera, self._adviser = VideoNetworks.load(), FixedCamera(), Adviser()
-        self._state = State()
+        self._state = CountState()
         self._observer: Observer | None = None
         self._first_time: float | None = None
         self._direction: Direction | None = None
-        self._mirrored = False
+        self._mirrored = self._interrupted = False
+        self._ticked: Frame
 
     def see(self, frame: Frame) -> list[Event]:
         """What this frame brought about."""
@@ -108,7 +114,7 @@ class Watcher:
         """Close what is open. The next frame starts afresh, with its pigs as merely lying there."""
         events = self.interrupt()
         self._observer = self._first_time = None
-        self._state = State(number=self._state.number)
+        self._state = CountState(number=self._state.number)
         self.view = View(size=self.view.size, mirrored=self.view.mirrored)
         return events
 
@@ -147,7 +153,7 @@ class Watcher:
         _log.info("%.2f s: %s: %s", now, decision.verdict, decision.reason)
         self._note(trace.of_decision(decision, now))
         time, number, readout = decision.time, decision.number, decision.readout
-        if decision.verdict in (Verdict.SHOWN, Verdict.UNREAD):
+        if decision.verdict in (Ruling.SHOWN, Ruling.UNREAD):
             self._direction = observer.direction(decision.pigs)
         if decision.trouble:
             reading, replay = readout.reading if readout else Reading(()), self._replay.replay()
@@ -156,14 +162,14 @@ class Watcher:
             reading, self._mirrored = readout.reading, readout.reading.mirrored
             if any(pig.way is Way.CUT for pig in decision.pigs):
                 self._camera.reset()
-            if decision.verdict is Verdict.FINAL:
+            if decision.verdict is Ruling.FINAL:
                 self._camera.learn(reading)
-            kind = {Verdict.SHOWN: Shown, Verdict.AMENDED: Amended}.get(decision.verdict, Final)
+            kind = _WITH_A_READING[decision.verdict]
             return kind(time, number, reading, readout.pixels, reading.mirrored, self._direction)
-        plain: dict[Verdict, Event] = {
-            Verdict.BEGAN: Began(time, number),
-            Verdict.DROPPED: Dropped(time, number),
-            Verdict.PENNED: Penned(time),
+        plain: dict[Ruling, Event] = {
+            Ruling.BEGAN: Began(time, number),
+            Ruling.DROPPED: Dropped(time, number),
+            Ruling.PENNED: Penned(time),
         }
         return plain.get(decision.verdict)
 

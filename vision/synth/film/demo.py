@@ -12,7 +12,7 @@ from vision.synth.film.director import Director
 from vision.synth.film.film import Film
 from vision.synth.film.lens import Flaws, Lens
 from vision.synth.film.moments import Case, Moment
-from vision.synth.film.stage import PEN, Player, Scenery, Stage
+from vision.synth.film.stage import PEN, FilmStage, Scenery, Thrower
 from vision.synth.film.tumbling import Pair
 from vision.synth.lights import Lamp, Lights
 from vision.synth.mesh import Finish
@@ -35,7 +35,7 @@ _GAME = (
 def demo_film() -> Film:
     rng = np.random.default_rng(3)
     scenery = _scenery(rng)
-    stage, director = Stage(scenery, rng, _FPS, fine=True), Director(scenery, rng, _FPS)
+    stage, director = FilmStage(scenery, rng, _FPS, fine=True), Director(scenery, rng, _FPS)
     director.rest = 1.9
     _chalk_the_pen(stage.backdrop)
 
@@ -70,8 +70,8 @@ def _scenery(rng: np.random.Generator) -> Scenery:
     paint = Paint(skin, linear((200, 70, 130)), skin * 0.92, 0, Finish(0.25, 20, 0.4))
     pigs = (ToyPig.resting(mould(0), paint, Pose.TROTTER, 0),) * 2
     players = (
-        Player(np.radians(65), linear((222, 170, 142))),
-        Player(np.radians(205), linear((150, 100, 72))),
+        Thrower(np.radians(65), linear((222, 170, 142))),
+        Thrower(np.radians(205), linear((150, 100, 72))),
     )
     return Scenery(camera, felt, Lights((lamp,), np.full(3, 0.36)), pigs, players)
 

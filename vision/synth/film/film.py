@@ -10,7 +10,7 @@ from vision.cameras.frame import Frame
 from vision.synth.film.director import Director
 from vision.synth.film.lens import EVENING, Flaws, Lens
 from vision.synth.film.moments import DISTRACTIONS, MISTHROWS, THROWS, Act, Case, Moment
-from vision.synth.film.stage import OVERSCAN, Scenery, Stage
+from vision.synth.film.stage import OVERSCAN, FilmStage, Scenery
 
 Shot = tuple[Pixels, Moment]
 
@@ -46,7 +46,7 @@ def rendered_game(
     """
     rng = np.random.default_rng([seed, 5])
     scenery = Scenery.random(rng, size, seats, lowest_angle)
-    stage = Stage(scenery, rng, fps, margin=round(OVERSCAN * size[0]))
+    stage = FilmStage(scenery, rng, fps, margin=round(OVERSCAN * size[0]))
     director = Director(scenery, rng, fps)
     flaws = Flaws(0.015 * hand_held, rng.uniform(2, 7), rng.uniform(0, 0.02))
     if awkward:

@@ -11,10 +11,10 @@ from vision.watching.truth import Episode
 
 _LATE = 0.5
 """Seconds into the next episode in which a throw may still be shown."""
-_ABOUT_COUNTING = ("set down", "interrupted")
+_ABOUT_COUNTING = ("set down", "interrupted", "seen to move")
 
 
-class Report(BaseModel):
+class ReportedEvent(BaseModel):
     """One of the watcher's events."""
 
     event: str
@@ -48,7 +48,7 @@ class Marks:
             setattr(self, name, getattr(self, name) + value)
 
 
-def mark(episodes: Sequence[Episode], reports: Sequence[Report]) -> Marks:
+def mark(episodes: Sequence[Episode], reports: Sequence[ReportedEvent]) -> Marks:
     marks = Marks()
     for episode in episodes:
         start = episode.start_s + _LATE if episode is not episodes[0] else -math.inf
@@ -75,7 +75,7 @@ def mark(episodes: Sequence[Episode], reports: Sequence[Report]) -> Marks:
     return marks
 
 
-def _mark_throw(marks: Marks, episode: Episode, final: Report | None, asked: bool) -> None:
+def _mark_throw(marks: Marks, episode: Episode, final: ReportedEvent | None, asked: bool) -> None:
     marks.counts["throws"] += 1
     marks.fault("throws asked about, not for poses", episode, asked)
     marks.fault("missed, unasked", episode, not (final or asked))
@@ -90,7 +90,7 @@ def _mark_throw(marks: Marks, episode: Episode, final: Report | None, asked: boo
         marks.direction_errors.append(abs((final.direction - episode.direction + 180) % 360 - 180))
 
 
-def _is_right(final: Report, episode: Episode) -> bool:
+def _is_right(final: ReportedEvent, episode: Episode) -> bool:
     poses = episode.poses or []
     if episode.contact is None or (None in poses and episode.contact == "apart"):
         return True  # The labels do not settle it.

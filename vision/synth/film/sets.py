@@ -56,7 +56,7 @@ def write_evening(video: Path, seed: int, dataset: Path) -> None:
 def write_film(video: Path, film: Film, *, pen: bool = False, seats: Sequence[float] = ()) -> None:
     """The truth is written last, so a film that has one is whole."""
     video.parent.mkdir(parents=True, exist_ok=True)
-    write_video(video, film, film.fps)
+    write_video(video, film, film.fps, quality=26, preset="ultrafast")
     acts = [episode_of(act) for act in film.acts]
     truth = Truth(acts=acts, pen=astuple(PEN) if pen else None, seats=list(seats))
     video.with_suffix(".json").write_text(truth.model_dump_json(indent=1), "utf-8")

@@ -33,14 +33,14 @@ _WRIST = -3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Player:
+class Thrower:
     reach: float
     """The way in which the arm points, in radians."""
     skin: Floats
     sleeve: Floats | None = None
 
     @classmethod
-    def random(cls, rng: Rng, reach: float) -> "Player":
+    def random(cls, rng: Rng, reach: float) -> "Thrower":
         pale, dark = np.array([245, 200, 180]), np.array([80, 50, 36])
         skin = linear(pale + (dark - pale) * rng.random())
         return cls(reach, skin, any_colour(rng) if rng.random() < 0.5 else None)
@@ -52,7 +52,7 @@ class Scenery:
     table: Tabletop
     lights: Lights
     pigs: tuple[ToyPig, ...]
-    players: tuple[Player, ...]
+    players: tuple[Thrower, ...]
     spares: tuple[ToyPig, ...] = ()
     printed: bool = False
     """Whether the spares are on the lid of the box."""
@@ -82,12 +82,12 @@ class Scenery:
             for pig, corner in zip(pigs[2:], corners, strict=False)
         )
         reaches = 2 * np.pi * rng.random() - np.radians(seats)
-        players = tuple(Player.random(rng, reach) for reach in reaches)
+        players = tuple(Thrower.random(rng, reach) for reach in reaches)
         lights, printed = Lights.random(rng), rng.random() < 0.5
         return cls(camera, table, lights, tuple(pigs[:2]), players, spares, printed)
 
 
-class Stage:
+class FilmStage:
     """Pictures are in OpenCV's colour order. `fine` renders at twice the size, for smooth edges."""
 
     def __init__(

@@ -10,7 +10,7 @@ import numpy as np
 from vision.arrays import Floats, Ints, Mask, Pixels
 from vision.networks.arrival import FRAMES, LENGTH, SIDE, Way
 from vision.synth.studio import Rng, log_uniform
-from vision.training.arrival.motions import Choreographer, Motion, Places, Scene
+from vision.training.arrival.motions import Choreographer, ClipPlan, Places, Trajectory
 from vision.training.arrival.sprites import TABLE, Sprite, Sprites
 
 CELLS = 6
@@ -34,8 +34,8 @@ class Clip(NamedTuple):
     """In each frame, `FACTS` of them: see `_facts`. They too only speed up learning."""
 
 
-class Hand(NamedTuple):
-    motion: Motion
+class MovingHand(NamedTuple):
+    motion: Trajectory
     sprites: Sequence[Sprite]
     under: bool
 
@@ -56,7 +56,7 @@ def any_clip(sprites: Sprites, rng: Rng) -> Clip:
         choreographer = Choreographer(rng)
         scene = choreographer.scene()
         hands = [
-            Hand(motion, sprites.hand(rng, under), under)
+            MovingHand(motion, sprites.hand(rng, under), under)
             for number, motion in enumerate(scene.hands)
             for under in [scene.palm_up and not number]
         ]
@@ -75,12 +75,12 @@ def any_clip(sprites: Sprites, rng: Rng) -> Clip:
             return Clip(_filmed(pixels, rng), way, scene.thrower, masks, facts)
 
 
-def _in_view(pig: Motion, hands: Sequence[Hand]) -> Mask:
+def _in_view(pig: Trajectory, hands: Sequence[MovingHand]) -> Mask:
     covers = [hand.cover(pig.places) for hand in hands if not hand.under]
     return np.asarray(pig.shown & (np.abs(pig.places) < 3.5) & (sum(covers) < 0.4))
 
 
-def _eventful(scene: Scene, last: int, rng: Rng) -> Ints:
+def _eventful(scene: ClipPlan, last: int, rng: Rng) -> Ints:
     """The watcher leaves out frames in which nothing near the pig moves."""
     moving = rng.random(last + 1) < rng.choice([0, 0.3, 1])
     for reach, motions in ((4.5, scene.pigs), (8, scene.hands)):
@@ -94,7 +94,7 @@ def _eventful(scene: Scene, last: int, rng: Rng) -> Ints:
 
 
 def _way(
-    scene: Scene, hands: Sequence[Hand], in_view: Sequence[Mask], ticks: Ints, rng: Rng
+    scene: ClipPlan, hands: Sequence[MovingHand], in_view: Sequence[Mask], ticks: Ints, rng: Rng
 ) -> Way | None:
     """What these frames show, which may be less than the scene. None passes the clip over."""
     pig, first, last = scene.pigs[0], ticks[0], ticks[-1]
@@ -114,7 +114,7 @@ def _way(
     return Way.HELD if touch > 0.9 else Way.PLACED
 
 
-def _facts(scene: Scene, hands: Sequence[Hand], in_view: Sequence[Mask]) -> Floats:
+def _facts(scene: ClipPlan, hands: Sequence[MovingHand], in_view: Sequence[Mask]) -> Floats:
     """At each time: a hand on or beside the place; the pig there, carried or flying; its fellow."""
     pig, nothing = scene.pigs[0], np.zeros(len(in_view[0]))
     covered = sum((hand.cover(0j) for hand in hands), nothing)
@@ -134,7 +134,7 @@ def _facts(scene: Scene, hands: Sequence[Hand], in_view: Sequence[Mask]) -> Floa
 
 
 def _paint(
-    scene: Scene, hands: Sequence[Hand], ticks: Ints, sprites: Sprites, rng: Rng
+    scene: ClipPlan, hands: Sequence[MovingHand], ticks: Ints, sprites: Sprites, rng: Rng
 ) -> tuple[Pixels, Pixels]:
     """The frames are stacked into one tall RGB picture, which OpenCV blends in one call."""
     camera = _camera(scene, rng) - scene.pigs[0].places[ticks[-1]]
@@ -145,7 +145,7 @@ def _paint(
     picture = _ground(table, camera)
     masks = np.zeros((3, *picture.shape[:2]), np.uint8)
 
-    def lay_hand(hand: Hand) -> None:
+    def lay_hand(hand: MovingHand) -> None:
         layer = _layer(hand.motion, hand.sprites, ticks, camera, shutter, 2)
         _lay(picture, layer)
         masks[0] = cv2.max(masks[0], layer[..., 3])
@@ -178,7 +178,7 @@ def _contrast(table: Pixels, pig: Sprite) -> float:
     return float(np.abs(body.mean(axis=0) - middle.mean(axis=(0, 1))).max()) if len(body) else 255
 
 
-def _camera(scene: Scene, rng: Rng) -> Places:
+def _camera(scene: ClipPlan, rng: Rng) -> Places:
     """What the stabiliser leaves of the camera's movement."""
     shake = rng.choice([0, 0.03, 0.08], p=[0.65, 0.25, 0.1])
     if scene.way is Way.UNCHANGED and rng.random() < 0.25:
@@ -202,7 +202,7 @@ def _warp(sprite: Sprite, at: complex, turn: float, border: int = cv2.BORDER_CON
 
 
 def _layer(
-    motion: Motion,
+    motion: Trajectory,
     sprites: Sequence[Sprite],
     ticks: Ints,
     camera: Places,
@@ -224,7 +224,7 @@ def _layer(
     return layer.reshape(-1, SIDE, 4)
 
 
-def _shadow(hand: Hand, ticks: Ints, camera: Places, rng: Rng) -> Pixels:
+def _shadow(hand: MovingHand, ticks: Ints, camera: Places, rng: Rng) -> Pixels:
     """It parts from the hand as the hand rises, and may be all that is seen of it."""
     first, soft = hand.sprites[0], log_uniform(rng, 0.8, 5)
     outline = cv2.GaussianBlur(np.pad(first.pixels[..., 3], 10), (0, 0), soft)
@@ -244,13 +244,13 @@ def _lay(picture: Pixels, layer: Pixels) -> None:
 
 
 def _earlier(
-    scene: Scene, table: Pixels, pig: list[Sprite], ticks: Ints, sprites: Sprites, rng: Rng
+    scene: ClipPlan, table: Pixels, pig: list[Sprite], ticks: Ints, sprites: Sprites, rng: Rng
 ) -> Pixels:
     """The shot before a cut: this table or another, bare or with other pigs."""
     if rng.random() < 0.55:
         table, pig = sprites.table(rng), sprites.pig(rng)
     picture = _ground(table, np.zeros(FRAMES, complex))
-    for motion in scene.pigs[: rng.integers(3)]:
+    for motion in scene.pigs[: int(rng.integers(3))]:
         moved = replace(motion, turns=motion.turns + rng.uniform(1, 5))
         shift = np.full(FRAMES, complex(*rng.normal(0, 1.3, 2)))
         _lay(picture, _layer(moved, pig, ticks, shift, 0, 1))
@@ -259,7 +259,10 @@ def _earlier(
 
 def _edited(after: Pixels, before: Pixels, rng: Rng) -> Pixels:
     """A cut or a dissolve, directly or through a blank."""
-    took, ago = rng.choice([1, rng.uniform(1, 16)]), rng.choice([0, 0, 0, 1, 2, rng.integers(12)])
+    took, ago = (
+        rng.choice([1, rng.uniform(1, 16)]),
+        rng.choice([0, 0, 0, 1, 2, int(rng.integers(12))]),
+    )
     share = np.clip(1 - (np.arange(FRAMES)[::-1] - ago) / took, 0, 1)
     share[0] = 0
     share = share.astype(np.float32).repeat(SIDE)[:, None, None]
@@ -290,7 +293,7 @@ def _filmed(picture: Pixels, rng: Rng) -> Pixels:
     noisy = cv2.addWeighted(np.vstack(soft), 1, grain, log_uniform(rng, 0.3, 3), 0, dtype=cv2.CV_8U)
     frames = np.asarray(cv2.cvtColor(noisy, cv2.COLOR_RGB2BGR), np.uint8).reshape(frames.shape)
     for side in (frames, frames.swapaxes(1, 2)):
-        if rng.random() < 0.15:
+        if rng.random() < 0.25:
             edge = rng.integers(SIDE // 2 + 3, SIDE)
             side[:, edge:] = side[:, edge - 1 : edge]
     return frames

@@ -20,7 +20,7 @@ VIEWS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Motion:
+class Trajectory:
     """A pig or a hand, at each of a scene's times."""
 
     places: Places
@@ -33,11 +33,11 @@ class Motion:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class ClipPlan:
     way: Way
-    pigs: Sequence[Motion]
+    pigs: Sequence[Trajectory]
     """The first is the one in question."""
-    hands: Sequence[Motion] = field(default=())
+    hands: Sequence[Trajectory] = field(default=())
     rests_at: float = 0.0
     thrower: complex = 0j
     """The way to the thrower."""
@@ -56,9 +56,9 @@ class Choreographer:
         self._never = np.zeros(len(self.times), bool)
         self._arm = self._any_way()
 
-    def scene(self) -> Scene:
+    def scene(self) -> ClipPlan:
         rng = self._rng
-        kinds: dict[Callable[[], Scene], float] = {
+        kinds: dict[Callable[[], ClipPlan], float] = {
             self._throw: 0.44,
             self._setting_down: 0.28,
             self._nudge: 0.05,
@@ -79,7 +79,7 @@ class Choreographer:
             pigs.append(self._lying(self._any_way() * rng.uniform(1.2, 4)))
         return replace(scene, pigs=pigs, hands=hands)
 
-    def _throw(self) -> Scene:
+    def _throw(self) -> ClipPlan:
         """Anything from a drop on the spot to a fling from outside the clip."""
         rng = self._rng
         distance = log_uniform(rng, 0.7, 14)
@@ -99,9 +99,9 @@ class Choreographer:
         if not hands:
             pigs = [replace(pig, shown=pig.loose | (self.times > 0)) for pig in pigs]
         palm_up = bool(hands) and seen and distance > 3 and rng.random() < 0.4
-        return Scene(Way.THROWN, pigs, hands, duration, self._arm, palm_up)
+        return ClipPlan(Way.THROWN, pigs, hands, duration, self._arm, palm_up)
 
-    def _setting_down(self) -> Scene:
+    def _setting_down(self) -> ClipPlan:
         """Together or one by one; carried in the fist, in the fingers, or slid over the table."""
         rng = self._rng
         dwell = log_uniform(rng, 0.03, 1.3)
@@ -119,24 +119,24 @@ class Choreographer:
             )
             hand = self._hand(stops, self._arm, 0.5)
             fellow = self._carried(hand, apart, later, seen)
-        return Scene(Way.PLACED, [self._carried(hand, 0j, 0, seen), fellow], [hand])
+        return ClipPlan(Way.PLACED, [self._carried(hand, 0j, 0, seen), fellow], [hand])
 
-    def _nudge(self) -> Scene:
+    def _nudge(self) -> ClipPlan:
         rng = self._rng
         start, took = self._any_way() * log_uniform(rng, 0.5, 5), rng.uniform(0.15, 0.9)
         hand = self._hand([(-took, start), (0, 0j)], self._arm, 0.5)
         pig = self._carried(hand, 0j, 0, seen=True)
         pig = replace(pig, places=np.where(self.times < -took, start, pig.places))
-        return Scene(Way.PLACED, [pig, self._lying(self._any_way() * rng.uniform(1, 5))], [hand])
+        return ClipPlan(Way.PLACED, [pig, self._lying(self._any_way() * rng.uniform(1, 5))], [hand])
 
-    def _palm(self) -> Scene:
+    def _palm(self) -> ClipPlan:
         rng = self._rng
         hand = self._visit(0j, -rng.uniform(0, 1), 5, self._arm)
         pigs = [self._carried(hand, at, 5, True) for at in (0j, self._arm * rng.uniform(0.7, 1.3))]
         hand = replace(hand, views=0 * hand.views)
-        return Scene(Way.HELD, pigs, [hand], rng.uniform(0, 1), palm_up=True)
+        return ClipPlan(Way.HELD, pigs, [hand], rng.uniform(0, 1), palm_up=True)
 
-    def _nothing(self) -> Scene:
+    def _nothing(self) -> ClipPlan:
         """The pig lies there while a hand passes over, or the other pig is thrown or taken."""
         rng = self._rng
         at = self._any_way() * rng.uniform(0, 3)
@@ -146,13 +146,13 @@ class Choreographer:
         if rng.random() < 0.25:
             hand = self._visit(self._arm * rng.uniform(2, 8), 0, 0.1, self._arm)
             fellow = self._flying(hand, other, 0, rng.uniform(0.3, 0.8), False)
-        return Scene(Way.UNCHANGED, [self._lying(0j), fellow], [hand] * (rng.random() < 0.8))
+        return ClipPlan(Way.UNCHANGED, [self._lying(0j), fellow], [hand] * (rng.random() < 0.8))
 
-    def _cut(self) -> Scene:
+    def _cut(self) -> ClipPlan:
         other = self._any_way() * self._rng.uniform(0.8, 6)
-        return Scene(Way.CUT, [self._lying(0j), self._lying(other)])
+        return ClipPlan(Way.CUT, [self._lying(0j), self._lying(other)])
 
-    def _picking_up(self, when: float) -> tuple[list[Motion], Motion]:
+    def _picking_up(self, when: float) -> tuple[list[Trajectory], Trajectory]:
         """The last throw's pigs, which may have lain just where the new one lands."""
         rng = self._rng
         at = self._any_way() * rng.uniform(0, 3) * (rng.random() < 0.8)
@@ -163,12 +163,12 @@ class Choreographer:
 
     # Pigs.
 
-    def _lying(self, at: complex) -> Motion:
+    def _lying(self, at: complex) -> Trajectory:
         count, rng = len(self.times), self._rng
         turns, views = np.full(count, rng.normal(0, 0.5)), np.full(count, rng.integers(VIEWS))
-        return Motion(np.full(count, at), turns, views, ~self._never, self._never)
+        return Trajectory(np.full(count, at), turns, views, ~self._never, self._never)
 
-    def _carried(self, hand: Motion, to: complex, until: float, seen: bool) -> Motion:
+    def _carried(self, hand: Trajectory, to: complex, until: float, seen: bool) -> Trajectory:
         rng, lying, held = self._rng, self._lying(to), self.times < until
         behind = hand.places - self._at(hand, until)
         places, turns, views = to + behind * held, lying.turns, lying.views
@@ -176,9 +176,11 @@ class Choreographer:
             upright = self.times < until + rng.uniform(0.03, 0.15)
             places = places + upright * self._any_way() * rng.uniform(0, 0.3)
             turns, views = turns + upright * rng.normal(0, 0.3), (views + upright) % VIEWS
-        return Motion(places, turns, views, seen | ~held, self._never)
+        return Trajectory(places, turns, views, seen | ~held, self._never)
 
-    def _flying(self, hand: Motion, to: complex, start: float, took: float, seen: bool) -> Motion:
+    def _flying(
+        self, hand: Trajectory, to: complex, start: float, took: float, seen: bool
+    ) -> Trajectory:
         rng, lying = self._rng, self._lying(to)
         origin = self._at(hand, start)
         share = np.clip((self.times - start) / took, 0, 1)
@@ -191,7 +193,7 @@ class Choreographer:
         spin = left * rng.choice([-1, 1]) * rng.uniform(2, 8 + 2 * reach) * (not slides)
         rolls = (np.abs(spin) * rng.choice([0, 1], p=[0.3, 0.7])).round().astype(int)
         held = self.times < start
-        return Motion(
+        return Trajectory(
             np.where(held, hand.places, places),
             lying.turns + spin,
             (lying.views + rolls) % VIEWS,
@@ -209,7 +211,7 @@ class Choreographer:
         arm: complex,
         onward: complex = 0j,
         sideways: float = 0.4,
-    ) -> Motion:
+    ) -> Trajectory:
         stops = [(start, at), (end + 1e-3, at)]
         if onward:
             stops = [(start, at), (start + 0.12, at + onward), (end + 0.13, at + onward)]
@@ -221,7 +223,7 @@ class Choreographer:
 
     def _hand(
         self, stops: Sequence[tuple[float, complex]], arm: complex, sideways: float
-    ) -> Motion:
+    ) -> Trajectory:
         """It comes from outside the clip, passes through the stops, and leaves."""
         rng, (first, start), (last, end) = self._rng, stops[0], stops[-1]
         coming = first - log_uniform(rng, 0.2, 1.3), start + 11 * arm * self._swerve(sideways / 2)
@@ -233,7 +235,7 @@ class Choreographer:
         tremor = rng.uniform(0, 0.08) * np.exp(1j * rng.uniform(3, 12) * self.times)
         sway = rng.uniform(0, 0.25) * np.sin(rng.uniform(1, 7) * self.times + rng.uniform(0, 7))
         opens = np.searchsorted(np.sort(rng.normal((-0.05, 0.2), 0.25)), self.times)
-        return Motion(
+        return Trajectory(
             path + tremor,
             np.angle(arm) + rng.normal(0, 0.15) + sway,
             opens * (rng.random() < 0.7),
@@ -241,7 +243,7 @@ class Choreographer:
             self._never,
         )
 
-    def _at(self, motion: Motion, time: float) -> complex:
+    def _at(self, motion: Trajectory, time: float) -> complex:
         return complex(np.interp(time, self.times, motion.places))
 
     def _any_way(self) -> complex:

@@ -1,8 +1,6 @@
-"""The arrival classifier's layers, its loss, and the one call that trains it."""
+"""The arrival classifier's layers, its loss and its export."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,11 +8,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.networks.arrival import BEARING, FRAMES, SIDE, WAYS, Way
-from vision.synth.studio import Rng, Studio
+from vision.synth.studio import Rng
 from vision.training.arrival.clips import FACTS, Clip, any_clip
 from vision.training.arrival.sprites import Sprites
-from vision.training.loop import Progress, Schedule, train
 from vision.training.pool import Pool
+from vision.training.precision import quickest
 from vision.training.weights import to_onnx
 
 _WIDTH = 96
@@ -46,15 +44,17 @@ class ArrivalNet(nn.Module):
         )
 
     def forward(self, clips: Tensor) -> Tensor:
-        return self.with_hints(clips)[0]
+        return self.with_hints(_channels(clips))[0]
 
-    def with_hints(self, clips: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        cells = self.stem(_channels(clips))
+    def with_hints(self, channels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        cells = self.stem(channels)
         cells = cells + self.context(cells)
         frames = self.embed(cells).reshape(-1, FRAMES, _WIDTH)
-        states = self.memory(frames.flip(1))[0]
-        summary = torch.cat([states[:, -1], states.max(dim=1).values], 1)
-        return self.head(summary), self.masks(cells), self.facts(frames)
+        with torch.autocast("cpu", enabled=False):
+            frames = frames.float()
+            states = self.memory(frames.flip(1))[0]
+            summary = torch.cat([states[:, -1], states.max(dim=1).values], 1)
+            return self.head(summary), self.masks(cells.float()), self.facts(frames)
 
 
 def _channels(clips: Tensor) -> Tensor:
@@ -72,13 +72,18 @@ def _channels(clips: Tensor) -> Tensor:
 class ArrivalLoss:
     def __init__(self, net: ArrivalNet, sprites: Sprites) -> None:
         self.net = net
-        self._clips = Pool(partial(any_clip, sprites), uses=5, least=400)
+        self._clips = Pool(partial(any_clip, sprites), uses=8, least=800)
 
     def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
         clips = [_turned(self._clips.draw(rng), rng) for _ in range(batch)]
-        pixels = torch.from_numpy(np.array([clip.pixels for clip in clips])).permute(0, 1, 4, 2, 3)
-        tints = torch.from_numpy(np.exp(rng.normal(0, 0.12, (batch, 1, 3, 1, 1)))).float()
-        outputs, masks, facts = self.net.with_hints(pixels.contiguous() * tints)
+        channels = torch.empty(batch * FRAMES, 8, SIDE, SIDE, memory_format=torch.channels_last)
+        # Clip by clip, which stays in the processor's cache.
+        for clip, part in zip(clips, channels.split(FRAMES), strict=True):
+            pixels = torch.from_numpy(clip.pixels.transpose(0, 3, 1, 2).copy())
+            tint = torch.from_numpy(np.exp(rng.normal(0, 0.12, (3, 1, 1)))).float()
+            part.copy_(_channels(pixels[None] * tint))
+        with quickest(self.net):
+            outputs, masks, facts = self.net.with_hints(channels)
         ways = torch.tensor([clip.way for clip in clips])
         throwers = torch.tensor([(clip.thrower.real, clip.thrower.imag) for clip in clips]).float()
         misses = (outputs[:, BEARING] - throwers).square().sum(dim=1)
@@ -106,14 +111,5 @@ def _turned(clip: Clip, rng: Rng) -> Clip:
     return Clip(pixels, way, thrower * (-1j) ** turns, masks, facts)
 
 
-def train_arrival(
-    studio: Studio,
-    schedule: Schedule,
-    checkpoint: Path,
-    report: Callable[[Progress], None],
-) -> bytes:
-    """The trained network as an ONNX file."""
-    torch.manual_seed(schedule.seed)
-    net = ArrivalNet()
-    train(ArrivalLoss(net, Sprites(studio)), schedule, checkpoint, report)
+def export_arrival(net: ArrivalNet) -> bytes:
     return to_onnx(net, {"clips": torch.zeros(1, FRAMES, 3, SIDE, SIDE)}, ["outputs"], {})

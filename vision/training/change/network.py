@@ -1,7 +1,4 @@
-"""The change classifier's layers, its loss, and the one call that trains it."""
-
-from collections.abc import Callable
-from pathlib import Path
+"""The change classifier's layers, its loss and its export."""
 
 import numpy as np
 import torch
@@ -9,9 +6,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.networks.change import HANDS, PLACE, SIDE
-from vision.synth.studio import Rng, Studio
+from vision.synth.studio import Rng
 from vision.training.change.views import COARSE, ViewDataset
-from vision.training.loop import Progress, Schedule, best_device, train
 from vision.training.weights import to_onnx
 
 _LAYERS = ((24, 4, 2, 1), (40, 3, 2, 1), (40, 3, 1, 1), (64, 3, 2, 1), (64, 3, 1, 1), (96, 3, 2, 1))
@@ -61,12 +57,6 @@ class ChangeLoss:
         }
 
 
-def train_change(
-    studio: Studio, schedule: Schedule, checkpoint: Path, report: Callable[[Progress], None]
-) -> bytes:
-    """The trained network as an ONNX file."""
-    torch.manual_seed(schedule.seed)
-    net = ChangeNet().to(best_device())
-    train(ChangeLoss(net, ViewDataset(studio)), schedule, checkpoint, report)
+def export_change(net: ChangeNet) -> bytes:
     free = {name: {0: "pairs"} for name in ("views", "answers")}
     return to_onnx(net, {"views": torch.zeros(1, 6, SIDE, SIDE)}, ["answers"], free)
