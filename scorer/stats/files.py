@@ -19,6 +19,8 @@ from vision.errors import SwineherdError
 
 _UNCOUNTED = {"nothrow": Omission.NO_THROW, "error": Omission.UNREADABLE}
 _SIGNATURE = "status", "throw", "pose_1", "pose_2", "confidence", "gap", "camera_angle"
+_OTHER_MOVES = "banked", "called", "skipped"
+"""What a game's history lists beside throws."""
 _NO_NAME = "(no name)"
 
 
@@ -92,8 +94,10 @@ class FileCounter:
         study = self._study
         if "status" in fields:
             return self._add_record(fields, group)
-        if word(fields.get("action", "thrown")) not in ("thrown", "throw"):
-            return None  # A game's history also lists banks and calls.
+        if (action := word(fields.get("action", "thrown"))) in _OTHER_MOVES:
+            return None
+        if action not in ("thrown", "throw"):
+            raise ValueError(f"{fields['action']!r} is not an action of a game's history")
         if "action" in fields and "count" in fields:
             if not is_yes(fields["count"]):  # There, `counts` says whether the throw stands.
                 study.leave_out(Omission.REMOVED, group)

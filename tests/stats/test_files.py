@@ -147,6 +147,7 @@ def test_tallies_of_several_groups(stats, content):
         ("pose,Red,Blue\ntrotter,2,1.2E+03\n", "'1.2E+03' is not a count"),
         ("pose,Red\ntrotter,|||\nsnouter,|\n", "'|||' is not a count"),
         ("pose_1,pose_2\ntroter,dot\n", "'troter' is not a pose"),
+        ("action,pose_1,pose_2\ntossed,dot,dot\n", "'tossed' is not an action"),
         ("trotter,snouter,15\n", "a count or a score"),
         (jsonl({"pigs": PIGS}, {"status": "scored", "pigs": PIGS}), "line 1: it has no status"),
         (json.dumps([{"status": "scored", "pigs": PIGS}]), "one JSON document"),
