@@ -126,7 +126,7 @@ def install(extras: str) -> None:
     if not _runs([*pip, "--only-binary", ":all:", "--editable", f".{extras}"]):
         sys.exit(
             "pip could not install Swineherd; its message is above. "
-            "docs/guide/trouble.md lists the systems that have every wheel."
+            "docs/reference/platforms.md lists the systems that have every wheel."
         )
     (HOME / (stamp + extras)).touch()
 
