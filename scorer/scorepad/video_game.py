@@ -159,8 +159,8 @@ class VideoGame:
         return replace(
             Evidence.of(seen.reading, Origin.CAMERA, file=self._places[number]),
             time_s=round(seconds, 3),
-            direction=side and round(side.angle, 1),
-            direction_confidence=side and round(side.confidence, 3),
+            direction=round(side.angle, 1) if side else None,
+            direction_confidence=round(side.confidence, 3) if side else None,
         )
 
     def _bank_in_pen(self, time: float) -> None:

@@ -78,7 +78,7 @@ class ArrivalLoss:
         clips = [_turned(self._clips.draw(rng), rng) for _ in range(batch)]
         channels = torch.empty(batch * FRAMES, 8, SIDE, SIDE, memory_format=torch.channels_last)
         # Clip by clip, which stays in the processor's cache.
-        for clip, part in zip(clips, channels.split(FRAMES), strict=True):
+        for clip, part in zip(clips, torch.split(channels, FRAMES), strict=True):
             pixels = torch.from_numpy(clip.pixels.transpose(0, 3, 1, 2).copy())
             tint = torch.from_numpy(np.exp(rng.normal(0, 0.12, (3, 1, 1)))).float()
             part.copy_(_channels(pixels[None] * tint))
