@@ -11,6 +11,5 @@ change: {steps: 6000, batch: 128, learning_rate: 0.02, decay: 0.8}
 # The bundled arrival.onnx came from this code with 5 uses of each clip, where there are now 8. Its
 # schedule was not recorded, and this one has not been run in full.
 arrival: {steps: 8000, batch: 32, learning_rate: 0.003, decay: 0.8}
-# The bundled judge.json is that of `start`: this fit has not been run for the bundled networks.
 judge_pairs: 1200
 calibration_throws: 480
