@@ -76,7 +76,7 @@ def test_all_that_matters_is_in_view_and_the_buttons_hold_still(server, open_pag
     live.do(commands.Answer(question=live.table.question.id, throw=SIXTY))
     live.do(commands.Bank())
     expect(page.locator(".chances polyline")).to_have_count(players)
-    expect(page.locator(".turn .points b")).to_have_text("120")
+    expect(page.locator(".turn .points b")).to_have_text("130")  # 60, 60 and the Snouter
     for size in check(".winner .answers > *, .headline span"):
         assert page.locator(".winner .plot").bounding_box()["height"] > 90, size
 

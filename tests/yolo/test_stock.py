@@ -133,12 +133,14 @@ def test_an_added_detector_is_kept_used_and_checked(tmp_path, capsys):
 
 
 def test_the_live_game_watches_with_a_stock_detector(tmp_path):
-    model = fixed_detector(tmp_path / "best.onnx", [(LEFT, 5, 0.9), (RIGHT, 4, 0.9)])
+    picture = Picture.open(bundled("samples") / "throw_1.jpg")
+    only, _overlooked = PigReader().find(picture)
+    model = fixed_detector(tmp_path / "best.onnx", [(only, 5, 0.9)], picture.size)
     watcher = LoadedModel.load(model).new_watcher()
     for number in range(20):
-        watcher.see(Frame(number / 10, BARE.pixels()))
+        watcher.see(Frame(number / 10, picture.pixels()))
     seen = [*(pig.box for pig in watcher.view.pigs), *watcher.view.ignored]
-    assert sorted(seen) == [pytest.approx(box, abs=2) for box in (LEFT, RIGHT)]
+    assert seen == [pytest.approx(only, abs=2)]
 
 
 def bundled_model_as(format, folder):
