@@ -158,6 +158,14 @@ def test_a_stack_seen_from_above_is_two_pigs_and_one_pig_alone_is_not(reader):
     assert [len(reading.pigs) for reading in alone] == [1] * 8
 
 
+def test_a_dense_crowd_is_not_taken_for_the_table_s_pattern(reader):
+    pytest.importorskip("mujoco", reason="rendering needs the train extra")
+    from vision.synth.conditions import crowd
+
+    shot = crowd(77, 19)
+    assert len(reader.read(shot.pixels, any_number=True).pigs) == len(shot.boxes) == 39
+
+
 def test_reading_loads_neither_pytorch_nor_the_renderer():
     code = (
         "import sys, vision.reader as r; r.PigReader(); print({'torch', 'numba'} & {*sys.modules})"

@@ -57,8 +57,8 @@ class Cascade:
         """The first pigs found tell which level suits the rest."""
         if self.find_throw():
             self._pig_size = median(pig.prediction.box.side for pig in self.pigs)
-            detections = self._detector.at_size(self._picture, self._pig_size)[: 2 * MOST_PIGS]
-            self._classify([d for d in detections if self._could_be_new(d.box)])
+            detections = self._detector.at_size(self._picture, self._pig_size, crowded=True)
+            self._classify([d for d in detections[: 2 * MOST_PIGS] if self._could_be_new(d.box)])
             pigs = [pig.prediction for pig in self.pigs]
             for pig in pigs:
                 if sum(pig.box.intersection(other.box).area > 0 for other in pigs) == 1:

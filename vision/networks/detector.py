@@ -26,6 +26,8 @@ _FINE_ENOUGH = 0.4
 _TILE, _OVERLAP = 864, 64
 # Pigs' lengths in a level, in pixels.
 _EASY_PIG, _LARGE_PIG, _LARGEST_PIG = 30, 80, 110
+_CROWDED_PIG = 55
+"""Any smaller, and the network sees so many pigs at once that it takes them for a pattern."""
 _LEAST_SCORE, _PLAIN_SCORE = 0.1, 0.5
 _NMS_IOU = 0.6
 _MOST_BOXES = 800
@@ -63,10 +65,10 @@ class Detector:
             side = finest if 1.2 * side > finest else side
             yield self._at_level(picture, side)
 
-    def at_size(self, picture: Image, pig_size: float) -> list[Detection]:
+    def at_size(self, picture: Image, pig_size: float, *, crowded: bool = False) -> list[Detection]:
         """At the one level that suits pigs about `pig_size` pixels long."""
-        longest = max(picture.size)
-        side = int(np.clip(longest * _EASY_PIG / max(pig_size, 1), _COARSEST, _FINEST))
+        longest, length = max(picture.size), _CROWDED_PIG if crowded else _EASY_PIG
+        side = int(np.clip(longest * length / max(pig_size, 1), _COARSEST, _FINEST))
         return self._at_level(picture, min(side, longest))
 
     def _at_level(self, picture: Image, side: int) -> list[Detection]:
