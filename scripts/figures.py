@@ -34,6 +34,7 @@ PARTS = {
         WATCH + " {out}/hand-films {data}/clips --against {out}/release",
     ],
     "video": [WATCH + " --rendered 408 --photos {data}/tables --seed 7000 --against {out}/release"],
+    "evening": ["scripts/measure_evening.py {tools}/poor_webcam.py"],
     "seats": [
         "{tools}/handfilm.py {out}/hand-games --games --films 10 --seed 81",
         WATCH + " {out}/hand-games --events {out}/hand-events",
