@@ -30,10 +30,10 @@ PARTS = {
     "contact": ["scripts/measure_contact.py --pairs 1000 --throws 2000"],
     "yolo": ["scripts/measure_yolo.py {data}/tables"],
     "hands": [
-        "{tools}/handfilm.py {out}/hand-films --films 15 --seed 61",
+        "{tools}/handfilm.py {out}/hand-films --films 15 --seed 62",
         WATCH + " {out}/hand-films {data}/clips --against {out}/release",
     ],
-    "video": [WATCH + " --rendered 408 --photos {data}/tables --seed 7000 --against {out}/release"],
+    "video": [WATCH + " --rendered 408 --photos {data}/tables --seed 8000 --against {out}/release"],
     "evening": ["scripts/measure_evening.py {tools}/poor_webcam.py"],
     "seats": [
         "{tools}/handfilm.py {out}/hand-games --games --films 10 --seed 81",

@@ -122,6 +122,19 @@ def test_what_cannot_be_read_is_asked_about_once(rows, trouble):
     assert [decision.trouble for decision in decide(*rows) if decision.trouble] == [trouble]
 
 
+def test_a_lone_pig_that_a_hand_takes_is_asked_about_before_the_next_throw():
+    taken, later = replace(pig(1), place=Place.BARE, touched=True), 3.5
+    rows = (1.2, pig(1)), (2.0, pig(1)), (2.1, taken), (2.8,)
+    decisions = decide(*rows, (later + 0.2, pig(2, since=later), pig(3, since=later)))
+    assert verdicts(decisions) == "began unread began shown"
+
+
+def test_a_pig_that_lay_there_long_before_is_not_one_of_the_throw():
+    spare, first, second = pig(1, chance=0.4), pig(2, since=3.4), pig(3, since=4.0)
+    *_, shown = decide((1.2, spare), (3.6, spare, first), (4.2, spare, first, second))
+    assert (shown.verdict, {each.id for each in shown.pigs}) == (Ruling.SHOWN, {2, 3})
+
+
 def test_a_topple_amends_and_a_nudge_does_not():
     one, two = pig(1), pig(2)
     fallen = pig(3, since=2.0, box=two.box)

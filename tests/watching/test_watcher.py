@@ -1,6 +1,7 @@
 import io
 import re
 from dataclasses import replace
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -188,6 +189,30 @@ def test_what_is_no_throw_leaves_the_last_one_alone(disturb, plain):
     table.wait(2.5)
     assert throws(table) == [LANDED]
     assert not table.of(Unread)
+
+
+@pytest.mark.parametrize("blank", [0, 0.6])
+def test_a_cut_to_other_pigs_in_nearly_the_same_places_is_a_throw(blank):
+    table = Table()
+    table.light = 0
+    table.wait(blank)
+    table.pigs = tuple(
+        replace(new, x=old.x + 4, y=old.y - 3) for new, old in zip(NEW, OLD, strict=True)
+    )
+    table.light = 1
+    table.wait(2)
+    assert throws(table) == [LANDED]
+
+
+def test_a_hunting_focus_does_not_put_off_the_question_about_a_lost_pig():
+    table = Table()
+    table.pick_up()
+    table.roll(NEW[:1])
+    sharp = cv2.addWeighted(table.top, 3, cv2.blur(table.top, (3, 3)), -2, 0)
+    tops = cycle([sharp, cv2.blur(table.top, (5, 5))])
+    for _ in table.steps(3):
+        table.top = next(tops)
+    assert [e.trouble for e in table.events if isinstance(e, Unread)] == [Trouble.ONE_PIG]
 
 
 def test_spare_pigs_are_ignored_even_when_uncovered():

@@ -9,16 +9,23 @@ import numpy as np
 from vision.arrays import Pixels
 from vision.networks.arrival import FRAMES, LENGTH, SIDE, Arrival, ArrivalClassifier, Way
 from vision.reading import Box
+from vision.watching.correlation import correlation, patch
 from vision.watching.motion import Motion
 from vision.watching.thumbnail import Thumbnail, window
 from vision.watching.tracker import Track
+from vision.watching.tuning import Tuning
 
 _KEPT = 64
 """Thumbnails in which something moved: four seconds of movement."""
 _OLDEST = 12.0
 """Seconds. A pig that lay unnoticed for longer is not worth counting any more."""
 _MARGIN = (SIDE / LENGTH - 1) / 2
-_UNCHANGED = Arrival(tuple(float(way is Way.UNCHANGED) for way in Way))
+_QUIET, _SUDDEN = 0.5, 5
+"""For so many seconds before a cut, every change is so many times smaller."""
+_SURELY_HELD = 0.8
+_UNCHANGED, _CUT = (
+    Arrival(tuple(float(way is certain) for way in Way)) for certain in (Way.UNCHANGED, Way.CUT)
+)
 
 
 class Movement(NamedTuple):
@@ -28,10 +35,15 @@ class Movement(NamedTuple):
     after: Thumbnail
     mask: Pixels
 
+    def size_round(self, box: Box, now: Thumbnail) -> int:
+        """How many pixels changed, within a clip's reach of what is `now` in the box."""
+        there = self.after.carry(box, now).scaled(self.after.scale)
+        return int(np.count_nonzero(window(self.mask, there, _MARGIN)))
+
 
 class Arrivals:
-    def __init__(self, classifier: ArrivalClassifier) -> None:
-        self._classifier = classifier
+    def __init__(self, classifier: ArrivalClassifier, tuning: Tuning) -> None:
+        self._classifier, self._same_pig = classifier, tuning.same_pig
         self.steps: deque[Movement] = deque(maxlen=_KEPT)
         self._judged: dict[int, tuple[bool, Arrival]] = {}
         """By track: whether it was at rest when it was judged, and the judgement."""
@@ -55,17 +67,33 @@ class Arrivals:
                 return known
         clip = self.clip(motion.now, track.box, since)
         arrival = _UNCHANGED if clip is None else self._classifier.classify(clip)
+        in_a_hand = arrival.chances[Way.HELD] > _SURELY_HELD
+        if not in_a_hand and self._was_cut_to(track, motion.now, since):
+            arrival = _CUT
         return track.resting, _let_go(arrival) if held else arrival
+
+    def _was_cut_to(self, track: Track, now: Thumbnail, since: float) -> bool:
+        """A cut is one large change between quiet frames, which no hand is quick enough for.
+
+        The network's clips are too coarse to tell a new pig from the one that lay in its place.
+        """
+        start = max(since, track.since - _QUIET)
+        steps = [step for step in self.steps if step.after.time > start]
+        sizes = [step.size_round(track.box, now) for step in steps]
+        if sum(_SUDDEN * size >= max(sizes) for size in sizes) != 1:
+            return False
+        before, after, _ = steps[int(np.argmax(sizes))]
+        new, old = patch(now, track.box), patch(now, track.box, before)
+        return abs(after.time - track.since) < _QUIET / 2 and correlation(new, old) < self._same_pig
 
     def clip(self, now: Thumbnail, box: Box, since: float) -> Pixels | None:
         """The place as it is, and as it was before each of its last changes. None without any."""
         views = [now.patch(box, SIDE, LENGTH)]
-        for before, after, mask in reversed(self.steps):
-            if after.time <= since or len(views) == FRAMES:
+        for step in reversed(self.steps):
+            if step.after.time <= since or len(views) == FRAMES:
                 break
-            there = after.carry(box, now).scaled(after.scale)
-            if np.count_nonzero(window(mask, there, _MARGIN)) > 1:
-                views.append(now.patch(box, SIDE, LENGTH, before))
+            if step.size_round(box, now) > 1:
+                views.append(now.patch(box, SIDE, LENGTH, step.before))
         if len(views) == 1:
             return None
         return np.array([views[-1]] * (FRAMES - len(views)) + views[::-1])

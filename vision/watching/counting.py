@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from vision.networks.arrival import Way
+from vision.networks.change import Place
 from vision.reading import Reading
 from vision.watching.events import Trouble
 from vision.watching.observation import Observation, TrackedPig
@@ -20,7 +21,7 @@ UNSEEN = "the video was interrupted, so the throw itself was not seen"
 ONE_MOVED = "only one pig was seen to move"
 _ODDS_OF_ONE_PIG = -3.0, 6.0
 """Log odds. A hand often hides one pig of a throw, but a pig that is set down seldom flies."""
-_EVEN_ODDS, _SLOPE = -1.5, 1.7
+_EVEN_ODDS, _SLOPE = -2.1, 2.0
 """Platt scaling of a pair's summed log odds, which are too low if a hand hid part of the throw."""
 _LOOSE = 0.7
 """The chance at which one pig alone is taken to have come with no hand on it."""
@@ -62,6 +63,8 @@ class UnderWay:
     """When a fresh pig was last in view."""
     trouble: Trouble | None = None
     """What to tell the players, if the pigs vanish now."""
+    taken: bool = False
+    """Whether a hand has taken a pig that had landed, so that no other is worth waiting for."""
     doubtful: tuple[Pigs, Readout] | None = None
     """A throw that waits to be read from more frames."""
 
@@ -158,8 +161,18 @@ class _Step:
         loose = tuple(pig for pig in self._fresh if pig.in_area and _came_by_itself(pig))
         throw = self.state.throw
         if throw is None and len(loose) > bool(self._lying):
+            long_ago = self._time - self._tuning.wait_for_other
+            if spares := tuple(p for p in self._resting if p.since < long_ago and p not in loose):
+                self._ignore(spares, "lying there long before the throw")
             throw = self._begin(loose)
-        if not isinstance(throw, UnderWay) or not self._fresh:
+        if not isinstance(throw, UnderWay):
+            return
+        gone = (
+            p for p in self._seen.pigs if p.place is Place.BARE and p.id not in self.state.known
+        )
+        if any(pig.resting and pig.touched and _came_by_itself(pig) for pig in gone):
+            self._set(throw=(throw := replace(throw, taken=True)))
+        if not self._fresh:
             return
         rests = [self._time - pig.since for pig in loose if pig.resting]
         trouble = throw.trouble
@@ -215,7 +228,8 @@ class _Step:
             elif lone[0].way is not Way.HELD:
                 self._ignore(lone, "one pig alone")
         elif isinstance(throw, UnderWay):
-            if self._time - throw.last_seen <= self._tuning.wait_for_other:
+            patience = self._tuning.stillness if throw.taken else self._tuning.wait_for_other
+            if self._time - throw.last_seen <= patience:
                 return
             if throw.trouble:
                 self._ask(throw.trouble, (), None)

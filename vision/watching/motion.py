@@ -29,7 +29,7 @@ class Motion:
     mask: Pixels | None
     """What differs between the two. None if nothing does."""
     still_for: float
-    """Seconds since anything moved."""
+    """Seconds since anything solid moved."""
 
     def is_near(self, box: Box, margin: float) -> bool:
         """Whether anything moved in the box, or within `margin` times its length."""
@@ -61,8 +61,10 @@ class MotionDetector:
                 mask = difference(now, before)
         if cv2.countNonZero(mask) < _FEWEST_PIXELS:
             return Motion(frame, now, before, None, frame.time - self._moved_at)
-        self._moved_at = frame.time
-        return Motion(frame, now, before, mask, 0.0)
+        # A hunting focus or a wavering camera speckles the table's grain, and moves nothing solid.
+        if cv2.countNonZero(cv2.erode(mask, _NEIGHBOURS)) >= _FEWEST_PIXELS:
+            self._moved_at = frame.time
+        return Motion(frame, now, before, mask, frame.time - self._moved_at)
 
 
 def difference(thumbnail: Thumbnail, other: Thumbnail) -> Pixels:

@@ -44,7 +44,7 @@ class Observer:
         self._motion = MotionDetector(first)
         self._search = Search(reader, tuning)
         self._tracker = Tracker(networks.change, tuning)
-        self._arrivals = Arrivals(networks.arrival)
+        self._arrivals = Arrivals(networks.arrival, tuning)
         self._tracks: tuple[Track, ...] = ()
         self._resumed_at = -math.inf
 
