@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from statistics import median
 from typing import Protocol
@@ -40,9 +41,11 @@ class Search:
     def update(self, motion: Motion, resting: Sequence[Box], force: bool) -> Sequence[Box] | None:
         """The pigs in this frame, or None if it was not searched. `resting` are known to be."""
         tuning, still_for = self._tuning, motion.still_for
-        self._owed |= self._has_stopped(motion)
         if motion.mask is not None:
             self._still_frames.clear()
+        if still_for and len(resting) > 1:
+            motion = replace(motion, mask=None)  # Only speckle, and no pig is lacking.
+        self._owed |= self._has_stopped(motion)
         self._still_frames.append(motion.frame)
 
         waited = motion.now.time - self._searched_at
