@@ -21,7 +21,7 @@ SAMPLES, DEMO = bundled("samples"), bundled("demo")
 POSES = {
     "red": {"trotter": 2, "snouter": 1, "side_dot": 3, "razorback": 1, "side_no_dot": 1},
     "blue": {"razorback": 3, "side_dot": 2, "trotter": 1},
-    "green": {"side_dot": 1, "side_no_dot": 2, "leaning_jowler": 1},
+    "green": {"side_dot": 1, "side_no_dot": 1, "razorback": 2},
 }
 
 
@@ -60,7 +60,7 @@ def poses_by_group(capsys, file):
 
 def test_from_three_groups_folders_to_the_report(tmp_path, capsys, monkeypatch):
     red, blue, green = folders = [tmp_path / "class" / name for name in POSES]
-    for folder, numbers in zip(folders, ((1, 2), (), (3, 5, 8)), strict=True):
+    for folder, numbers in zip(folders, ((1, 2), (), (3, 4, 8)), strict=True):
         folder.mkdir(parents=True)
         for number in numbers:
             shutil.copy(SAMPLES / f"throw_{number}.jpg", folder)
