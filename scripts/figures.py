@@ -31,7 +31,7 @@ PARTS = {
     "contact": ["scripts/measure_contact.py --pairs 1000 --throws 2000"],
     "yolo": ["scripts/measure_yolo.py {data}/tables"],
     "hands": [
-        "{tools}/handfilm.py {out}/hand-films --films 15 --seed 61",
+        "{tools}/handfilm.py {out}/hand-films --films 15 --seed 62",
         WATCH + " {out}/hand-films {data}/clips --against {out}/release",
     ],
     "video": [WATCH + " --rendered 408 --photos {data}/tables --seed 7000 --against {out}/release"],
