@@ -22,6 +22,8 @@ TABLE_SPREADS = np.array([0.2, 0.33, 0.28, 0.13, 0.04, 0.01, 0.01])
 """How likely each is for a table that has not been seen yet."""
 STRAY = 0.005
 """The chance that a direction given with full confidence has nothing to do with the seat."""
+DOUBT_SPREAD = 80.0
+"""What a confidence of 0 would add to a direction's spread."""
 MOVE = 0.005
 """The chance that a player has changed seats since their last throw."""
 PIN_SPREAD = 12.0
@@ -57,7 +59,7 @@ def convolved(density: Density, kernel: Density) -> Density:
 def likelihood(bearing: Bearing) -> Density:
     """Of this bearing, for each spread (rows) and seat (columns)."""
     stray = STRAY + (1 - STRAY) * (1 - bearing.confidence) ** 3
-    widened = np.hypot(SPREADS, 25 * (1 - bearing.confidence))
+    widened = np.hypot(SPREADS, DOUBT_SPREAD * (1 - bearing.confidence))
     return (1 - stray) * von_mises(bearing.angle, widened) + stray
 
 
