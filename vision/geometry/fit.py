@@ -7,6 +7,7 @@ pig's size are unknown, so the unknowns include pixels per pig length and the ca
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -95,23 +96,34 @@ def fit_pair(
 
 def prepare() -> None:
     """Build the pig's shape now, so that the first throw does not wait for it."""
-    _tips()
+    _marks_and_tips()
+
+
+class _Shape(NamedTuple):
+    points: Floats
+    """About the pig's centre."""
+    moves: Floats
+    """How each build and bend moves them."""
+
+    def part(self, which: Ints) -> "_Shape":
+        return _Shape(self.points[which], self.moves.take(which, axis=1))
 
 
 @cache
-def _shapes() -> tuple[Floats, Floats]:
-    """Landmarks and then skin, about the centre; and how each build and bend moves them."""
+def _whole() -> _Shape:
+    """Landmarks and then skin."""
     points = np.vstack([LANDMARK_POINTS, skin()[0]])
     builds = [Build(*way).shape(points) - points for way in np.eye(3)]
     bends = [np.outer(follows, way) for follows in sway(points).T for way in np.eye(3)]
-    return points - CENTRE, np.array(builds + bends)
+    return _Shape(points - CENTRE, np.array(builds + bends))
 
 
 @cache
-def _tips() -> Ints:
-    """The points of the skin that stick out furthest in some direction."""
-    count = len(LANDMARK_POINTS)
-    return np.asarray(np.unique((_shapes()[0][count:] @ sphere_points(400).T).argmax(0)) + count)
+def _marks_and_tips() -> _Shape:
+    """The landmarks, and then the points of the skin that stick out furthest in some direction."""
+    count, whole = len(LANDMARK_POINTS), _whole()
+    tips = np.unique((whole.points[count:] @ sphere_points(400).T).argmax(0)) + count
+    return whole.part(np.r_[np.arange(count), tips])
 
 
 def _turned(turns: Floats) -> Floats:
@@ -123,6 +135,23 @@ def _turned(turns: Floats) -> Floats:
 
 def _seen(points: Floats, nearness: Floats | float) -> Floats:
     return np.asarray(points[..., :2] / np.maximum(1 + nearness * points[..., 2:], 0.3))
+
+
+class _Target(NamedTuple):
+    """What the picture shows of one pig, in pig lengths, and how exactly."""
+
+    landmarks: Floats
+    slack: Floats
+    reach: Floats
+    """Of its outline, along each of `_WAYS`."""
+    blur: float
+
+    @classmethod
+    def of(cls, seen: Prediction, origin: Floats, scale: float) -> "_Target":
+        slack = np.hypot(1.2 * seen.spreads / scale, _MOULD_SLACK)[:, None]
+        outline = seen.outline if len(seen.outline) else seen.landmarks
+        reach = ((outline - origin) / scale @ _WAYS.T).max(axis=0) + _WORN
+        return cls((seen.landmarks - origin) / scale, slack, reach, 6 * float(np.median(slack)))
 
 
 class _Problem:
@@ -137,7 +166,10 @@ class _Problem:
         self._centres = (np.array(centres) - self._origin) / self._scale
         self._up = unit(predictions[0].up + predictions[1].up)
         chances = pose_chances(predictions, known_angle)
-        self._poses = [int(chance.argmax()) for chance in chances]
+        rests = [unit(np.array(RESTS[POSES[chance.argmax()]])) for chance in chances]
+        # On its side a pig may be anywhere between its two tilts.
+        self._rests = [unit(np.linspace(tilts[0], tilts[-1], 5)) for tilts in rests]
+        self._targets = [_Target.of(each, self._origin, self._scale) for each in predictions]
         self._sure = [
             0.95 if at_rest else chance.max() * (1 - prediction.kinds[LEANING])
             for chance, prediction in zip(chances, predictions, strict=True)
@@ -150,71 +182,72 @@ class _Problem:
         across = self._centres[pig] + guesses[:, _SHIFTS[pig]]
         return np.asarray(np.c_[across, guesses[:, _DEPTH] * (pig - 0.5)])
 
-    def _points(self, guesses: Floats, pig: int, which: Ints | slice) -> Floats:
-        plain, builds = _shapes()
-        points = plain[which] + np.tensordot(guesses[:, _SHAPE], builds[:, which], 1)
-        turned = points @ self._rotation(guesses, pig).transpose(0, 2, 1)
+    def _points(self, guesses: Floats, pig: int, rotations: Floats, shape: _Shape) -> Floats:
+        moved = guesses[:, _SHAPE] @ shape.moves.reshape(len(shape.moves), -1)
+        points = shape.points + moved.reshape(len(guesses), -1, 3)
+        turned = points @ rotations.transpose(0, 2, 1).copy()
         return np.asarray(turned + self._place(guesses, pig)[:, None])
 
     def _ups(self, guesses: Floats) -> Floats:
         return unit(self._up + guesses[:, _TILT])
 
-    def _picture_errors(self, guesses: Floats, pig: int) -> tuple[Floats, Floats]:
+    def _picture_errors(
+        self, guesses: Floats, pig: int, rotations: Floats, ups: Floats
+    ) -> tuple[Floats, Floats]:
         """Also the height of the pig's lowest point."""
-        prediction, count = self._predictions[pig], len(LANDMARK_POINTS)
-        ups, nearness = self._ups(guesses), guesses[:, _NEARNESS, None, None]
-        body = self._points(guesses[:1], pig, _tips())
-        furthest = (_seen(body, nearness[:1])[0] @ _WAYS.T).argmax(axis=0)
-        lowest = (body[0] @ ups[0]).argmin()
-        chosen = np.r_[np.arange(count), _tips()[furthest], _tips()[lowest]]
-        points = self._points(guesses, pig, chosen)
+        count, nearness = len(LANDMARK_POINTS), guesses[:, _NEARNESS, None, None]
+        tips = self._points(guesses[:1], pig, rotations[:1], _marks_and_tips())[0, count:]
+        furthest = (_seen(tips, nearness[0]) @ _WAYS.T).argmax(axis=0)
+        chosen = np.concatenate([np.arange(-count, 0), furthest, [(tips @ ups[0]).argmin()]])
+        points = self._points(guesses, pig, rotations, _marks_and_tips().part(chosen + count))
         seen = _seen(points, nearness) * np.exp(guesses[:, _ZOOM, None, None])
-        slack = np.hypot(1.2 * prediction.spreads / self._scale, _MOULD_SLACK)[:, None]
-        marks = (seen[:, :count] - (prediction.landmarks - self._origin) / self._scale) / slack
-        outline = prediction.outline if len(prediction.outline) else prediction.landmarks
-        reach = ((outline - self._origin) / self._scale @ _WAYS.T).max(axis=0)
-        edges = ((seen[:, count:-1] * _WAYS).sum(axis=2) - reach - _WORN) / (6 * np.median(slack))
-        return np.c_[marks.reshape(len(guesses), -1), edges], (points[:, -1] * ups).sum(axis=1)
+        target = self._targets[pig]
+        marks = ((seen[:, :count] - target.landmarks) / target.slack).reshape(len(guesses), -1)
+        edges = (np.einsum("gwk,wk->gw", seen[:, count:-1], _WAYS) - target.reach) / target.blur
+        return np.hstack([marks, edges]), (points[:, -1] * ups).sum(axis=1)
 
-    def _off_rest(self, guesses: Floats, pig: int) -> Floats:
-        downs = -(self._ups(guesses)[:, None] @ self._rotation(guesses, pig))[:, 0]
-        rests = unit(np.array(RESTS[POSES[self._poses[pig]]]))
-        # On its side a pig may be anywhere between its two tilts.
-        between = unit(np.linspace(rests[0], rests[-1], 5))
-        return np.asarray(downs - between[(between @ downs[0]).argmax()])
+    def _off_rest(self, pig: int, rotations: Floats, ups: Floats) -> Floats:
+        downs, rests = -(ups[:, None] @ rotations)[:, 0], self._rests[pig]
+        return np.asarray(downs - rests[(rests @ downs[0]).argmax()])
 
     def errors(self, guesses: Floats) -> Floats:
-        (first, low), (second, other_low) = (self._picture_errors(guesses, pig) for pig in (0, 1))
+        ups, rotations = self._ups(guesses), [self._rotation(guesses, k) for k in (0, 1)]
+        (first, low), (second, other_low) = (
+            self._picture_errors(guesses, k, rotations[k], ups) for k in (0, 1)
+        )
         parts = [(low - other_low) / 0.012, first, second]
-        parts += [self._off_rest(guesses, k) / (0.25 - 0.23 * self._sure[k]) for k in (0, 1)]
+        parts += [
+            self._off_rest(k, rotations[k], ups) / (0.25 - 0.23 * self._sure[k]) for k in (0, 1)
+        ]
         parts += [
             guesses[:, _TILT] / 0.13,
             guesses[:, _BENDS] / LOOSENESS.repeat(3),
             (guesses[:, _BUILD] - (0.02, 0.02, 0)) / (0.1, 0.1, 0.04),
             (guesses[:, _NEARNESS] - 0.11) / 0.07,
             guesses[:, _DEPTH] / 2,
-            self._ups(guesses)[:, 0] / 0.06,  # Most cameras are about level.
+            ups[:, 0] / 0.06,  # Most cameras are about level.
         ]
         if self._known_angle is not None:
-            angles = np.degrees(np.arcsin(-self._ups(guesses)[:, 2]))
+            angles = np.degrees(np.arcsin(-ups[:, 2]))
             parts.append((angles - self._known_angle) / 8)
         return np.column_stack(parts)
 
     def result(self, guess: Floats, depth_doubt: float) -> Fit:
         one = guess[None]
+        ups, rotations = self._ups(one), [self._rotation(one, k) for k in (0, 1)]
         first, second = (
             FittedBody(
-                self._points(one, pig, slice(len(LANDMARK_POINTS), None))[0],
-                skin()[1] @ self._rotation(one, pig)[0].T,
-                self._place(one, pig)[0],
-                float(np.degrees(np.linalg.norm(self._off_rest(one, pig)))),
+                self._points(one, k, rotations[k], _whole())[0, len(LANDMARK_POINTS) :],
+                skin()[1] @ rotations[k][0].T,
+                self._place(one, k)[0],
+                float(np.degrees(np.linalg.norm(self._off_rest(k, rotations[k], ups)))),
             )
-            for pig in (0, 1)
+            for k in (0, 1)
         )
-        errors = np.hstack([self._picture_errors(one, pig)[0] for pig in (0, 1)])
+        errors = np.hstack([self._picture_errors(one, k, rotations[k], ups)[0] for k in (0, 1)])
         return Fit(
             (first, second),
-            self._ups(one)[0],
+            ups[0],
             float(np.abs(errors).clip(max=4).mean()),
             float(np.log1p((self.errors(one) / 1.5) ** 2).sum()),
             depth_doubt,
