@@ -1,7 +1,7 @@
 """What a few photos and minutes of `swineherd train` do for a look that the model cannot read.
 
 The look is real frames with their colour channels swapped and inverted. Errors are wrong poses,
-missed pigs and false pigs, in clips that the retraining never saw. DATA holds the real sets
+missed pigs and false pigs, in clips that no training saw. DATA holds the real sets
 `tables` and `sikatrain`.
 """
 
@@ -32,8 +32,8 @@ def load(folder: Path) -> Sequence[Example]:
         return dataset.examples
 
 
-def choose(frames: Sequence[Example], photos: int, tests: int) -> list[list[Example]]:
-    """Frames to train on, going round the poses, and frames of other clips to measure on."""
+def choose(frames: Sequence[Example], photos: int) -> list[Example]:
+    """Frames to train on, going round the poses."""
     tuning: list[Example] = []
     for number in range(photos):
         turn, kind = divmod(number, len(Pose))
@@ -41,9 +41,7 @@ def choose(frames: Sequence[Example], photos: int, tests: int) -> list[list[Exam
         clips = sorted({family_of(frame) for frame in same})
         clip = [frame for frame in same if family_of(frame) == clips[-(turn % 2)]]
         tuning.append(clip[(len(clip) // 2 + turn // 2) % len(clip)])
-    used = {family_of(frame) for frame in tuning}
-    others = [frame for frame in frames if family_of(frame) not in used]
-    return [tuning, others[:: max(1, len(others) // tests)][:tests]]
+    return tuning
 
 
 def disguised(frame: Example, folder: Path) -> Example:
@@ -57,14 +55,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--photos", type=int, default=8)
     parser.add_argument("--minutes", type=float, default=5)
-    parser.add_argument("--tests", type=int, default=60, help="pictures to measure on")
     asked = parser.parse_args()
-    frames = [frame for frame in load(asked.data / "sikatrain") if frame.split == "train"]
+    frames = load(asked.data / "sikatrain")
+    seen = [frame for frame in frames if frame.split == "train"]
+    unseen = [frame for frame in frames if frame.split != "train"]
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         tuning, tests = (
             [disguised(frame, work / "frames") for frame in some]
-            for some in choose(frames, asked.photos, asked.tests)
+            for some in (choose(seen, asked.photos), unseen[::3])
         )
         export_yolo({"train": tuning}, work / "photos")
         train = ["train", str(work / "photos"), "--out", str(work / "model")]

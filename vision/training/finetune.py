@@ -20,6 +20,8 @@ from vision.training.tile_dataset import TileDataset
 from vision.training.weights import load_into, replace_in
 
 _DETECTOR_SHARE = 0.3
+_KEPT_OF_THE_START = 0.3
+"""A mean with the starting weights keeps the gain, and mends what a short training forgets."""
 _FOR_SAVING = 2
 """Seconds."""
 _TASKS = {FINDER: "finding the pigs", READER: "telling their poses"}
@@ -57,7 +59,12 @@ def fine_tune(
         def report(_: Progress) -> None:
             progress(min((time.monotonic() - began) / seconds, 1), _TASKS[name])
 
+        state = objective.net.state_dict()
+        before = {key: t.clone() for key, t in state.items() if t.is_floating_point()}
         train(objective, Schedule(batch, rate, seconds=allowed, decay=0.7), checkpoint, report)
+        state = objective.net.state_dict()
+        for key, tensor in before.items():
+            state[key].lerp_(tensor, _KEPT_OF_THE_START)
 
     tiles, crops = TileDataset(studio, photos, 0.3), CropDataset(studio, photos, 0.25)
     share = 0 if checkpoints[READER].exists() else _DETECTOR_SHARE
