@@ -8,8 +8,6 @@ backdrops: # Debian: tuxpaint-stamps-default, mate-backgrounds, lomiri-wallpaper
 detector: {steps: 3600, batch: 24, learning_rate: 0.0005, decay: 0.8, real_share: 0.08}
 classifier: {steps: 1928, batch: 48, learning_rate: 0.0012, decay: 0.01, real_share: 0.11}
 change: {steps: 6000, batch: 128, learning_rate: 0.02, decay: 0.8}
-# The bundled arrival.onnx came from this code with 5 uses of each clip, where there are now 8. Its
-# schedule was not recorded, and this one has not been run in full.
 arrival: {steps: 8000, batch: 32, learning_rate: 0.003, decay: 0.8}
 judge_pairs: 1200
 calibration_throws: 480

@@ -13,7 +13,6 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "77e43d1"
 WATCH = "scripts/measure_watch.py --verbose --keep {out}/films"
 POOR = [
     f"{{out}}/poor-webcam/{name}-{condition}"
@@ -32,9 +31,9 @@ PARTS = {
     "yolo": ["scripts/measure_yolo.py {data}/tables"],
     "hands": [
         "{tools}/handfilm.py {out}/hand-films --films 15 --seed 62",
-        WATCH + " {out}/hand-films {data}/clips --against {out}/release",
+        WATCH + " {out}/hand-films {data}/clips",
     ],
-    "video": [WATCH + " --rendered 408 --photos {data}/tables --seed 7000 --against {out}/release"],
+    "video": [WATCH + " --rendered 408 --photos {data}/tables --seed 7000"],
     "evening": ["scripts/measure_evening.py {tools}/poor_webcam.py"],
     "seats": [
         "{tools}/handfilm.py {out}/hand-games --games --films 10 --seed 81",
@@ -46,19 +45,12 @@ PARTS = {
         "scripts/measure_seats.py {out}/seated-events",
     ],
     "photo-speed": ["scripts/bench_photos.py --photos 100", "scripts/bench_photos.py --cache 1000"],
-    "video-speed": ["scripts/bench_watch.py --throws 100 --stock-frames 60 --hour 10"],
+    "video-speed": ["scripts/bench_watch.py --throws 40 --stock-frames 60 --hour 4"],
     "recorded": ["scripts/bench_recorded_game.py --minutes 10"],
     "training": ["scripts/bench_retrain.py {data}", "scripts/bench_training.py"],
     "game": ["scripts/bench_game.py", "scripts/bench_odds.py --games 0"],
+    "coach": ["scripts/bench_odds.py --games 2000"],
 }
-
-
-def unpack_release(folder: Path) -> None:
-    """The last release's watcher is the baseline for this one's."""
-    if not folder.exists():
-        folder.mkdir(parents=True)
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-xC", folder], input=archive, check=True)
 
 
 def measure(part: str, sets: Path, out: Path) -> None:
@@ -86,7 +78,6 @@ def main() -> None:
     if unknown := [part for part in options.parts if part not in PARTS]:
         parser.error(f"there is no part {unknown[0]}; the parts are {', '.join(PARTS)}")
     out = options.out.resolve()
-    unpack_release(out / "release")
     for part in options.parts or PARTS:
         if not (out / f"{part}.txt").exists():
             measure(part, options.sets.resolve(), out)

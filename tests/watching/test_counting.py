@@ -182,3 +182,11 @@ def test_any_observations_give_events_in_the_promised_order(seed):
         assert all(decision.reason for decision in decisions)
         told += [d.verdict for d in decisions if d.verdict not in (Ruling.IGNORED, Ruling.PENNED)]
     assert re.fullmatch("(began(dropped|unread|shown(amended)*final))+", "".join(told))
+
+
+def test_a_pig_that_lands_in_the_hands_shadow_is_not_set_aside_at_once():
+    state, decisions = CountState(), []
+    for time, *pigs in (1.15, pig(1, Way.UNCHANGED)), (1.3, pig(1), pig(2)):
+        state, new = step(state, Observation(time, tuple(pigs), still_for=0), read, Tuning())
+        decisions += new
+    assert verdicts(decisions) == "began shown"

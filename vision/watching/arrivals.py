@@ -43,7 +43,7 @@ class Movement(NamedTuple):
 
 class Arrivals:
     def __init__(self, classifier: ArrivalClassifier, tuning: Tuning) -> None:
-        self._classifier, self._same_pig = classifier, tuning.same_pig
+        self._classifier, self._tuning = classifier, tuning
         self.steps: deque[Movement] = deque(maxlen=_KEPT)
         self._judged: dict[int, tuple[bool, Arrival]] = {}
         """By track: whether it was at rest when it was judged, and the judgement."""
@@ -57,12 +57,14 @@ class Arrivals:
         return {number: arrival for number, (_, arrival) in self._judged.items()}
 
     def _judgement(self, track: Track, motion: Motion, since: float) -> tuple[bool, Arrival]:
-        """A pig is judged when it is found, when it rests, and for as long as it is held."""
+        """A pig is judged when it is found, when it rests, and while a hand may mislead."""
         held = False
         if known := self._judged.get(track.id):
             was_resting, last = known
             held = last.way is Way.HELD
-            due = track.resting != was_resting or (held and motion.is_near(track.box, 1))
+            new = motion.now.time - track.since < self._tuning.in_shadow
+            doubted = held or (new and last.way is Way.UNCHANGED)
+            due = track.resting != was_resting or (doubted and motion.is_near(track.box, 1))
             if not (due and track.in_view):
                 return known
         clip = self.clip(motion.now, track.box, since)
@@ -84,7 +86,8 @@ class Arrivals:
             return False
         before, after, _ = steps[int(np.argmax(sizes))]
         new, old = patch(now, track.box), patch(now, track.box, before)
-        return abs(after.time - track.since) < _QUIET / 2 and correlation(new, old) < self._same_pig
+        just_then = abs(after.time - track.since) < _QUIET / 2
+        return just_then and correlation(new, old) < self._tuning.same_pig
 
     def clip(self, now: Thumbnail, box: Box, since: float) -> Pixels | None:
         """The place as it is, and as it was before each of its last changes. None without any."""

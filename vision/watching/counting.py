@@ -149,7 +149,9 @@ class _Step:
             self._ignore(strays, "outside the area")
         if isinstance(self.state.throw, UnderWay):
             return  # One may yet turn out to be the other pig of the throw.
-        if lying := tuple(pig for pig in self._resting if pig.way is Way.UNCHANGED):
+        lying = tuple(pig for pig in self._resting if pig.way is Way.UNCHANGED)
+        newest = max((pig.since for pig in lying), default=-math.inf)
+        if lying and (self._seen.still_for or self._time - newest >= self._tuning.in_shadow):
             self._ignore(lying, "lying there already")
             known = tuple(p for p in self._seen.pigs if p.in_view and p.id in self.state.known)
             only_spares = len(lying) < 2 and math.isfinite(self.state.settled_at)

@@ -20,7 +20,8 @@ from vision.watching.visibility import change_at
 
 _SAME_BOX = 0.3
 """Intersection over union."""
-_MOST_LOST = 6
+_MOST_LOST = 12
+"""Views. A swinging camera loses a pig again and again, and its last view may be half a pig."""
 _SLIP_TIME = 0.6
 """Seconds: too few to pick a pig up and throw it again."""
 
@@ -127,12 +128,12 @@ class Tracker:
         """
         lost = [entry for when, entry in self._lost if now.time - when < self._tuning.memory]
         lost += [e for e in entries if not (e.track.in_view or e.track.touched)]
-        lost = list({entry.track.id: entry for entry in lost}.values())
         ids = {entry.track.id for entry in entries if entry.track.in_view}
         lost = [entry for entry in lost if entry.track.id not in ids]
         newest = max((entry.track.since for entry in lost), default=math.inf)
         found = [e for e in entries if e.track.in_view and e.track.since > newest]
-        pairs = product(permutations(lost, 2), combinations(found, 2))
+        couples = (two for two in permutations(lost, 2) if two[0].track.id != two[1].track.id)
+        pairs = product(couples, combinations(found, 2))
         slips = (((old,), (new,)) for old in lost for new in found if _has_slipped(old, new))
         for olds, news in chain(pairs, slips):
             if _correlation(olds, news) > self._tuning.same_pig:

@@ -26,6 +26,8 @@ class Tuning:
     """A pig that has looked the same for so long is at rest."""
     same_pig: float = 0.78
     """The correlation at which a pig looks like one that was lost from view."""
+    in_shadow: float = 0.5
+    """A pig that lands in the hand's shadow may seem for so long to have lain there all along."""
     memory: float = 10.0
     """How long a pair that nobody took may be out of view, and still be known again."""
 
