@@ -58,12 +58,13 @@ class Tracker:
         self._classifier, self._tuning, self._ids = classifier, tuning, count(1)
         self._entries: list[_Entry] = []
         self._lost: deque[tuple[float, _Entry]] = deque(maxlen=_MOST_LOST)
-        """Resting pigs that left the view with no sign of being taken, and when."""
+        """Resting pigs that the camera may have lost, with no sign of being taken, and when."""
         self._earlier: deque[Thumbnail] = deque(maxlen=3)
 
     def update(self, motion: Motion, boxes: Sequence[Box] | None) -> tuple[Track, ...]:
         """`boxes` are what the detector found, if it ran."""
         now, searched = motion.now, boxes is not None
+        self._lost.extend((now.time, e) for e in self._entries if _swings_from(e, motion))
         entries = [self._checked(entry, motion, searched) for entry in self._entries]
         if boxes is not None:
             entries = self._matched(entries, boxes, now)
@@ -160,6 +161,14 @@ class Tracker:
             or entry.track.since >= times[-2]
             or (entry.track.touched and time - (entry.hidden_since or time) < self._tuning.memory)
         ]
+
+
+def _swings_from(entry: _Entry, motion: Motion) -> bool:
+    """Then the pig's next views will be blurred, and the camera may be followed wrongly."""
+    track = entry.track
+    if not (track.resting and track.in_view) or track.touched:
+        return False
+    return motion.now.carry(track.box, motion.before).distance(track.box) > track.box.side / 4
 
 
 def _displaced(entry: _Entry, boxes: Sequence[Box]) -> _Entry:
