@@ -29,7 +29,7 @@ from vision.synth.studio import Shot
 from vision.synth.webcam import turn_hue
 
 ROOT = Path(__file__).resolve().parents[1]
-SEED = 5
+SEED = 15
 HUES = {"yellow": 40, "green": 100, "cyan": 160, "blue": 210, "violet": 260, "magenta": 305}
 """Degrees by which the pigs' pink is turned."""
 ABLATIONS: dict[str, Callable[[], AbstractContextManager[object]]] = {

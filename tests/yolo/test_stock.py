@@ -164,7 +164,10 @@ def test_an_export_comes_back_in_and_gives_the_same_throw(tmp_path, capsys, form
     source, export = bundled_model_as(format, tmp_path / "model"), tmp_path / "pigs.onnx"
     assert swineherd(capsys, "models", "export", export, "--model", source)[0] == 0
     picture = Picture.open(bundled("samples") / "throw_1.jpg")
-    ours, joined = (PigReader(model).read(picture) for model in (source, export))
-    assert [pig.pose for pig in joined.pigs] == [pig.pose for pig in ours.pigs]
-    assert all(a.box.iou(b.box) > 0.85 for a, b in zip(ours.pigs, joined.pigs, strict=True))
+    ours, joined = (  # One pig lies straight above the other, so left and right may swap.
+        sorted(PigReader(model).read(picture).pigs, key=lambda pig: pig.box.top)
+        for model in (source, export)
+    )
+    assert [pig.pose for pig in joined] == [pig.pose for pig in ours]
+    assert all(a.box.iou(b.box) > 0.85 for a, b in zip(ours, joined, strict=True))
     assert swineherd(capsys, "models", "export", tmp_path / "pigs.txt")[0] == 2
