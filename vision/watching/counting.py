@@ -21,7 +21,7 @@ UNSEEN = "the video was interrupted, so the throw itself was not seen"
 ONE_MOVED = "only one pig was seen to move"
 _ODDS_OF_ONE_PIG = -3.0, 6.0
 """Log odds. A hand often hides one pig of a throw, but a pig that is set down seldom flies."""
-_EVEN_ODDS, _SLOPE = -2.1, 2.0
+_EVEN_ODDS, _SLOPE = -1.85, 3.0
 """Platt scaling of a pair's summed log odds, which are too low if a hand hid part of the throw."""
 _LOOSE = 0.7
 """The chance at which one pig alone is taken to have come with no hand on it."""
