@@ -45,7 +45,7 @@ PARTS = {
         "scripts/measure_seats.py {out}/seated-events",
     ],
     "photo-speed": ["scripts/bench_photos.py --photos 100", "scripts/bench_photos.py --cache 1000"],
-    "video-speed": ["scripts/bench_watch.py --throws 40 --stock-frames 60 --hour 4"],
+    "video-speed": ["scripts/bench_watch.py --throws 100 --stock-frames 60 --hour 10"],
     "recorded": ["scripts/bench_recorded_game.py --minutes 10"],
     "training": ["scripts/bench_retrain.py {data}", "scripts/bench_training.py"],
     "game": ["scripts/bench_game.py", "scripts/bench_odds.py --games 0"],

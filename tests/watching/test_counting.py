@@ -166,7 +166,7 @@ def test_a_doubtful_reading_waits_for_more_frames():
 @pytest.mark.parametrize("seed", range(20))
 def test_any_observations_give_events_in_the_promised_order(seed):
     rng, state, pigs, told = random.Random(seed), CountState(), [], []
-    for tick in range(1, 151):
+    for tick in range(1, 301):
         time = tick * 0.25
         pigs = [
             replace(each, resting=True, place=rng.choices(list(Place), (12, 1, 0, 1))[0])
@@ -177,7 +177,7 @@ def test_any_observations_give_events_in_the_promised_order(seed):
         for number in range(rng.choices((0, 1, 2), (10, 1, 1))[0]):
             way, where = rng.choice(list(Way)), {"in_pen": rng.random() < 0.3}
             pigs.append(pig(2 * tick + number, way, rng.random(), time, resting=False, **where))
-        seen = Observation(time, tuple(pigs), rng.choice((0, 1)), is_last=tick == 150)
+        seen = Observation(time, tuple(pigs), rng.choice((0, 1)), is_last=tick == 300)
         state, decisions = step(state, seen, read, Tuning())
         assert all(decision.reason for decision in decisions)
         told += [d.verdict for d in decisions if d.verdict not in (Ruling.IGNORED, Ruling.PENNED)]
