@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from vision.reading import Contact, Pig, Reading
 
-SURE_OF_POSE = 0.97
-"""Calibrated chances above this leave about one scored throw in 500 wrong."""
+SURE_OF_POSE = 0.92
 SURE_OF_CONTACT = {Contact.APART: 0.965, Contact.TOUCHING: 0.93, Contact.STACKED: 0.85}
 
 TOO_SMALL = "the pigs are too small in the picture to be sure"

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 _SAME_PIG = 0.3
 _SURE_OF_PIG = 0.5
-_SHARPNESS = 1.45
-"""An inverse temperature. A detector's scores stop near 0.95 even for the plainest pig."""
 _ABOUT_THE_VIEW = (doubts.POOR_FIT, doubts.TOO_SMALL, doubts.CUT_OFF)
 _OVERLAPPING_YET_APART = 0.7
 """The chance that pigs are apart if their boxes meet, when nothing else is known of them."""
@@ -98,10 +96,8 @@ def _merged(found: Sequence[PoseDetection], ours: Reading) -> Reading:
 
 def _pig(found: PoseDetection, ours: Pig | None) -> Pig:
     pose: Pose = max(found.chances, key=found.chances.__getitem__)
-    total = sum(chance**_SHARPNESS for chance in found.chances.values())
-    chances = {each: chance**_SHARPNESS / total for each, chance in found.chances.items()}
-    sure = chances[pose] >= doubts.SURE_OF_POSE and found.score >= _SURE_OF_PIG
-    pig = Pig(pose, chances[pose], found.box, chances, sure=sure)
+    sure = found.chances[pose] >= doubts.SURE_OF_POSE and found.score >= _SURE_OF_PIG
+    pig = Pig(pose, found.chances[pose], found.box, found.chances, sure=sure)
     if ours is None:
         return pig
     if ours.touching and not found.posed:
