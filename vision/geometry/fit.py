@@ -160,7 +160,7 @@ class _Problem:
     def __init__(
         self, predictions: Sequence[Prediction], known_angle: float | None, at_rest: bool
     ) -> None:
-        self._predictions, self._known_angle = predictions, known_angle
+        self._known_angle = known_angle
         self._rotations, centres, scales = zip(*map(orientation, predictions), strict=True)
         self._origin, self._scale = np.mean(centres, axis=0), float(np.mean(scales))
         self._centres = (np.array(centres) - self._origin) / self._scale
@@ -198,8 +198,9 @@ class _Problem:
         count, nearness = len(LANDMARK_POINTS), guesses[:, _NEARNESS, None, None]
         tips = self._points(guesses[:1], pig, rotations[:1], _marks_and_tips())[0, count:]
         furthest = (_seen(tips, nearness[0]) @ _WAYS.T).argmax(axis=0)
-        chosen = np.concatenate([np.arange(-count, 0), furthest, [(tips @ ups[0]).argmin()]])
-        points = self._points(guesses, pig, rotations, _marks_and_tips().part(chosen + count))
+        lowest = (tips @ ups[0]).argmin()
+        chosen = np.concatenate([np.arange(count), count + furthest, [count + lowest]])
+        points = self._points(guesses, pig, rotations, _marks_and_tips().part(chosen))
         seen = _seen(points, nearness) * np.exp(guesses[:, _ZOOM, None, None])
         target = self._targets[pig]
         marks = ((seen[:, :count] - target.landmarks) / target.slack).reshape(len(guesses), -1)

@@ -21,7 +21,7 @@ from vision.training.weights import load_into, replace_in
 
 _DETECTOR_SHARE = 0.3
 _KEPT_OF_THE_START = 0.3
-"""A mean with the starting weights keeps the gain, and mends what a short training forgets."""
+"""A mean with the starting weights keeps the gain, and lessens what is forgotten."""
 _FOR_SAVING = 2
 """Seconds."""
 _TASKS = {FINDER: "finding the pigs", READER: "telling their poses"}

@@ -17,7 +17,8 @@ _SHADOW = 0.15
 _EDGE = 3
 _SMALLEST = 0.4
 """Square pig lengths."""
-_FAINT = 15
+_GAIN, _FAINT = 3, 15
+"""Of a silhouette's contrast, and the level below which it is then taken for table."""
 
 
 class Arm(NamedTuple):
@@ -61,7 +62,7 @@ def reach_in(then: Thumbnail, now: Thumbnail, pig_length: float) -> Reach:
             entry = complex(np.average(places[at_edge], weights=weights[at_edge]))
             middle = complex(np.average(places, weights=weights))
             arms.append(Arm(entry, middle, 4 * float(weights.sum())))
-            covered[own] = 3
+            covered[own] = _GAIN
     contrast = cv2.cvtColor(cv2.absdiff(earlier, now.pixels), cv2.COLOR_BGR2GRAY)
     half = mask.shape[1] // 2, mask.shape[0] // 2
     return Reach(arms, shrink(np.asarray(cv2.multiply(contrast, covered), np.uint8), half))
