@@ -47,7 +47,7 @@ PARTS = {
     "photo-speed": ["scripts/bench_photos.py --photos 100", "scripts/bench_photos.py --cache 1000"],
     "video-speed": ["scripts/bench_watch.py --throws 100 --stock-frames 60 --hour 10"],
     "recorded": ["scripts/bench_recorded_game.py --minutes 10"],
-    "training": ["scripts/bench_retrain.py {data}", "scripts/bench_training.py"],
+    "training": ["scripts/bench_retrain.py {data}"],
     "game": ["scripts/bench_game.py", "scripts/bench_odds.py --games 0"],
     "coach": ["scripts/bench_odds.py --games 2000"],
 }

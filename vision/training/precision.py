@@ -1,15 +1,13 @@
 """The quickest way that this processor has to run a training step."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from torch import nn
-
-from vision.training.winograd import quickened
 
 
 def quickest(net: nn.Module) -> AbstractContextManager[object]:
     """bfloat16 only where the processor has it, since emulating it is far slower than float32."""
     if next(net.parameters()).is_cpu and torch.cpu._is_avx512_bf16_supported():
         return torch.autocast("cpu", torch.bfloat16)
-    return quickened(net)
+    return nullcontext()
