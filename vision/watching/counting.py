@@ -22,7 +22,7 @@ ONE_MOVED = "only one pig was seen to move"
 _ODDS_OF_ONE_PIG = -3.0, 6.0
 """Log odds. A hand often hides one pig of a throw, but a pig that is set down seldom flies."""
 _EVEN_ODDS, _SLOPE = -1.85, 3.0
-"""Set by eye on hand films. A pair's summed log odds are too low if a hand hid the throw."""
+"""Set by eye on hand films and the demo. Summed log odds are too low if a hand hid the throw."""
 _LOOSE = 0.7
 """The chance at which one pig alone is taken to have come with no hand on it."""
 _HELD = 4.0
