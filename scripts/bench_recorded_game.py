@@ -31,9 +31,9 @@ def enlarge(source: Path, file: Path) -> float:
     with av.open(str(source)) as given, av.open(str(file), "w") as output:
         stream = output.add_stream("libx264", FPS, {"preset": "veryfast", "bf": "0"})
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = 1920, 1080
+        stream.codec_context.width, stream.codec_context.height = 1920, 1080
         for frame in given.decode(video=0):
-            large, seconds = frame.reformat(1920, 1080), frame.time
+            large, seconds = frame.reformat(1920, 1080), frame.time or 0.0
             large.pict_type = av.video.frame.PictureType.NONE
             while count <= seconds * FPS + 0.5:
                 large.pts, large.time_base = count, Fraction(1, FPS)

@@ -1,10 +1,17 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+# Advice names the command as it was typed, and the tests start it in several ways.
+os.environ["SWINEHERD_COMMAND"] = "swineherd"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    os.environ["PYTHONWARNINGS"] = ",".join(config.getini("filterwarnings"))
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ from scorer.recordings.overlay import Overlay, Storyboard
 from scorer.recordings.recording import Recording
 from vision.arrays import Pixels
 from vision.atomic import file_in_progress
+from vision.cameras.decoding import open_container
 from vision.cameras.frame import Frame, shrink
 from vision.errors import SwineherdError
 
@@ -76,8 +77,8 @@ def _encode(
     rate = min(max(round((len(opening) - 1) / span), 1), 60) if span else 30
     video = output.add_stream("libx264", rate, {"preset": "veryfast", "crf": "22"})
     assert isinstance(video, av.VideoStream)
-    video.width, video.height, video.pix_fmt = width, height, "yuv420p"
     codec = video.codec_context
+    codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
     codec.time_base, codec.thread_type = _TICK, "AUTO"
     codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
     sound = _Soundtrack(output, recording) if any(map(_has_sound, recording.files)) else None
@@ -147,13 +148,13 @@ class _Soundtrack:
 
 
 def _has_sound(file: Path) -> bool:
-    with av.open(str(file.absolute()), metadata_errors="replace") as source:
+    with open_container(str(file.absolute())) as source:
         return any(stream.codec_context for stream in source.streams.audio)
 
 
 def _sound_of(file: Path) -> Iterator[Samples]:
     """From the file's start, kept in step with its timestamps across gaps and damage."""
-    with av.open(str(file.absolute()), metadata_errors="replace") as source:
+    with open_container(str(file.absolute())) as source:
         streams = [stream for stream in source.streams.audio if stream.codec_context]
         if not streams:
             return

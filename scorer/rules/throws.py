@@ -100,32 +100,13 @@ class Throw:
         return tuple(pose for pose in (self.first, self.second) if pose is not None)
 
     @property
-    @cache  # noqa: B019 - there are few different throws.
     def name(self) -> ThrowName:
-        if self.contact is Contact.STACKED:
-            return ThrowName.PIGGYBACK
-        if self.contact is Contact.TOUCHING:
-            return ThrowName.OINKER
-        match [pose for pose in self.poses if POSE_POINTS[pose]]:
-            case []:
-                return ThrowName.SIDER if self.first is self.second else ThrowName.PIG_OUT
-            case [pose]:
-                return ThrowName(pose.value)
-            case [pose, other] if pose is other:
-                return ThrowName(f"double_{pose.value}")
-        return ThrowName.MIXED_COMBO
+        return _name(self)
 
     @property
-    @cache  # noqa: B019
     def points(self) -> int:
         """0 for a Pig Out, an Oinker and a Piggyback."""
-        name = self.name
-        if name.busts:
-            return 0
-        if name is ThrowName.SIDER:
-            return 1
-        points = sum(POSE_POINTS[pose] for pose in self.poses)
-        return 2 * points if self.first is self.second else points
+        return _points(self)
 
     @property
     def label(self) -> str:
@@ -133,6 +114,33 @@ class Throw:
         if self.name is ThrowName.MIXED_COMBO:
             return " + ".join(map(pose_label, self.poses))
         return self.name.label
+
+
+# There are few different throws, and a long game asks about them again and again.
+@cache
+def _name(throw: Throw) -> ThrowName:
+    if throw.contact is Contact.STACKED:
+        return ThrowName.PIGGYBACK
+    if throw.contact is Contact.TOUCHING:
+        return ThrowName.OINKER
+    match [pose for pose in throw.poses if POSE_POINTS[pose]]:
+        case []:
+            return ThrowName.SIDER if throw.first is throw.second else ThrowName.PIG_OUT
+        case [pose]:
+            return ThrowName(pose.value)
+        case [pose, other] if pose is other:
+            return ThrowName(f"double_{pose.value}")
+    return ThrowName.MIXED_COMBO
+
+
+@cache
+def _points(throw: Throw) -> int:
+    if throw.name.busts:
+        return 0
+    if throw.name is ThrowName.SIDER:
+        return 1
+    points = sum(POSE_POINTS[pose] for pose in throw.poses)
+    return 2 * points if throw.first is throw.second else points
 
 
 OINKER = Throw(contact=Contact.TOUCHING)

@@ -43,7 +43,7 @@ def stored_version(sql: sqlite3.Connection) -> int:
 
 def _connect(where: str | Path) -> sqlite3.Connection:
     return sqlite3.connect(
-        where, _PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True
+        where, timeout=_PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True
     )
 
 

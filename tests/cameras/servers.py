@@ -3,6 +3,7 @@
 import http.server
 import shutil
 import socket
+import ssl
 import subprocess
 import threading
 import time
@@ -26,7 +27,7 @@ def ffmpeg(*arguments):
 
 
 @contextmanager
-def serving(respond):
+def serving(respond, certificate=None):
     """Yields an address. `respond(path)` gives the headers, and the body in pieces."""
 
     class Handler(http.server.BaseHTTPRequestHandler):
@@ -44,9 +45,13 @@ def serving(respond):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if certificate:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(certificate)
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
 

@@ -1,18 +1,23 @@
 """However a stream is delivered, it gives the frames and times of the file."""
 
 import itertools
+import re
+import sys
 from contextlib import closing
 
+import av
 import numpy as np
 import pytest
 
+from scorer.web import lan
 from tests.cameras import servers
 from tests.cameras.servers import RATE, RtspServer, serving, uneven, whole
 from tests.cameras.waiting import until
+from vision.cameras.certificates import ACCEPTED
 from vision.cameras.live import LiveSource
 from vision.cameras.opening import open_source
 from vision.cameras.source import CameraError, CameraState
-from vision.cameras.stream import Stream
+from vision.cameras.stream import SCHEMES, Stream
 from vision.watching.following import follow
 
 FRAMES = 3 * RATE
@@ -85,6 +90,37 @@ def test_an_address_with_no_video_is_named():
         reaches(source, CameraState.MISSING)
         with pytest.raises(CameraError, match="does not answer with video"):
             list(follow(source, watcher=None, wait=0))
+
+
+@pytest.mark.parametrize("kind", [servers.bursts, servers.hls])
+def test_a_self_signed_camera_is_refused_by_name_until_it_is_accepted(numbered, tmp_path, kind):
+    path, respond = kind(numbered, tmp_path)
+    with serving(respond, lan.certificate(tmp_path, [])) as address:
+        with open_source(address + path) as source:
+            reaches(source, CameraState.UNTRUSTED)
+            assert re.search(f"certificate.*self.signed.*{ACCEPTED}$", source.status.message)
+        with open_source(address + path + ACCEPTED) as source:
+            assert numbers(take(source, RATE + 5)) == list(range(RATE + 5))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps its own list of authorities")
+@pytest.mark.parametrize("kind", [servers.webm, servers.hls])
+def test_a_certificate_that_is_trusted_needs_no_accepting(numbered, tmp_path, monkeypatch, kind):
+    certificate = lan.certificate(tmp_path, [])
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    path, respond = kind(numbered, tmp_path)
+    with serving(respond, certificate) as address, open_source(address + path) as source:
+        assert numbers(take(source, 3)) == [0, 1, 2]
+
+
+def test_every_scheme_that_is_offered_is_one_that_ffmpeg_has():
+    with serving(lambda path: whole(b"")) as address:
+        for scheme in SCHEMES:
+            with pytest.raises(av.FFmpegError) as refusal:
+                av.open(address.replace("http", scheme), timeout=0.1)
+            assert not isinstance(refusal.value, av.ProtocolNotFoundError), scheme
+        with pytest.raises(CameraError, match="one of"):
+            open_source(address.replace("http", "srt"))
 
 
 def test_rtsp_keeps_its_times_and_comes_back_after_the_server_restarts(numbered, tmp_path):

@@ -1,6 +1,9 @@
+import struct
+
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from tests.cameras.servers import H264, ffmpeg
 from vision.cameras import decoding
@@ -41,6 +44,28 @@ def test_phone_video_is_turned_upright(video, tmp_path):
     first = frames(turned)[0]
     assert first.size == (32, 64)
     assert first.bgr[-4, 4].min() > 200
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(("first", "second"), [(1, 1), (-1, 1), (1, -1), (-1, -1)])
+def test_every_turn_and_mirror_is_shown_as_ffmpeg_shows_it(video, tmp_path, turned, first, second):
+    a, b, c, d = (0, first, second, 0) if turned else (first, 0, 0, second)
+    content = bytearray(video.read_bytes())
+    matrix = content.index(b"tkhd") + 44
+    struct.pack_into(">5i", content, matrix, *(entry << 16 for entry in (a, b, 0, c, d)))
+    video.write_bytes(content)
+    ffmpeg("-i", video, "-frames:v", 1, tmp_path / "shown.png")
+    shown, ours = np.array(Image.open(tmp_path / "shown.png").convert("L")), frames(video)[0]
+    assert ours.size == shown.shape[::-1]
+    assert np.array_equal(ours.grey(ours.size) > 128, shown > 128)
+    assert np.array_equal(ours.bgr[..., 1] > 128, shown > 128)
+
+
+def test_a_title_that_is_not_utf8_does_no_harm(video, tmp_path):
+    titled = tmp_path / "titled.avi"
+    ffmpeg("-i", video, "-c", "copy", "-metadata", "title=cafe", titled)
+    titled.write_bytes(titled.read_bytes().replace(b"cafe", b"caf\xe9"))
+    assert len(frames(titled)) >= 10
 
 
 def test_a_frame_that_stays_on_the_screen_is_repeated(video, tmp_path):

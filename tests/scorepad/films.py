@@ -21,7 +21,7 @@ def write_video(file, seconds, size=SIZE, tone=None):
     """A grey picture and, with `tone`, a sine wave of that many hertz."""
     with av.open(str(file), "w") as output:
         video = output.add_stream("libx264", FPS, {"preset": "ultrafast"})
-        video.width, video.height = size
+        video.codec_context.width, video.codec_context.height = size
         sound = tone and output.add_stream("aac", 16000, layout="mono")
         for _ in range(seconds * FPS):
             grey = np.full((size[1], size[0], 3), 100, np.uint8)

@@ -6,15 +6,17 @@ nothing here uses.
 """
 
 import logging
+import struct
 import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import av
 import cv2
 import numpy as np
+from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from vision.arrays import Pixels
@@ -29,7 +31,6 @@ _LONGEST_REPEAT = 5.0
 _TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")  # FFmpeg plays a text file as a video.
 _ENDLESS_AVI = 2**30  # The count of frames in an AVI that was written to a pipe.
 _END_OF_JPEG = b"\xff\xd9"
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 _OPEN_TIMEOUT = 8.0
 _READ_TIMEOUT = 12.0  # HLS is silent between segments, which last up to 10 s.
 _STREAM_OPTIONS = {
@@ -38,6 +39,8 @@ _STREAM_OPTIONS = {
     "rtsp_flags": "prefer_tcp",  # Over Wi-Fi, UDP loses pieces of pictures.
     "live_start_index": "-1",  # HLS starts at its newest segment.
 }
+# Before PyAV 19, a title that is not UTF-8 stops a file from opening.
+_IS_STRICT = int(av.__version__.split(".")[0]) < 19
 
 _log = logging.getLogger(__name__)
 
@@ -56,18 +59,28 @@ class Decoded(NamedTuple):
     """Of an MJPEG picture's bytes, to tell when a camera repeats itself."""
 
 
-class Decoder:
-    """One pass through a file or a stream, from one thread. Raises `CameraError`."""
+def open_container(address: str, **settings: Any) -> InputContainer:
+    """`av.open` for reading. Raises `av.FFmpegError`."""
+    if _IS_STRICT:
+        settings["metadata_errors"] = "replace"
+    return cast(InputContainer, av.open(address, "r", **settings))
 
-    def __init__(self, address: str, name: str) -> None:
+
+class Decoder:
+    """One pass through a file or a stream, from one thread. Raises `CameraError`.
+
+    `settings` are passed on to `av.open`.
+    """
+
+    def __init__(self, address: str, name: str, **settings: Any) -> None:
         self.name = name
         is_url = "://" in address
         try:
-            self._container = av.open(
+            self._container = open_container(
                 address,
-                options=_STREAM_OPTIONS if is_url else None,
+                options=_STREAM_OPTIONS | settings.pop("options", {}) if is_url else None,
                 timeout=(_OPEN_TIMEOUT, _READ_TIMEOUT) if is_url else None,
-                metadata_errors="replace",
+                **settings,
             )
         except av.FFmpegError as error:
             # The error's own text holds the address, and so perhaps a password.
@@ -78,14 +91,14 @@ class Decoder:
             self.close()
             raise
         form = self._container.format
-        self._has_times = not form.flags & cast(int, av.format.Flags.no_timestamps.value)
+        self._has_times = not form.flags & av.format.Flags.no_timestamps.value
         self.duration = self._promised_duration()
         has_length = "hls" not in form.name and (self._container.size or 0) > 0
         self.is_recording = not is_url or self.duration is not None or has_length
         rate = float(self._stream.average_rate or self._stream.guessed_rate or 0)
         self.rate = rate if 0.01 < rate < 1000 else _USUAL_RATE
         # Decoding several frames at once is faster, but would hold a live picture back.
-        self._stream.thread_type = "AUTO" if self.is_recording else "SLICE"
+        self._stream.codec_context.thread_type = "AUTO" if self.is_recording else "SLICE"
         self.opening: int | None = None
         """A checksum of the first packet, which tells a stream that starts all over again."""
         self._start = (self._container.start_time or 0) / av.time_base
@@ -195,7 +208,7 @@ class Decoder:
                 if packet.pts is not None and packet.time_base is not None:
                     end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                     self._reached = max(self._reached, end - self._start)
-                if packet.stream.index == self._stream.index:
+                if packet.stream_index == self._stream.index:
                     if self.opening is None:
                         self.opening = zlib.crc32(bytes(packet))
                     yield cast("av.Packet[av.VideoStream]", packet)
@@ -224,12 +237,35 @@ class _Scaler:
         return cast(Pixels, np.ascontiguousarray(converted.to_ndarray()))
 
 
+class _Orientation(NamedTuple):
+    """How a frame is shown: its axes are swapped first, and then reversed."""
+
+    transposed: bool = False
+    flips_x: bool = False
+    flips_y: bool = False
+
+    @classmethod
+    def of(cls, frame: av.VideoFrame) -> "_Orientation":
+        # `frame.rotation` cannot tell a mirror from a half turn.
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+        if matrix is None:
+            return cls()
+        a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+        return cls(True, c < 0, b < 0) if abs(b) > abs(a) else cls(False, a < 0, d < 0)
+
+    def upright(self, pixels: Pixels) -> Pixels:
+        shown = cv2.transpose(pixels) if self.transposed else pixels
+        if self.flips_x or self.flips_y:
+            shown = cv2.flip(shown, -1 if self.flips_x and self.flips_y else int(self.flips_x))
+        return cast(Pixels, shown)
+
+
 class _DecodedRaster(Raster):
     """A decoder's planes, seen upright and with square pixels."""
 
     def __init__(self, frame: av.VideoFrame, aspect: float, scaler: _Scaler) -> None:
         self._frame, self._scaler = frame, scaler
-        self._turns = round(frame.rotation / 90) % 4
+        self._orientation = _Orientation.of(frame)
         width = round(frame.width * aspect) if 0.25 <= aspect <= 4 else frame.width
         self.size = self._turned((max(1, width), frame.height))
         self.nbytes = sum(plane.buffer_size for plane in frame.planes)
@@ -248,10 +284,10 @@ class _DecodedRaster(Raster):
 
     def _convert(self, size: Size, colours: str) -> Pixels:
         pixels = self._scaler.convert(self._frame, self._turned(size), colours)
-        return cast(Pixels, cv2.rotate(pixels, _TURNS[self._turns])) if self._turns else pixels
+        return self._orientation.upright(pixels)
 
     def _turned(self, size: Size) -> Size:
-        return (size[1], size[0]) if self._turns % 2 else size
+        return (size[1], size[0]) if self._orientation.transposed else size
 
 
 def _repeats(frame: Frame, until: float) -> Iterator[Frame]:

@@ -22,6 +22,7 @@ class CameraState(StrEnum):
     STARTING = "starting"
     LIVE = "live"
     MISSING = "missing"
+    UNTRUSTED = "untrusted"
     BUSY = "busy"
     FROZEN = "frozen"
     UNPLUGGED = "unplugged"

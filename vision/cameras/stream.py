@@ -5,6 +5,7 @@ import time
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from vision.cameras import certificates
 from vision.cameras.frame_queue import FrameQueue
 from vision.cameras.live import Device
 from vision.cameras.source import FROZEN_AFTER, CameraError, CameraState, CameraStatus
@@ -13,7 +14,7 @@ from vision.cameras.video_file import Pacer
 if TYPE_CHECKING:
     from vision.cameras.decoding import Decoder
 
-SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtp", "srt", "tcp", "udp")
+SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtp", "tcp", "udp")
 
 
 def stream_name(url: str) -> str:
@@ -47,9 +48,14 @@ class Stream(Device):
     def deliver(self, queue: FrameQueue, dismissed: threading.Event) -> CameraStatus:
         from vision.cameras.decoding import Decoder, NoVideoError
 
+        address = self._url.removesuffix(certificates.ACCEPTED)
         try:
-            decoder = Decoder(self._url, self.name)
+            decoder = Decoder(address, self.name, **certificates.tls_settings(self._url))
         except NoVideoError as error:
+            if objection := certificates.objection(self._url):
+                found = f"{self.name} has a certificate that is not trusted ({objection})"
+                cure = f"if it is your own camera, end its address with {certificates.ACCEPTED}"
+                return CameraStatus(CameraState.UNTRUSTED, f"{found}: {cure}")
             return self._lost(f" ({error})")
         except CameraError as error:
             return CameraStatus(CameraState.MISSING, str(error))

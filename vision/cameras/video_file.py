@@ -6,6 +6,7 @@ from pathlib import Path
 
 from vision.cameras.frame import Frame
 from vision.cameras.source import CameraError, CameraState, CameraStatus, Source
+from vision.invocation import PROGRAM
 
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts"}
@@ -105,4 +106,4 @@ def _check(path: Path) -> None:
     except OSError as error:
         raise CameraError(f"cannot read {path}: {error.strerror}") from None
     if path.suffix.lower() in _PHOTOS:
-        raise CameraError(f"{path} is a photo, not a video; `swineherd score` reads photos")
+        raise CameraError(f"{path} is a photo, not a video; `{PROGRAM} score` reads photos")

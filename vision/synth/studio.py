@@ -121,7 +121,7 @@ class Studio:
         texel = log_uniform(rng, 0.6, 3.5) / pixels_per_length
         x, y = rng.uniform(0, 500, 2) * texel
         gloss = rng.choice([0, rng.uniform(0, 0.5), rng.uniform(0.5, 1)], p=[0.55, 0.3, 0.15])
-        return Tabletop(top, texel, rng.uniform(0, 2 * np.pi), (x, y), gloss)
+        return Tabletop(top, texel, rng.uniform(0, 2 * np.pi), (x, y), float(gloss))
 
     def bold_table(self, rng: Rng, pixels_per_length: float) -> Tabletop:
         """Granite and loud cloths, on which a pig is hard to find."""

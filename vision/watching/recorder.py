@@ -41,7 +41,8 @@ class RecordedClip:
                 _, jpeg = self.frames[bisect_right(times, (number + 0.5) / FPS) - 1]
                 bgr = np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
                 if not number:
-                    stream.height, stream.width = (max(2, side // 2 * 2) for side in bgr.shape[:2])
+                    codec = stream.codec_context
+                    codec.height, codec.width = (max(2, side // 2 * 2) for side in bgr.shape[:2])
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(bgr, "bgr24")))
             container.mux(stream.encode())
         return file.getvalue()

@@ -82,6 +82,6 @@ class Search:
         pig = self._pig_size(motion) * motion.now.scale
         lately = cv2.dilate(reduce(np.maximum, self._masks), np.ones((3, 3), np.uint8))
         count, labels, stats, _ = cv2.connectedComponentsWithStats(lately)
-        moving = np.bincount(labels[motion.mask > 0], minlength=count)
+        moving = np.bincount(labels[motion.mask > 0].astype(np.intp), minlength=count)
         areas = stats[:, cv2.CC_STAT_AREA] / pig**2
         return bool(((moving == 0) & (areas > 0.15) & (areas < 4))[1:].any())

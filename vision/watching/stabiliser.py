@@ -89,10 +89,10 @@ class Stabiliser:
 
         move, agree = self._fit(found, good, unmoved)
         if move is not None and not self._proven:
-            self._proven = agree.sum() >= 10 and self._spread(agree) > _SPREAD
+            self._proven = int(agree.sum()) >= 10 and self._spread(agree) > _SPREAD
         if not self._proven:
             move, agree = self._fit(found, good & self._on_pigs, unmoved)
-            return move, agree.sum() / max(1, self._on_pigs.sum())
+            return move, agree.sum() / max(1, int(self._on_pigs.sum()))
         return move, float(agree.mean())
 
     def _spread(self, corners: Mask) -> float:

@@ -185,7 +185,7 @@ class Director:
         pigs = [pig.centre for pig in self._now.pigs if pig and self._is_in_view(pig)]
         for place in pigs or [self._place(0.5, 0.5)]:
             yield from self._move(place + 2.5 * _UP, self._rng.uniform(0.3, 0.6))
-        yield from self.wait(self._rng.choice([0, 0.5, 3], p=[0.5, 0.35, 0.15]))
+        yield from self.wait(float(self._rng.choice([0, 0.5, 3], p=[0.5, 0.35, 0.15])))
         yield from self._leave(0.5)
 
     def _nudge(self) -> Moments:
@@ -257,7 +257,7 @@ class Director:
             self._rng.uniform(0.45, 0.7) if before.mean() > 0.85 else self._rng.uniform(0.95, 1.2)
         )
         after = level * np.exp(self._rng.normal(0, 0.06, 3))
-        for share in self._shares(self._rng.choice([0.05, 0.8])):
+        for share in self._shares(float(self._rng.choice([0.05, 0.8]))):
             blue, green, red = before + (after - before) * share
             self._now = replace(self._now, light=(blue, green, red))
             yield self._emit()

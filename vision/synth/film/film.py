@@ -51,7 +51,7 @@ def rendered_game(
     flaws = Flaws(0.015 * hand_held, rng.uniform(2, 7), rng.uniform(0, 0.02))
     if awkward:
         light = EVENING if rng.random() < 0.25 else flaws.light
-        flaws = replace(flaws, light=light, hunting=rng.choice([0, rng.random()]))
+        flaws = replace(flaws, light=light, hunting=float(rng.choice([0, rng.random()])))
         if rng.random() < 0.3:
             director.rest_a_hand()
 

@@ -64,7 +64,7 @@ def any_clip(sprites: Sprites, rng: Rng) -> Clip:
         ready = in_view[0] & np.roll(in_view[0], 1) & (choreographer.times > scene.rests_at)
         if not ready.any():
             continue
-        last = int(ready.argmax()) + rng.choice([-2, -1, 0, 1, 2, 3, 5, 8])
+        last = int(ready.argmax() + rng.choice([-2, -1, 0, 1, 2, 3, 5, 8]))
         if last >= len(ready) or not in_view[0][last]:
             continue
         ticks = _eventful(scene, last, rng)
@@ -180,7 +180,7 @@ def _contrast(table: Pixels, pig: Sprite) -> float:
 
 def _camera(scene: ClipPlan, rng: Rng) -> Places:
     """What the stabiliser leaves of the camera's movement."""
-    shake = rng.choice([0, 0.03, 0.08], p=[0.65, 0.25, 0.1])
+    shake = float(rng.choice([0, 0.03, 0.08], p=[0.65, 0.25, 0.1]))
     if scene.way is Way.UNCHANGED and rng.random() < 0.25:
         shake = rng.uniform(0.05, 0.35)
     wander = np.cumsum(rng.normal(0, shake, (FRAMES, 2)) @ (1, 1j))

@@ -147,7 +147,8 @@ class ViewDataset:
 
     def _other_hand(self, rng: Rng, table: Floats, own: _Hand | None) -> _Hand | None:
         if own and rng.random() < 0.4:
-            moved = replace(own.laid, at=own.laid.at + _off(rng, 0.25, rng.choice([0.6, 2.5])))
+            furthest = float(rng.choice([0.6, 2.5]))
+            moved = replace(own.laid, at=own.laid.at + _off(rng, 0.25, furthest))
             return own._replace(laid=moved)
         if (pick := rng.random()) < (0.6 if own else 0.35):
             return None
