@@ -29,7 +29,7 @@ jobs:
       - name: Install as a user does, and check the install
         run: python scripts/start.py doctor
       - name: Install the test tools
-        run: python -m pip install --only-binary ":all:" --editable ".[render,dev]"
+        run: python -m pip install --only-binary ":all:" -c constraints.txt --editable ".[render,dev]"
       - run: >-
           python -m pytest --numprocesses 2 --dist loadfile
           --ignore tests/training --ignore tests/yolo/test_with_ultralytics.py
