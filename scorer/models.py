@@ -15,6 +15,7 @@ from pathlib import Path
 from scorer.home import home
 from vision.atomic import folder_in_progress, write_atomically
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 from vision.yolo.files import StockFile, is_stock
 
 VERSION = 1
@@ -72,10 +73,9 @@ class ModelStore:
         try:
             return self.find(label)
         except ModelStoreError:
-            raise ModelStoreError(
-                f"the active model {label} is missing from {self.folder}; "
-                f"`swineherd models use {BUNDLED}` goes back to the bundled one"
-            ) from None
+            missing = ModelStoreError(f"the active model {label} is missing from {self.folder}")
+            cure = f"`{PROGRAM} models use {BUNDLED}` goes back to the bundled one"
+            raise missing.advising(cure) from None
 
     def add(self, source: Path, name: str) -> KeptModel:
         """Copies a model folder or a stock detector in, as the newest revision of `name`."""
@@ -139,9 +139,8 @@ class ModelStore:
         except (OSError, ValueError, LookupError, TypeError) as error:
             if forgiving:
                 return [BUNDLED]
-            raise ModelStoreError(
-                f"{self._choices} is damaged; choose a model again with `swineherd models use`"
-            ) from error
+            damaged = ModelStoreError(f"{self._choices} is damaged; choose a model again")
+            raise damaged.advising(f"`{PROGRAM} models use` does that") from error
 
     def _write(self, history: list[str]) -> None:
         content = {"version": VERSION, "history": history[1:][-_HISTORY_LENGTH:]}
@@ -173,7 +172,7 @@ def chosen_model(choice: str | Path | None) -> Path | None:
             model = store.find(str(choice))
         except ModelStoreError:
             raise ModelStoreError(
-                f"{choice} is no file or folder, nor a name that `swineherd models` lists"
+                f"{choice} is no file or folder, nor a name that `{PROGRAM} models` lists"
             ) from None
     return model.folder if model else None
 

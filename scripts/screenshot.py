@@ -9,6 +9,7 @@ import json
 import shutil
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
@@ -88,7 +89,8 @@ def main() -> None:
     with (
         closing(DemoGame(LoadedModel.load(None), demo.video, demo.pen)) as live,
         closing(TrainingService(live)) as training,
-        hosting(live, training, port=0) as hosted,
+        TemporaryDirectory() as keys,
+        hosting(live, training, Path(keys), port=0) as hosted,
         sync_playwright() as driver,
     ):
         live.do(commands.NewGame(players=demo.players, rules=Rules(target=demo.target)))

@@ -7,7 +7,7 @@ from vision.arrays import Pixels
 
 TOO_DARK = "the picture is very dark: try more light"
 BLURRED = "the picture is blurred: hold the camera still, and let it focus"
-UNFAMILIAR = "if there are pigs in it, `swineherd train` can teach it yours"
+UNFAMILIAR = "if there are pigs in it, it may need to be taught yours"
 SIDE = 640
 """The longer side, in pixels, of the picture that is judged."""
 

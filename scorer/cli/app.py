@@ -16,6 +16,7 @@ from scorer.cli.plain import VERBOSE_HELP, be_verbose, make_plain
 from scorer.doctor.libraries import remedy
 from scorer.terminal import WarningHandler
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -58,9 +59,9 @@ def main() -> None:
         logging.getLogger(package).handlers = [WarningHandler()]
         logging.getLogger(package).setLevel(logging.WARNING)
     try:
-        app(prog_name="swineherd")
+        app(prog_name=PROGRAM)
     except SwineherdError as error:
-        print(f"swineherd: {error}", file=sys.stderr)
+        print(f"swineherd: {error.with_advice}", file=sys.stderr)
         sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -20,6 +20,7 @@ LONGEST_WAIT = 2 * PATIENCE + WARM_UP + FILMED
 _SHORTEST_SIDE = 480
 _LOWEST_RATE = 12
 _DARKEST = 55
+_HOPELESS = (CameraState.MISSING, CameraState.UNTRUSTED, CameraState.ENDED)
 
 
 def check_cameras(spec: str | None) -> Iterator[Checkup]:
@@ -30,7 +31,7 @@ def check_cameras(spec: str | None) -> Iterator[Checkup]:
         return
     cameras = list_cameras()
     if not cameras:
-        advice = "Plug one in, or use a phone's with: swineherd play --lan"
+        advice = "Plug one in, or use a phone's: choose Add a phone on the game's page."
         yield Checkup(Health.POOR, "no camera is plugged in", advice)
     for camera in cameras:
         with LiveSource(Webcam(camera)) as source:
@@ -74,6 +75,6 @@ def _film(source: Source) -> tuple[list[float], Frame | None]:
         if frame := source.read():
             times.append(frame.time)
             last = frame
-        elif source.status.state in (CameraState.MISSING, CameraState.ENDED):
+        elif source.status.state in _HOPELESS:
             break
     return times, last

@@ -15,6 +15,7 @@ from scorer.home import home
 from scorer.terminal import counted
 from vision.bundled import bundled
 from vision.cores import cores
+from vision.invocation import PROGRAM, pip_install
 
 _LOW_SPACE = 500_000_000
 _VERSIONS_SHOWN = ("onnxruntime", "opencv-python", "av", "numpy", "pillow", "fastapi")
@@ -87,7 +88,7 @@ def check_model(choice: str | None) -> Iterator[Checkup]:
     if folder is None:
         yield Checkup(Health.FAILED, found, REINSTALL)
     else:  # One that was taught other pigs may still read those well.
-        advice = "If it misreads your pigs too: swineherd models use bundled"
+        advice = f"If it misreads your pigs too: {PROGRAM} models use bundled"
         yield Checkup(Health.POOR, found, advice)
 
 
@@ -105,7 +106,8 @@ def check_video() -> Iterator[Checkup]:
     height, width, _ = shapes[0]
     found = f"decoded the demo, {width}x{height}, at {rate:.0f} frames a second"
     if missing := [name for codec, name in _CODECS.items() if codec not in av.codecs_available]:
-        advice = "Install PyAV's own wheel: pip install --force-reinstall --only-binary av av"
+        command = pip_install("--force-reinstall", "--only-binary=av", "av")
+        advice = f"Install PyAV's own wheel: {command}"
         yield Checkup(Health.POOR, f"{found}, but lacks {', '.join(missing)}", advice)
     else:
         yield Checkup(Health.GOOD, f"{found}; has {', '.join(_CODECS.values())}")
@@ -117,11 +119,11 @@ def check_network() -> Iterator[Checkup]:
 
     addresses = lan.addresses()
     if not addresses:
-        advice = "Join a Wi-Fi network to use --lan. Playing on this computer needs none."
+        advice = "Join a Wi-Fi network to add a phone. Playing on this computer needs none."
         yield Checkup(Health.POOR, "this computer is on no network", advice)
         return
     first, *others = addresses
-    found = f"--lan will offer {first}" + (f"; also has {', '.join(others)}" if others else "")
+    found = f"sharing will offer {first}" + (f"; also has {', '.join(others)}" if others else "")
     yield Checkup(Health.GOOD, found, lan.firewall_advice(USUAL_PORT, USUAL_PORT + 1))
 
 

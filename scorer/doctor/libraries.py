@@ -26,7 +26,7 @@ LIBRARIES = {
 }
 """Each distribution, with a module that loads its compiled part."""
 
-REINSTALL = "Install Swineherd again. In a clone, delete .venv and run scripts/start.py."
+REINSTALL = "Install Swineherd again. If its folder holds a .venv, delete that and start it."
 _FOR_OPENCV = ("libGL", "libglib", "libgthread", "libxcb")
 
 

@@ -11,6 +11,7 @@ from vision.datasets import Dataset, DatasetError, Example
 from vision.datasets.folders import NoLabelsError
 from vision.datasets.loading import open_dataset
 from vision.datasets.problems import some
+from vision.invocation import PROGRAM
 from vision.pictures import Picture, PictureError, find_pictures
 
 
@@ -48,7 +49,7 @@ def gathered(
                 warnings += dataset.warnings
                 pairs = zip(found, dataset.examples, strict=True)
                 if changed := [old.path for new, old in pairs if new is not old]:
-                    warnings.append(f"your labels from `swineherd label` win for {some(changed)}")
+                    warnings.append(f"your labels from `{PROGRAM} label` win for {some(changed)}")
             except NoLabelsError:
                 photos = {file: corrected(Example(file, ())) for file in find_pictures(path)}
                 if not (found := [*filter(None, photos.values()), *throws_of_videos(path)]):

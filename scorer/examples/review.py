@@ -71,7 +71,7 @@ class ReviewItem:
         if self.still:
             return Picture.from_bytes(self.still.jpeg)
         if content_key(self.file) != self.key:
-            raise PictureError("the photo has changed; start `swineherd label` again to read it")
+            raise PictureError("the photo has changed; start labelling again to read it")
         return Picture.open(self.file)
 
 

@@ -19,6 +19,7 @@ from vision.arrays import Pixels
 from vision.atomic import write_atomically
 from vision.datasets import Example, LabelledPig
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pose
 
@@ -166,9 +167,9 @@ class ExampleStore:
         except FileNotFoundError:
             raise ExampleError(f"there is no example {example_id}") from None
         except (OSError, ValidationError, ValueError, LookupError, TypeError) as error:
-            raise ExampleError(_damaged(example_id)) from error
+            raise _damaged(example_id) from error
         if kept.id != example_id or not self.picture(example_id).is_file():
-            raise ExampleError(_damaged(example_id))
+            raise _damaged(example_id)
         return kept
 
     def all(self, problems: list[str] | None = None) -> list[KeptExample]:
@@ -250,5 +251,6 @@ def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _damaged(example_id: str) -> str:
-    return f"example {example_id} is damaged; `swineherd examples delete {example_id}` removes it"
+def _damaged(example_id: str) -> ExampleError:
+    damaged = ExampleError(f"example {example_id} is damaged")
+    return damaged.advising(f"`{PROGRAM} examples delete {example_id}` removes it")

@@ -132,6 +132,16 @@ class LiveCamera:
             self._choose(self._catalogue.add_stream(url))
             self._post()
 
+    def accept_certificate(self) -> None:
+        """Of the stream in use, which was refused for it. Raises `SwineherdError`."""
+        with self._lock:
+            if self._reopen.is_set() or self._run.state is not CameraState.UNTRUSTED:
+                raise CameraError("the camera in use has no certificate that needs accepting")
+            is_new = self._is_new_stream
+            self._choose(self._catalogue.accept_certificate(self._choice))
+            self._is_new_stream = is_new
+            self._post()
+
     def remove_stream(self, identity: str) -> None:
         """Raises `StorageError`."""
         with self._lock:

@@ -8,9 +8,18 @@ from filelock import FileLock, Timeout
 
 from scorer.storage import StorageError
 
+_AT = ", at "
+
 
 class FolderInUseError(StorageError):
-    """Another server has this data folder."""
+    """Another server has this data folder. `address` is empty while it starts or stops."""
+
+    def __init__(self, folder: Path, owner: str) -> None:
+        super().__init__(
+            f"Swineherd is already running with {folder}{owner and f' ({owner})'}; open its page "
+            "or quit it, or set SWINEHERD_HOME to another folder"
+        )
+        self.address = owner.partition(_AT)[2]
 
 
 class FolderLock:
@@ -24,10 +33,7 @@ class FolderLock:
             folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire(blocking=False)
         except Timeout:
-            raise FolderInUseError(
-                f"another `swineherd play` is using {folder}{self._described()}; open its page "
-                "or stop it, or set SWINEHERD_HOME to another folder"
-            ) from None
+            raise FolderInUseError(folder, self._signature()) from None
         except OSError as error:
             raise StorageError(f"cannot use {folder}: {error.strerror}") from error
         self.sign()
@@ -36,7 +42,7 @@ class FolderLock:
         """Says who holds the lock, for a server that is turned away."""
         public, _, _secret = address.partition("?")
         with suppress(OSError):
-            self._owner.write_text(f"process {os.getpid()}{public and f', at {public}'}", "utf-8")
+            self._owner.write_text(f"process {os.getpid()}{public and _AT}{public}", "utf-8")
 
     def release(self) -> None:
         if self._lock.is_locked:
@@ -44,9 +50,8 @@ class FolderLock:
                 self._owner.unlink()
             self._lock.release()
 
-    def _described(self) -> str:
+    def _signature(self) -> str:
         try:
-            owner = self._owner.read_text("utf-8", "replace")
+            return self._owner.read_text("utf-8", "replace")
         except OSError:
             return ""
-        return owner and f" ({owner})"

@@ -17,6 +17,7 @@ from scorer.live.folder_lock import FolderLock
 from scorer.live.game_examples import GameExamples
 from scorer.live.mishaps import Mishaps
 from scorer.live.play_file import migrate_play_file
+from scorer.live.practice import Practice
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Publisher
 from scorer.live.table import ExpectedPhoto, Halt, Table
@@ -26,6 +27,7 @@ from vision.cores import threads_for_video
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 from vision.reader import PigReader
+from vision.watching.events import Event
 from vision.watching.watcher import Watcher
 
 NOTICING_TIME = 0.4
@@ -67,6 +69,7 @@ class LiveGame:
     ) -> None:
         self.model = model
         self.publisher = Publisher()
+        self.practice = Practice(self.publisher)
         self.examples = ExampleStore(folder / "examples") if folder else None
         self.mishaps = Mishaps(folder)
         with ExitStack() as opened:
@@ -80,10 +83,9 @@ class LiveGame:
             preferences = PreferenceStore(store)
             examples = GameExamples(self.examples, store) if self.examples else None
             self.table = Table(store, preferences, self.publisher, examples)
-            report = partial(self.table.see, lag=NOTICING_TIME)
             new_watcher = self.mishaps.recording(model.new_watcher)
             self.camera = LiveCamera(
-                new_watcher, preferences, self.publisher, report, source, self._game
+                new_watcher, preferences, self.publisher, self._see, source, self._game
             )
             opened.callback(self.camera.close)
             uploads = folder and folder / "uploads"
@@ -93,6 +95,7 @@ class LiveGame:
         self._clock = clock
         self._ticked = clock()
         self._pausing = threading.Lock()
+        self._quitting = threading.Event()
         self._pass_on_pause()
 
     @property
@@ -150,13 +153,18 @@ class LiveGame:
         """Someone has come to look."""
 
     def run(self, warn: Callable[[str], None]) -> None:
-        """Steps until interrupted, and tells `warn` each time that the camera fails."""
+        """Steps until `quit`, and tells `warn` each time that the camera fails."""
         known = None
-        while True:
+        while not self._quitting.is_set():
             self.step()
             if (trouble := self.camera.trouble) and trouble != known:
                 warn(f"{trouble} (the game goes on by hand)")
             known = trouble
+
+    def quit(self) -> None:
+        """Tells every device, and ends `run`."""
+        self.publisher.amend("server", quit=True)
+        self._quitting.set()
 
     def step(self) -> None:
         """Handles one frame, or waits a moment for one."""
@@ -167,6 +175,11 @@ class LiveGame:
 
     def close(self) -> None:
         self._opened.close()
+
+    def _see(self, event: Event) -> None:
+        if self.table.halt is Halt.SETTING_UP:
+            self.practice.see(event)
+        self.table.see(event, NOTICING_TIME)
 
     def _new_watcher(self) -> Watcher:
         return Watcher(PigReader(self.model.path, threads_for_video()))

@@ -12,7 +12,7 @@ class Publisher:
     """Keeps only the latest, so that a slow device skips news and holds nobody up."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._news: dict[str, Json] = {}
         self._listeners: list[Callable[[], object]] = []
 
@@ -23,6 +23,10 @@ class Publisher:
             self._news[topic] = news
             for listener in self._listeners:
                 listener()
+
+    def amend(self, topic: str, **fields: object) -> None:
+        with self._lock:
+            self.post(topic, self._news.get(topic, {}) | fields)
 
     def latest(self) -> dict[str, Json]:
         with self._lock:

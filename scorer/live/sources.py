@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Json
 from scorer.storage import DamagedError, Note
+from vision.cameras.certificates import ACCEPTED
 from vision.cameras.listing import CameraDevice, list_cameras
 from vision.cameras.live import LiveSource
 from vision.cameras.opening import camera_number, is_url, open_source
@@ -96,7 +97,7 @@ class SourceCatalogue:
             return self.choose(str(number))
         if source in (BROWSER, NONE):
             return self.choose(source)
-        self._given = SourceChoice(GIVEN, _digest(source), address=source)
+        self._given = SourceChoice(GIVEN, _stream_identity(source), address=source)
         return self._given
 
     def choose(self, word: str, device: str = "") -> SourceChoice:
@@ -117,11 +118,19 @@ class SourceCatalogue:
     def add_stream(self, url: str) -> SourceChoice:
         """Raises `SwineherdError`."""
         stream_name(url)
-        streams = self._known.streams | {_digest(url): url}
+        streams = self._known.streams | {_stream_identity(url): url}
         if len(streams) > MAX_STREAMS:
             raise CameraError(f"{MAX_STREAMS} streams are kept at most; remove one first")
         self._keep(KnownSources(streams, self._known.webcam))
-        return self.choose(_digest(url))
+        return self.choose(_stream_identity(url))
+
+    def accept_certificate(self, stream: SourceChoice) -> SourceChoice:
+        """The same stream, from now on with its certificate unchecked. Raises `SwineherdError`."""
+        url = f"{stream.address}{ACCEPTED}"
+        if stream.label != GIVEN:
+            return self.add_stream(url)
+        self._given = replace(stream, address=url)
+        return self._given
 
     def remove_stream(self, identity: str) -> None:
         """Raises `StorageError`."""
@@ -162,6 +171,10 @@ class SourceCatalogue:
         if known != self._known:
             self._preferences.store.write(KNOWN_SOURCES, known)
             self._known = known
+
+
+def _stream_identity(url: str) -> str:
+    return _digest(url.removesuffix(ACCEPTED))
 
 
 def _digest(text: str) -> str:

@@ -44,14 +44,14 @@ class TrainingService:
     @property
     def examples(self) -> ExampleStore:
         if self._live.examples is None:
-            raise ExampleError("the demo keeps no pictures; run `swineherd play` to teach it")
+            raise ExampleError("the demo keeps no pictures, so it cannot be taught")
         return self._live.examples
 
     def overview(self) -> Json:
         """Read afresh from the disk and the running model, which other commands may have parted."""
         taken, models = self._capture().taken(), ModelStore()
         problems: list[str] = []
-        examples = self.examples.all(problems)
+        ids, examples = self.examples.ids(), self.examples.all(problems)
         try:
             chosen = str(models.active() or BUNDLED)
         except SwineherdError as error:
@@ -66,6 +66,7 @@ class TrainingService:
             "report": _summarised(latest_report(models) or self._job.status().report),
             "missing_extra": missing_extra(),
             "problems": problems,
+            "unreadable": sorted(set(ids) - {kept.id for kept in examples}),
         }
 
     def capture(self, step: str, photo: bytes) -> KeptExample:

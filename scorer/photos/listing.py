@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scorer.terminal import counted, some
 from vision.cameras.video_file import VIDEO_SUFFIXES
+from vision.invocation import PROGRAM
 from vision.pictures.files import find_files, is_picture
 from vision.pictures.formats import SUFFIXES, UNREAD_SUFFIXES
 
@@ -51,7 +52,7 @@ class Listing:
     def notes(self) -> list[str]:
         """What was passed over, in words for the user."""
         kinds = (
-            (self.videos, "video", ", which `swineherd score --videos` reads"),
+            (self.videos, "video", f", which `{PROGRAM} score --videos` reads"),
             (self.twins, "file", " beside a photo of the same name"),
             (self.others, "file", " of another kind than photos and videos"),
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from scorer.records import Record, Status
 from scorer.rules import pose_label
 from scorer.terminal import counted
+from vision.invocation import PROGRAM
 
 _STATUS_WORDS = {
     Status.SCORED: "scored",
@@ -70,7 +71,7 @@ class BatchSummary:
             others = counted(self.crowds + self.single_pigs, "picture")
             lines.append(f"`--pigs any` keeps the poses in the {others} with other than two pigs.")
         if self.statuses[Status.UNSURE]:
-            lines.append("`swineherd label FOLDER` settles the unsure ones.")
+            lines.append(f"`{PROGRAM} label FOLDER` settles the unsure ones.")
         return lines
 
 

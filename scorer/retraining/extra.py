@@ -1,11 +1,9 @@
 """Whether the `train` extra is installed, found out without importing it."""
 
-import os
-import shlex
-import subprocess
-import sys
 from importlib.util import find_spec
 from pathlib import Path
+
+from vision.invocation import pip_install
 
 _MODULES = ("torch", "ultralytics", "onnx", "numba", "mujoco", "scipy", "skimage", "filelock")
 
@@ -21,15 +19,9 @@ def missing_extra() -> str | None:
 def install_command(extra: str) -> str:
     """What to type to add that extra to this very environment."""
     checkout = Path(__file__).resolve().parents[2]
-    editable = ["-e"] if (checkout / "pyproject.toml").is_file() else []
-    wanted = f"{checkout if editable else 'swineherd'}[{extra}]"
-    if _present("pip"):
-        words = [sys.executable, "-m", "pip", "install", *editable]
-    else:  # Such an environment was made by uv.
-        words = ["uv", "pip", "install", "--python", sys.executable, *editable]
-    if os.name == "nt":
-        return f'{subprocess.list2cmdline(words)} "{wanted}"'
-    return shlex.join([*words, wanted])
+    if (pins := checkout / "constraints.txt").is_file() and (checkout / "pyproject.toml").is_file():
+        return pip_install("-c", str(pins), "-e", f"{checkout}[{extra}]")
+    return pip_install(f"swineherd[{extra}]")
 
 
 def _present(module: str) -> bool:

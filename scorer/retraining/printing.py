@@ -12,6 +12,7 @@ from scorer.photos.evaluation import plain_console, print_figures
 from scorer.photos.progress import progress_bar
 from scorer.retraining.summary import summarise
 from scorer.terminal import printable
+from vision.invocation import PROGRAM
 
 if TYPE_CHECKING:
     from scorer.retraining.outcome import TrainingOutcome
@@ -50,9 +51,9 @@ def print_outcome(outcome: "TrainingOutcome") -> None:
     if outcome.model is None:
         fate = "To use it, pass that folder to --model; the active model is unchanged."
     elif outcome.activated:
-        fate = f"{name} is now active; `swineherd models rollback` undoes that."
+        fate = f"{name} is now active; `{PROGRAM} models rollback` undoes that."
     else:
-        fate = f"The active model is unchanged; `swineherd models use {name}` switches anyway."
+        fate = f"The active model is unchanged; `{PROGRAM} models use {name}` switches anyway."
     place = f"The model, this report and a sheet of its mistakes are in {outcome.folder}"
     summary = summarise(outcome.as_dict())
     lines = [

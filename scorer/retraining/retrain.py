@@ -14,6 +14,7 @@ from vision.datasets import Example
 from vision.datasets.proposals import with_boxes
 from vision.datasets.split import hold_out
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 from vision.networks.manifest import Manifest
 from vision.pictures.batch import threads_per_picture
 from vision.reader import PigReader
@@ -38,8 +39,8 @@ def retrain(
     began = began or time.monotonic()
     if is_stock(start):
         raise TrainingError(
-            f"{start} is a stock ultralytics model, which `swineherd train` cannot retrain. Leave "
-            "out --from to start from the bundled model, or run `swineherd examples export DIR` "
+            f"{start} is a stock ultralytics model, which `{PROGRAM} train` cannot retrain. Leave "
+            f"out --from to start from the bundled model, or run `{PROGRAM} examples export DIR` "
             "and train yours with `yolo train data=DIR/data.yaml fliplr=0`"
         )
     weights = Manifest.load(start or bundled("models"))

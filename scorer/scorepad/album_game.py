@@ -11,6 +11,7 @@ from scorer.scorepad.photos import place
 from scorer.scorepad.settling import StoppedError, UnsettledError
 from scorer.scorepad.words import squashed
 from scorer.terminal import warn
+from vision.invocation import PROGRAM
 
 
 class AlbumGame:
@@ -123,8 +124,8 @@ class AlbumGame:
         except UnsettledError as error:
             raise self._stopped(
                 error,
-                "Settle it in a terminal or with `swineherd label`, take the file away, or type "
-                f"the throw into `swineherd game --resume {self._game.id}`.",
+                f"Settle it in a terminal or with `{PROGRAM} label`, take the file away, or type "
+                f"the throw into `{PROGRAM} game --resume {self._game.id}`.",
             ) from None
         if thrown:
             if record.duplicate_of:
@@ -134,5 +135,5 @@ class AlbumGame:
             self._last = shot
 
     def _stopped(self, why: object, remedy: str = "") -> StoppedError:
-        resume = f'swineherd game --resume {self._game.id} --photos "{self._album.folder}"'
+        resume = f'{PROGRAM} game --resume {self._game.id} --photos "{self._album.folder}"'
         return StoppedError(" ".join(filter(None, (f"{why}.", remedy, f"To go on: {resume}"))))

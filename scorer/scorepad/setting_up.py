@@ -11,6 +11,7 @@ from scorer.scorepad.words import read_player
 from scorer.storage import GameStore, SavedGame
 from scorer.textinput import decoded
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 _UNNAMED = ("Player 1", "Player 2")
 
@@ -41,7 +42,7 @@ class Wishes:
         """Options may repeat how the game was set up; others raise `InvalidMoveError`."""
         game = store.latest_unfinished() if number is None else store.load(number)
         if game is None:
-            raise SwineherdError("there is no unfinished game; `swineherd history` lists them all")
+            raise SwineherdError(f"there is no unfinished game; `{PROGRAM} history` lists them all")
         if self._over(game.setup.rules) != game.setup.rules:
             raise InvalidMoveError(f"game {game.id} began with other rules, which cannot change")
         now = [game.state.name(player) for player in game.state.seating]

@@ -7,6 +7,7 @@ from scorer.scorepad.pad import Scorepad
 from scorer.scorepad.photos import PhotoThrows
 from scorer.scorepad.settling import Unsure
 from scorer.storage import GameStore, SavedGame
+from vision.invocation import PROGRAM
 
 if TYPE_CHECKING:
     from scorer.scorepad.album import Album
@@ -42,5 +43,5 @@ def sit_down(
             raise
         console.say("")
     if console.interactive and not game.state.over:
-        console.say(f"Saved. `swineherd game --resume {game.id}` goes on from here.")
+        console.say(f"Saved. `{PROGRAM} game --resume {game.id}` goes on from here.")
     return int(console.troubled)

@@ -14,6 +14,7 @@ from scorer.stats.study import By, Landing, Sample, Study
 from scorer.terminal import counted
 from vision.errors import SwineherdError
 from vision.intervals import wilson
+from vision.invocation import PROGRAM
 from vision.reading import Pose
 
 MOST_GROUPS = 300
@@ -178,6 +179,6 @@ def _bias(stats: Stats, fuller: Stats, unsure: Sample) -> str:
     return (
         "Leaving out the unsure readings can bias the figures, as rare poses and Oinkers are the "
         f"hardest to read. By their best readings they include {', '.join(lost)}.{effect} "
-        "Settle them with `swineherd label FOLDER` and score again, or count them as read with "
+        f"Settle them with `{PROGRAM} label FOLDER` and score again, or count them as read with "
         "`--include-unsure`."
     )

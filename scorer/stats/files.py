@@ -16,6 +16,7 @@ from scorer.stats.spelling import is_yes, whole_number, word
 from scorer.stats.study import By, Landing, Omission, Sample, Study
 from scorer.terminal import counted, some
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 _UNCOUNTED = {"nothrow": Omission.NO_THROW, "error": Omission.UNREADABLE}
 _SIGNATURE = "status", "throw", "pose_1", "pose_2", "confidence", "gap", "camera_angle"
@@ -81,7 +82,7 @@ class FileCounter:
         if not self._crowds:
             return None
         photos = counted(self._crowds, "photo")
-        return f"`swineherd score --pigs any` would count the {photos} with more than two pigs"
+        return f"`{PROGRAM} score --pigs any` would count the {photos} with more than two pigs"
 
     def _refuse(self, name: str, line: int, why: str) -> None:
         problem = f"{name}, line {line}: {why}"

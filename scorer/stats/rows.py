@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 from scorer.stats.spelling import column, is_name, is_number, pair_named
 from scorer.textinput import read_lines
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 LONGEST_LINE, MOST_LINES = 1_000_000, 1_000_000
 _MOST_TITLE_LINES = 20
@@ -21,7 +22,7 @@ _TYPED = re.compile(
 _JSON_DOCUMENT = re.compile(r'\s*(\[\s*\{\s*)?"(file|status|version)"\s*:')
 """An array of records on one line, or the first line with a word of an indented document."""
 _EXPECTED = (
-    "neither the output of `swineherd score` with --format jsonl or --format csv, nor a tally "
+    f"neither the output of `{PROGRAM} score` with --format jsonl or --format csv, nor a tally "
     "with a heading such as pose,count or pose_1,pose_2"
 )
 

@@ -15,6 +15,7 @@ from scorer.storage.database import DamagedError, Database, StorageError, stored
 from scorer.storage.notes import Note
 from scorer.storage.pictures import PictureStore, configured_cap
 from scorer.storage.schema import GAMES, NOTES_SINCE
+from vision.invocation import PROGRAM
 
 _NEXT_PLAYED = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
 _MEMORY_PICTURE_CAP = 20_000_000
@@ -25,7 +26,8 @@ _T = TypeVar("_T")
 
 class NoSuchGameError(StorageError):
     def __init__(self, game: int) -> None:
-        super().__init__(f"there is no game {game}; `swineherd history` lists them")
+        super().__init__(f"there is no game {game}")
+        self.add_note(f"`{PROGRAM} history` lists them")
 
 
 def _now() -> datetime:

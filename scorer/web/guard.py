@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from fastapi import Depends
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
@@ -118,6 +119,15 @@ def is_own_computer(request: HTTPConnection) -> bool:
     if client is None or not _is_address(client.host):
         return False
     return ipaddress.ip_address(client.host).is_loopback or client.host == (server or [""])[0]
+
+
+def _refuse_guests(request: HTTPConnection) -> None:
+    if not is_own_computer(request):
+        raise HTTPException(403, "That can be done only on the computer that runs the game.")
+
+
+OWN_COMPUTER_ONLY = (Depends(_refuse_guests),)
+"""For routes that reach beyond the game: the model, sharing, and where this computer connects."""
 
 
 def _is_address(name: str) -> bool:

@@ -1,7 +1,7 @@
-"""Opens a live game to this computer, or to the home network."""
+"""Serves a live game to this computer, and on request to the home network."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +9,12 @@ from scorer.live.game import LiveGame
 from scorer.live.training_service import TrainingService
 from scorer.web import lan
 from scorer.web.app import create_app
-from scorer.web.guard import Access
-from scorer.web.serve import EVERYWHERE, LOOPBACK, Door, ServeError, listen, serving
+from scorer.web.guard import Access, Guard
+from scorer.web.routes import computer
+from scorer.web.serve import Door, listen, ports_from, serving
+from scorer.web.sharing import Sharing
 
 USUAL_PORT = 7447  # PIGS, on a telephone's keys.
-_PORTS_TRIED = 20
 
 
 @dataclass(frozen=True)
@@ -21,38 +22,33 @@ class Hosted:
     address: str
     """For a browser on this computer."""
     invitation: lan.Invitation | None
+    """If the game began shared."""
 
 
 @contextmanager
 def hosting(
-    live: LiveGame, training: TrainingService, port: int | None = None, keys: Path | None = None
+    live: LiveGame,
+    training: TrainingService,
+    keys: Path,
+    port: int | None = None,
+    *,
+    shared: bool = False,
 ) -> Iterator[Hosted]:
-    """With `keys`, a folder for the secret and the certificate, other devices can join.
+    """`keys` is a folder for what sharing needs. Raises `ServeError`."""
 
-    Raises `ServeError`.
-    """
-    host = EVERYWHERE if keys else LOOPBACK
+    def announce(invitation: lan.Invitation | None) -> None:
+        live.publisher.amend("server", lan=invitation and invitation.as_json())
+
     with ExitStack() as stack:
-        ports = _ports_from(USUAL_PORT) if port is None else [port]
-        door = Door(stack.enter_context(listen(host, ports)))
-        doors, access, invitation = [door], Access(), None
-        address = f"http://{LOOPBACK}:{door.port}/"
-        if keys:
-            addresses = lan.addresses()
-            try:
-                secret, certificate = lan.lasting_secret(keys), lan.certificate(keys, addresses)
-            except OSError as error:
-                raise ServeError(f"cannot keep the secret in {keys}: {error.strerror}") from error
-            listener = stack.enter_context(listen(host, [*_ports_from(door.port + 1), 0]))
-            doors.append(secure := Door(listener, certificate))
-            access = Access(secret, lan.host_names())
-            ours, *others = addresses or [LOOPBACK]
-            invitation = lan.Invitation(ours, door.port, secure.port, secret, tuple(others))
-            address += f"?key={secret}"
-        stack.enter_context(serving(create_app(live, training, invitation), access, doors))
-        live.serving_at(f"http://{LOOPBACK}:{door.port}/")
-        yield Hosted(address, invitation)
-
-
-def _ports_from(first: int) -> range:
-    return range(first, min(first + _PORTS_TRIED, 2**16))
+        ports = ports_from(USUAL_PORT) if port is None else [port]
+        door = Door(stack.enter_context(listen(lan.LOOPBACK, ports)))
+        app = create_app(live, training)
+        guard = Guard(app, Access())
+        sharing = stack.enter_context(closing(Sharing(guard, door.port, keys, announce)))
+        app.include_router(computer.routes(live, sharing), prefix="/api")
+        invitation = sharing.start() if shared else None
+        stack.enter_context(serving(guard, [door]))
+        address = f"http://{lan.LOOPBACK}:{door.port}/"
+        live.serving_at(address)
+        stack.callback(live.serving_at, "")
+        yield Hosted(f"{address}?key={invitation.secret}" if invitation else address, invitation)

@@ -1,4 +1,4 @@
-"""What `--lan` needs: this computer's addresses, a lasting secret, and a certificate."""
+"""What sharing a game needs: this computer's addresses, a lasting secret, and a certificate."""
 
 import datetime as dt
 import ipaddress
@@ -18,6 +18,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from scorer.web.routing_table import default_routes
+
+LOOPBACK = "127.0.0.1"
 
 _VIRTUAL = re.compile(
     r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap|ppp|ipsec|wg|zt)"
@@ -47,7 +49,7 @@ class Invitation:
 
     def as_json(self) -> dict[str, object]:
         links = {"link": self.link, "secure_link": self.secure_link}
-        return links | {"others": self.others, "advice": self.advice}
+        return links | {"others": self.others, "advice": self.advice, "local": self.is_local}
 
     @property
     def is_local(self) -> bool:
@@ -98,22 +100,28 @@ def host_names() -> frozenset[str]:
     return frozenset({name, name.partition(".")[0] + ".local"})
 
 
+def kept_secret(folder: Path) -> str | None:
+    path = folder / "secret"
+    secret = path.read_text("ascii", errors="replace").strip() if path.is_file() else ""
+    return secret if re.fullmatch(r"[\w-]{22,}", secret, re.ASCII) else None
+
+
 def lasting_secret(folder: Path) -> str:
     """The same from run to run, so that phones rejoin a restarted server by themselves."""
-    path = folder / "secret"
-    if path.is_file():
-        secret = path.read_text("ascii", errors="replace").strip()
-        if re.fullmatch(r"[\w-]{22,}", secret, re.ASCII):
-            return secret
-    secret = secrets.token_urlsafe(16)
-    _write_private(path, secret.encode())
+    if (secret := kept_secret(folder)) is None:
+        secret = secrets.token_urlsafe(16)
+        _write_private(folder / "secret", secret.encode())
     return secret
+
+
+def forget_secret(folder: Path) -> None:
+    (folder / "secret").unlink(missing_ok=True)
 
 
 def certificate(folder: Path, addresses: Sequence[str]) -> Path:
     """A self-signed certificate with its key, kept while it serves: browsers warn once for each."""
     path = folder / "certificate.pem"
-    wanted = [ipaddress.ip_address(address) for address in ("127.0.0.1", *addresses)]
+    wanted = [ipaddress.ip_address(address) for address in (LOOPBACK, *addresses)]
     names = [x509.DNSName("localhost"), *map(x509.IPAddress, wanted)]
     if not _still_serves(path, names):
         _write_private(path, _self_signed(names))

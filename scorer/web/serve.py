@@ -17,10 +17,13 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from scorer.web.guard import JSON_LIMIT, Access, Guard
+from scorer.web.lan import LOOPBACK
 from vision.errors import SwineherdError
 
-LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
+_PORTS_TRIED = 20
+_ENDINGS = ("SIGTERM", "SIGHUP", "SIGBREAK")
+"""A request to end, a terminal that is closed, and Windows' Ctrl-Break."""
 
 
 class ServeError(SwineherdError):
@@ -39,6 +42,10 @@ class Door:
         return int(self.socket.getsockname()[1])
 
 
+def ports_from(first: int) -> range:
+    return range(first, min(first + _PORTS_TRIED, 2**16))
+
+
 def listen(host: str, ports: Sequence[int]) -> socket.socket:
     """Listens on the first free one of `ports`; 0 is any. Raises `ServeError`."""
     reason = ""
@@ -52,13 +59,13 @@ def listen(host: str, ports: Sequence[int]) -> socket.socket:
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    raise ServeError(f"cannot listen on port {ports[0]}: {reason}; choose another with --port")
+    refusal = ServeError(f"cannot listen on port {ports[0]} of {host}: {reason}")
+    raise refusal.advising("choose another with --port")
 
 
 @contextmanager
-def serving(app: ASGIApp, access: Access, doors: Sequence[Door]) -> Iterator[None]:
+def serving(guarded: Guard, doors: Sequence[Door]) -> Iterator[None]:
     """Serves from a thread, leaving the main one free: macOS asks for the camera only there."""
-    guarded = Guard(app, access)
     servers = [uvicorn.Server(_config(guarded, door)) for door in doors]
 
     async def serve() -> None:
@@ -88,12 +95,17 @@ def serving(app: ASGIApp, access: Access, doors: Sequence[Door]) -> Iterator[Non
 @contextmanager
 def until_interrupted() -> Iterator[None]:
     """Makes Ctrl-C, or a request to terminate, the ordinary way out of the block."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # One that is being ignored, as under nohup, stays so.
+    known = [getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)]
+    endings = [ending for ending in known if signal.getsignal(ending) is signal.SIG_DFL]
+    for ending in endings:
+        signal.signal(ending, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
             yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for ending in endings:
+            signal.signal(ending, signal.SIG_DFL)
 
 
 def open_in_browser(address: str) -> None:
@@ -105,7 +117,7 @@ def serve_local(app: ASGIApp, port: int = 0, open_browser: bool = True) -> None:
     """Serves `app` to this computer alone and prints its address, until Ctrl-C."""
     door = Door(listen(LOOPBACK, [port]))
     address = f"http://{LOOPBACK}:{door.port}/"
-    with until_interrupted(), serving(app, Access(), [door]):
+    with until_interrupted(), serving(Guard(app, Access()), [door]):
         print(address, flush=True)
         if open_browser:
             open_in_browser(address)

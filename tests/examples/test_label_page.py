@@ -11,7 +11,7 @@ from scorer.examples.gathering import gathered
 from scorer.examples.review import Review
 from scorer.photos import PhotoScorer
 from scorer.records import Record
-from scorer.web.guard import Access
+from scorer.web.guard import Access, Guard
 from scorer.web.label import label_app
 from scorer.web.serve import LOOPBACK, Door, listen, serving
 from tests.painted import LEFT, RIGHT, TOP, ColourReader, paint, painting, scattered
@@ -190,7 +190,7 @@ def served(folder, port=0):
     with listen(LOOPBACK, [port]) as socket:
         door = Door(socket)
         port = door.port
-        with serving(app_for(folder), Access(), [door]):
+        with serving(Guard(app_for(folder), Access()), [door]):
             yield port
 
 

@@ -13,6 +13,7 @@ from scorer.cli import app as program
 from scorer.doctor import cameras
 from scorer.doctor.checkup import Checkup, Health
 from scorer.doctor.libraries import LIBRARIES
+from scorer.storage import GameStore
 from scorer.web import lan
 from tests.cameras.webcams import FakeCamera, FakeSystem
 
@@ -70,6 +71,19 @@ def test_each_failure_gets_advice_and_the_other_checks_still_run(system, home, m
         True,
         "4 failures, 1 warning",
     )
+
+
+def test_a_fault_in_the_program_is_not_blamed_on_the_games_or_the_install(home, monkeypatch):
+    def broken(*_, **__):
+        raise TypeError("open() got an unexpected keyword argument")
+
+    GameStore.open().close()
+    monkeypatch.setattr(GameStore, "games", broken)
+    monkeypatch.setattr("av.open", broken)
+    status, said = doctor()
+    assert re.search(r"FAIL video TypeError: .* \(decoding.py, line \d+\)", said)
+    assert (status, said.count("fault in Swineherd")) == (1, 2)
+    assert not re.search("backup|Install Swineherd again|SWINEHERD_HOME", said)
 
 
 def test_the_users_name_stays_out_of_the_report():

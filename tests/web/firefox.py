@@ -10,26 +10,17 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.cameras.waiting import until
+from tests.web.tab import PATIENCE, Tab
 
-_PATIENCE = 120
 _PREFERENCES = {
     "media.navigator.streams.fake": True,
     "media.navigator.permission.disabled": True,
     "network.dns.disabled": True,  # It has no business but on the loopback.
     "network.proxy.type": 0,
 }
-_SPOT = """(selector, text) => {
-  const all = [...document.querySelectorAll(selector)];
-  const control = all.find((one) => one.textContent.includes(text) && one.checkVisibility());
-  if (!control || control.matches(":disabled, [data-resting]")) return null;
-  control.scrollIntoView({ block: "center" });
-  const box = control.getBoundingClientRect();
-  const spot = { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
-  return control.contains(document.elementFromPoint(spot.x, spot.y)) ? spot : null;
-}"""
 
 
-class FirefoxTab:
+class FirefoxTab(Tab):
     def __init__(self, socket):
         self._socket, self.errors = socket, []
         self._ask("session.new", capabilities={})
@@ -47,32 +38,16 @@ class FirefoxTab:
         )
         return json.loads(reply["result"]["value"])
 
-    def shows(self, selector, *texts):
-        """Waits until the elements that match hold these texts."""
-        read = "(selector) => [...document.querySelectorAll(selector)].map((e) => e.textContent)"
-        until(lambda: self.call(read, selector) == list(texts), _PATIENCE)
-
-    def click(self, selector, text=""):
-        """With the mouse, once the control is enabled and nothing covers it."""
-        spot = until(lambda: self.call(_SPOT, selector, text), _PATIENCE)
-        presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self._act("pointer", [{"type": "pointerMove", **spot}, *presses])
-
-    def type(self, text):
-        kinds = "keyDown", "keyUp"
-        self._act("key", [{"type": kind, "value": key} for key in text for kind in kinds])
-
     def screenshot(self):
         reply = self._ask("browsingContext.captureScreenshot", context=self._tab)
         return base64.b64decode(reply["data"])
 
-    def _act(self, device, actions):
-        source = {"type": device, "id": device, "actions": actions}
+    def act(self, source):
         self._ask("input.performActions", context=self._tab, actions=[source])
 
     def _ask(self, method, **params):
         self._socket.send(json.dumps({"id": 1, "method": method, "params": params}))
-        while (reply := json.loads(self._socket.recv(_PATIENCE)))["type"] == "event":
+        while (reply := json.loads(self._socket.recv(PATIENCE)))["type"] == "event":
             if (reply["params"]["type"], reply["params"]["level"]) == ("javascript", "error"):
                 self.errors.append(reply["params"]["text"])
         assert reply["type"] == "success", reply
@@ -89,9 +64,9 @@ def firefox(profile):
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             told = profile / "WebDriverBiDiServer.json"
-            until(lambda: told.exists() and told.read_text().endswith("}"), _PATIENCE)
+            until(lambda: told.exists() and told.read_text().endswith("}"), PATIENCE)
             address = "ws://{ws_host}:{ws_port}/session".format(**json.loads(told.read_text()))
-            with connect(address, proxy=None, open_timeout=_PATIENCE, max_size=None) as socket:
+            with connect(address, proxy=None, open_timeout=PATIENCE, max_size=None) as socket:
                 yield FirefoxTab(socket)
         finally:
             process.kill()

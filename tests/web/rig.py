@@ -80,11 +80,13 @@ class Server:
         self._folder = folder
         self._stack = ExitStack()
 
-    def start(self, source="none", keys=None, port=0, **training):
+    def start(self, source="none", shared=False, port=0, **training):
         stack = self._stack
         live = stack.enter_context(closing(LiveGame(stand_ins.eyes(), self._folder, source)))
         self.training = stack.enter_context(closing(TrainingService(live, **training)))
-        hosted = stack.enter_context(hosting(live, self.training, port, keys))
+        hosted = stack.enter_context(
+            hosting(live, self.training, self._folder / "lan", port, shared=shared)
+        )
         self.address = hosted.address
         self.live, self.hands = live, stand_ins.Hands(live.table)
 

@@ -35,7 +35,14 @@ def send(web, kind, **fields):
 
 def test_the_socket_gives_everything_and_then_what_changed(web):
     with web.websocket_connect("/api/events") as socket:
-        assert set(socket.receive_json()) == {"server", "table", "camera", "training", "recording"}
+        assert set(socket.receive_json()) == {
+            "server",
+            "table",
+            "camera",
+            "training",
+            "practice",
+            "recording",
+        }
         reply = send(web, "throw", throw=TROTTER).json()
         assert socket.receive_json() == {"table": reply["table"]}
     assert reply["table"]["game"]["turn_points"] == 5

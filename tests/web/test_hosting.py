@@ -1,16 +1,21 @@
 import asyncio
 import socket
 import ssl
+import sys
 from contextlib import closing
 from types import SimpleNamespace
 
 import httpx
 import pytest
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
 
 from scorer.live.game import LiveGame
 from scorer.live.training_service import TrainingService
-from scorer.web import hosting, lan, routing_table
-from scorer.web.serve import LOOPBACK, ServeError, listen
+from scorer.web import hosting, lan, routing_table, sharing
+from scorer.web.lan import LOOPBACK
+from scorer.web.serve import ServeError, listen
+from tests.cameras.waiting import until
 from tests.live import stand_ins
 
 
@@ -21,26 +26,56 @@ def live(home):
 
 
 @pytest.fixture
+def host(live, home):
+    def host(port=0, **more):
+        return hosting.hosting(live, TrainingService(live), home / "lan", port, **more)
+
+    return host
+
+
+@pytest.fixture
 def asked_for(monkeypatch):
     """The hosts that the server wanted to listen on. It gets the loopback whatever it asks."""
     hosts = []
-    monkeypatch.setattr(
-        hosting, "listen", lambda host, ports: hosts.append(host) or listen(LOOPBACK, ports)
-    )
+
+    def listen_at_home(host, ports):
+        hosts.append(host)
+        return listen(host if host.startswith("127.") else LOOPBACK, ports)
+
+    for module in hosting, sharing:
+        monkeypatch.setattr(module, "listen", listen_at_home)
+    monkeypatch.setattr(lan, "addresses", list)
     return hosts
 
 
-def test_by_default_only_this_computer_is_served(live, asked_for):
-    with hosting.hosting(live, TrainingService(live), 0) as hosted:
-        assert httpx.get(hosted.address, trust_env=False).is_success
+@pytest.fixture
+def network(asked_for, monkeypatch):
+    """This computer's addresses, to be changed at will. Loopback ones stand in for a Wi-Fi's."""
+    if sys.platform == "darwin":
+        pytest.skip("macOS has only one loopback address")
+    addresses = ["127.0.0.2"]
+    monkeypatch.setattr(sharing, "EVERYWHERE", addresses[0])
+    monkeypatch.setattr(lan, "addresses", addresses.copy)
+    return addresses
+
+
+def status(address):
+    try:
+        return httpx.get(address, trust_env=False, verify=False).status_code
+    except httpx.ConnectError:
+        return None
+
+
+def test_by_default_only_this_computer_is_served(host, asked_for):
+    with host() as hosted:
+        assert status(hosted.address) == 200
     assert (asked_for, hosted.invitation) == (["127.0.0.1"], None)
 
 
-def test_lan_adds_https_and_a_secret_that_outlives_a_restart(live, home, asked_for, monkeypatch):
-    monkeypatch.setattr(lan, "addresses", list)
+def test_lan_adds_https_and_a_secret_that_outlives_a_restart(host, home, asked_for):
     kept = set()
     for _ in range(2):
-        with hosting.hosting(live, TrainingService(live), 0, home / "lan") as hosted:
+        with host(shared=True) as hosted:
             certificate = home / "lan" / "certificate.pem"
             kept.add((hosted.invitation.secret, certificate.read_text()))
             trust = ssl.create_default_context(cafile=certificate)
@@ -50,12 +85,56 @@ def test_lan_adds_https_and_a_secret_that_outlives_a_restart(live, home, asked_f
                 assert web.get(secure).status_code == 401
                 assert web.get(hosted.invitation.secure_link).is_success
                 assert "<svg" in web.get(f"{secure}api/invitation.svg").text
-    assert (len(kept), set(asked_for)) == (1, {"0.0.0.0"})
+            assert (status(hosted.address), status(hosted.address.partition("?")[0])) == (200, 401)
+    assert (len(kept), set(asked_for)) == (1, {"127.0.0.1", "0.0.0.0"})
 
 
-def test_a_port_in_use_is_named(live):
+def test_sharing_is_switched_on_and_off_while_the_game_runs(host, network):
+    with host() as hosted, httpx.Client(base_url=hosted.address, trust_env=False) as web:
+        with connect(f"ws{hosted.address[4:]}api/events", proxy=None) as own_page:
+            first = web.post("api/sharing").json()
+            assert first["link"].startswith(hosted.address.replace(LOOPBACK, network[0]))
+            guest, _, key = first["link"].partition("?")
+            assert [status(guest), status(first["link"]), status(first["secure_link"])] == [
+                401,
+                200,
+                200,
+            ]
+            assert web.post(f"api/sharing?{key}").json() == first
+
+            with connect(f"ws{guest[4:]}api/events?{key}", proxy=None) as phone:
+                assert web.delete("api/sharing").status_code == 204
+                with pytest.raises(ConnectionClosed):
+                    while True:
+                        phone.recv(30)
+            assert [status(first["link"]), status(first["secure_link"])] == [None, None]
+            assert status(hosted.address) == 200
+            assert own_page.ping().wait(30)
+
+        again = web.post("api/sharing").json()
+        assert [status(first["link"]), status(again["link"])] == [401, 200]
+
+
+def test_sharing_follows_the_computer_to_a_new_address(host, live, network, monkeypatch):
+    monkeypatch.setattr(sharing, "_FOLLOW_EVERY_S", 0.05)
+    with host(shared=True) as hosted:
+        network[0] = "127.0.0.3"
+        moved = hosted.invitation.link.replace("127.0.0.2", "127.0.0.3")
+        until(lambda: live.publisher.latest()["server"]["lan"]["link"] == moved)
+        assert [status(hosted.invitation.link), status(moved)] == [None, 200]
+
+
+def test_sharing_that_cannot_start_says_why_and_stays_off(host, home, network):
+    (home / "lan").write_text("a file, where the folder should be")
+    with host() as hosted:
+        refusal = httpx.post(f"{hosted.address}api/sharing", trust_env=False)
+        assert "cannot keep the secret" in refusal.json()["error"]
+        assert status(hosted.address) == 200
+
+
+def test_a_port_in_use_is_named(host):
     with listen(LOOPBACK, [0]) as taken, pytest.raises(ServeError, match="in use"):
-        hosting.hosting(live, TrainingService(live), taken.getsockname()[1]).__enter__()
+        host(taken.getsockname()[1]).__enter__()
 
 
 WINDOWS_ROUTES = """
@@ -101,7 +180,7 @@ def test_the_default_route_beats_other_cards_and_a_vpn(monkeypatch, system, rout
     assert lan.addresses() == ["10.0.0.5", "192.168.2.1", "10.8.0.2"]
 
 
-def test_the_server_outlives_a_reset_during_accept(live, monkeypatch):
+def test_the_server_outlives_a_reset_during_accept(host, monkeypatch):
     """Windows' default loop would close its listening socket, so it must not be the one used."""
     accept, resets = socket.socket.accept, [ConnectionResetError()]
 
@@ -111,7 +190,7 @@ def test_the_server_outlives_a_reset_during_accept(live, monkeypatch):
         return accept(listener)
 
     monkeypatch.setattr(asyncio.events, "new_event_loop", lambda: pytest.fail("the default loop"))
-    with hosting.hosting(live, TrainingService(live), 0) as hosted:
+    with host() as hosted:
         monkeypatch.setattr(socket.socket, "accept", accept_or_reset)
         assert httpx.get(hosted.address, trust_env=False, timeout=60).is_success
     assert not resets

@@ -12,6 +12,17 @@ from tests.web.program import expect_the_first_throw, filming_chromium, playing
 from tests.web.rig import BROWSERS, PHONE, devices, expect
 
 LAPTOPS_ADDRESS, PHONES_ADDRESS, VIRTUAL_ADDRESS = "10.77.0.2", "10.77.0.3", "192.168.56.1"
+OWN_COMPUTER_ONLY = (
+    "POST /api/streams",
+    "DELETE /api/streams/any",
+    "POST /api/camera/certificate",
+    "POST /api/model",
+    "POST /api/training",
+    "DELETE /api/training",
+    "POST /api/sharing",
+    "DELETE /api/sharing",
+    "POST /api/quit",
+)
 
 
 def ip(words):
@@ -72,8 +83,13 @@ def test_a_phone_joins_and_films_over_https(network, tmp_path, monkeypatch):
         # A guest is offered no way to name a stream, and the server refuses one too.
         phone.get_by_role("button", name="Network camera").tap()
         expect(phone.get_by_text("Streams are added on the computer")).to_be_visible()
-        adding = "fetch('/api/streams', {method: 'POST', body: '{}'}).then((reply) => reply.status)"
-        assert phone.evaluate(adding) == 403
+        phone.keyboard.press("Escape")
+        asking = "([method, path]) => fetch(path, {method, body: '{}'}).then(({status}) => status)"
+        for asked in OWN_COMPUTER_ONLY:
+            assert phone.evaluate(asking, asked.split()) == 403, asked
+        phone.get_by_role("button", name="Menu").tap()
+        expect(phone.get_by_role("button", name="Score a video")).to_be_visible()
+        expect(phone.get_by_role("button", name="Quit")).to_have_count(0)
         phone.keyboard.press("Escape")
 
         use_camera.tap()

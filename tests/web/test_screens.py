@@ -101,7 +101,7 @@ def test_axe_finds_no_serious_fault_on_any_screen(server, open_page):
         page.keyboard.press("Escape")
 
     examine("game", ".player.out")
-    for name in "By hand", "Sooee!", "Menu", "Other devices":
+    for name in "By hand", "Sooee!", "Menu", "Add a phone":
         button(page, name).click()
         examine(name, "dialog")
     page.locator(".last").click()
@@ -122,7 +122,13 @@ def test_axe_finds_no_serious_fault_on_any_screen(server, open_page):
     live.do(commands.Bank())
     examine("winner", ".winner .plot")
 
-    for address, ready in ("new", ".lobby"), ("camera", ".camera-panel"), ("stats", ".figures"):
+    for address, ready in {
+        "new": ".lobby",
+        "camera": ".camera-panel",
+        "place": ".placings img",
+        "place/lid": ".practice-throws",
+        "stats": ".figures",
+    }.items():
         page.goto(f"{server.address}#/{address}")
         examine(address, ready)
     assert not any(faults.values()), pformat(faults)

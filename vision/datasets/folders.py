@@ -12,6 +12,7 @@ from vision.datasets.class_names import (
 )
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
 from vision.datasets.problems import refuse, some
+from vision.invocation import PROGRAM
 from vision.pictures import Picture, PictureError, find_pictures
 from vision.reading import Contact, Pose
 
@@ -42,7 +43,7 @@ def read_folders(root: Path, names: ClassNames) -> Dataset:
     if not examples:
         advice = (
             f"{root}: found pictures but no labels; sort them into one folder for each pose, "
-            "give a YOLO export, or label them with `swineherd label`"
+            f"give a YOLO export, or label them with `{PROGRAM} label`"
         )
         raise NoLabelsError("\n  ".join([advice, *list(dict.fromkeys(problems))[:8]]))
     refuse(problems)

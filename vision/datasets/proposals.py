@@ -10,6 +10,7 @@ from vision.arrays import Ints, Pixels
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
 from vision.datasets.problems import some
 from vision.evaluation.matching import paired
+from vision.invocation import PROGRAM
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
 from vision.reading import Box
@@ -23,7 +24,7 @@ def with_boxes(examples: Sequence[Example], reader: Reader) -> Dataset:
     """Those whose pigs cannot be found are left out, with a warning. Raises DatasetError."""
     boxed = list(in_order(lambda example: _boxed(example, reader), examples))
     lost = [example.path for example, done in zip(examples, boxed, strict=True) if done is None]
-    warning = f"left out, as the pigs were not found (`swineherd label` can box them): {some(lost)}"
+    warning = f"left out, as the pigs were not found (`{PROGRAM} label` can box them): {some(lost)}"
     return Dataset(tuple(filter(None, boxed)), (warning,) if lost else ())
 
 

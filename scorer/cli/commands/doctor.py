@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from vision.invocation import PROGRAM
+
 
 def register(app: typer.Typer) -> None:
     app.command()(doctor)
@@ -38,14 +40,14 @@ def doctor(
         "install": (computer.check_install, REINSTALL),
         "data folder": (
             computer.check_data_folder,
-            "Restore it from a backup, or set SWINEHERD_HOME to another folder.",
+            "Copy the folder before changing it. To play now, set SWINEHERD_HOME to another.",
         ),
         "model": (
             lambda: computer.check_model(model),
-            f"Choose another, as with: swineherd models use bundled\nOr: {REINSTALL}",
+            f"Choose another, as with: {PROGRAM} models use bundled\nOr: {REINSTALL}",
         ),
         "video": (computer.check_video, REINSTALL),
-        "camera": (check_cameras, "See what is plugged in with: swineherd cameras"),
+        "camera": (check_cameras, f"See what is plugged in with: {PROGRAM} cameras"),
         "network": (computer.check_network, "Playing on this computer needs no network."),
     }
     print(computer.system(), flush=True)

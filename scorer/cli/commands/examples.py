@@ -9,6 +9,7 @@ import typer
 from scorer.cli.dataset_options import ClassMap, aliases, warn
 from scorer.terminal import counted, printable
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 examples = typer.Typer(
     help="List, delete, restore, import and export the labelled photos that you keep."
@@ -35,7 +36,7 @@ def list_examples(form: Form = "table") -> None:
     store = ExampleStore()
     problems: list[str] = []
     every = store.all(problems)
-    warn(problems)
+    warn([f"{problem}; `{PROGRAM} examples delete ID` removes it" for problem in problems])
     if form == "json":
         rows = [k.model_dump(mode="json") | {"picture": str(store.picture(k.id))} for k in every]
         print(json.dumps(rows))
@@ -45,7 +46,7 @@ def list_examples(form: Form = "table") -> None:
         if kept.pair:
             pigs = f"{' and '.join(kept.pair)} (the Teach page asks which is which)"
         elif kept.unnamed:
-            pigs += " (not finished in `swineherd label`)"
+            pigs += f" (not finished in `{PROGRAM} label`)"
         words = ", ".join(filter(None, [pigs, kept.contact, kept.note, kept.warning]))
         print(f"{kept.id}  {kept.saved.astimezone():%Y-%m-%d %H:%M}  {kept.origin:12}  ", end="")
         print(printable(words))
@@ -64,12 +65,12 @@ def delete(
     from scorer.examples.store import BIN_DAYS, ExampleStore
 
     if bool(ids) == everything:
-        raise typer.BadParameter("give the ids that `swineherd examples` lists, or --all")
+        raise typer.BadParameter(f"give the ids that `{PROGRAM} examples` lists, or --all")
     store = ExampleStore()
     chosen = _chosen(ids, store.ids() + (store.bin.ids() if for_good else []), "is no example")
     for example_id in chosen:
         (store.delete if for_good else store.discard)(example_id)
-    undo = "" if for_good else f" For {BIN_DAYS} days, `swineherd examples restore` undoes that."
+    undo = "" if for_good else f" For {BIN_DAYS} days, `{PROGRAM} examples restore` undoes that."
     print(f"Deleted {counted(len(chosen), 'example')}.{undo}")
 
 

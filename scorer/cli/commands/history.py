@@ -11,13 +11,14 @@ import typer
 from scorer.terminal import printable, table, warn
 from vision.atomic import write_atomically
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 if TYPE_CHECKING:
     from scorer.storage import GameStore, SavedGame
 
 history = typer.Typer(help="List, show, resume, export and delete saved games.")
 
-Id = Annotated[int, typer.Argument(metavar="ID", help="As listed by `swineherd history`.")]
+Id = Annotated[int, typer.Argument(metavar="ID", help="As `history` lists it.")]
 Form = Annotated[Literal["text", "json"], typer.Option("--format", help="How to print it.")]
 Limit = Annotated[int | None, typer.Option(metavar="N", min=1, help="Only the latest N games.")]
 
@@ -55,7 +56,7 @@ def list_games(limit: Limit = None, form: Form = "text") -> None:
         ]
         print(*table(("ID", "Last played", "Totals", "Result"), rows, "r"), sep="\n")
     elif not problems:
-        print("No games yet. `swineherd game` or `swineherd play` starts one.")
+        print(f"No games yet. `{PROGRAM} game` or `{PROGRAM} play` starts one.")
     _finish(problems)
 
 
@@ -137,7 +138,7 @@ def export(
 @history.command()
 def picture(
     number: Id,
-    move: Annotated[int, typer.Argument(help="As numbered by `swineherd history show`.")],
+    move: Annotated[int, typer.Argument(help="As `history show` numbers it.")],
     out: Annotated[Path, typer.Option(metavar="FILE", dir_okay=False, help="The JPEG to write.")],
 ) -> None:
     """Save the picture of one throw."""

@@ -9,6 +9,7 @@ import typer
 
 from scorer.terminal import printable, warn
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 _PORT = 7467
 """The same each time, so that a page left open finds a restarted server, and saves its work."""
@@ -67,7 +68,7 @@ def label(
     items = review.items()
     settled, total = sum(item.settled for item in items), len(items) + review.unread
     print(
-        f"{settled} of {total} are settled. `swineherd score` now uses your labels, "
-        "and `swineherd train` learns from them.",
+        f"{settled} of {total} are settled. `{PROGRAM} score` now uses your labels, "
+        f"and `{PROGRAM} train` learns from them.",
         file=sys.stderr,
     )

@@ -13,6 +13,7 @@ from scorer.terminal import printable
 from vision.atomic import write_atomically
 from vision.bundled import bundled
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 from vision.yolo.files import StockFile, is_stock
 
 models = typer.Typer(help="List your models, switch between them, add and export them.")
@@ -69,12 +70,12 @@ def rollback() -> None:
 def add(
     model: Annotated[
         Path,
-        typer.Argument(help="A folder from `swineherd train --out`, or an ultralytics .onnx file."),
+        typer.Argument(help="A folder from `train --out`, or an ultralytics .onnx file."),
     ],
     name: Annotated[str, typer.Argument(help="What to call this set of pigs.")],
 ) -> None:
     """Copy a model in among your models."""
-    print(f"Added {ModelStore().add(model, name)}; `swineherd models use` makes it active.")
+    print(f"Added {ModelStore().add(model, name)}; `{PROGRAM} models use` makes it active.")
 
 
 @models.command()

@@ -1,6 +1,9 @@
 """`swineherd play`"""
 
 import sys
+import time
+import webbrowser
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,8 +15,11 @@ from scorer.cli.options import FinalRound, HogCall, Target
 from scorer.terminal import warn
 
 if TYPE_CHECKING:
+    from scorer.live.game import LiveGame
     from scorer.rules import Setup
     from scorer.web.hosting import Hosted
+
+_TRIES, _TRY_EVERY_S = 100, 0.2
 
 
 def register(app: typer.Typer) -> None:
@@ -57,7 +63,10 @@ def play(
         str | None, typer.Option(metavar="DIR", help="A model's folder or name.")
     ] = None,
 ) -> None:
-    """Play in the browser, with a camera that keeps the score. Ctrl-C stops it."""
+    """Play in the browser, with a camera that keeps the score.
+
+    If a game is running already, its page is opened. Quit in the menu, or Ctrl-C, stops it.
+    """
     if demo and source is not None:
         raise typer.BadParameter("--demo plays its own video, so it takes no --source")
     if players is None and not demo and (hog_call or final_round or target):
@@ -66,6 +75,7 @@ def play(
     from scorer.home import home
     from scorer.live.commands import Mark
     from scorer.live.demo import DemoGame
+    from scorer.live.folder_lock import FolderInUseError
     from scorer.live.game import LiveGame, LoadedModel
     from scorer.live.training_service import TrainingService
     from scorer.models import chosen_model
@@ -81,14 +91,23 @@ def play(
     with until_interrupted(), ExitStack() as stack:
         loaded = LoadedModel.load(chosen_model(model))
         folder = Path(stack.enter_context(TemporaryDirectory())) if demo else home()
-        live = (
-            DemoGame(loaded, script.video, script.pen)
-            if script
-            else LiveGame(loaded, folder, source)
-        )
+        keys = folder / "lan"
+        try:
+            live = (
+                DemoGame(loaded, script.video, script.pen)
+                if script
+                else _once_free(lambda: LiveGame(loaded, folder, source))
+            )
+        except FolderInUseError as running:
+            # The running game cannot be given this command's wishes.
+            wishes = source, players, port, mirror, model
+            if no_browser or lan or wishes.count(None) < len(wishes) or not running.address:
+                raise
+            _open_page(running.address, keys)
+            return
         stack.callback(live.close)
         training = stack.enter_context(closing(TrainingService(live)))
-        hosted = stack.enter_context(hosting(live, training, port, folder / "lan" if lan else None))
+        hosted = stack.enter_context(hosting(live, training, keys, port, shared=lan))
         if mirror:
             live.do(Mark(mirror=Mirror(mirror)))
         if setup:
@@ -97,6 +116,30 @@ def play(
         if not no_browser:
             open_in_browser(hosted.address)
         live.run(warn)
+
+
+def _once_free(start: Callable[[], "LiveGame"]) -> "LiveGame":
+    """Waits for another server that is just starting, or just stopping."""
+    from scorer.live.folder_lock import FolderInUseError
+
+    for _ in range(_TRIES):
+        try:
+            return start()
+        except FolderInUseError as running:
+            if running.address:
+                raise
+            time.sleep(_TRY_EVERY_S)
+    return start()
+
+
+def _open_page(address: str, keys: Path) -> None:
+    from scorer.web.lan import kept_secret
+
+    if secret := kept_secret(keys):  # It is asked for if the game is being shared.
+        address += f"?key={secret}"
+    print(address, flush=True)
+    print("Swineherd is running already. Opening its page.", file=sys.stderr, flush=True)
+    webbrowser.open(address)
 
 
 def _setup(players: str, target: int | None, final_round: bool, hog_call: bool) -> "Setup":
@@ -125,4 +168,5 @@ def _announce(hosted: "Hosted") -> None:
             if invitation.others:
                 print(f"This computer's other addresses: {', '.join(invitation.others)}")
             print(invitation.advice, file=sys.stderr, flush=True)
-    print("Swineherd is running. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
+    running = "Swineherd is running. To stop it, choose Quit in the page's menu, or press Ctrl-C."
+    print(running, file=sys.stderr, flush=True)

@@ -44,9 +44,7 @@ def score(
     samples: Annotated[
         bool, typer.Option("--samples", help="Score the bundled, rendered pictures.")
     ] = False,
-    corrections: Annotated[
-        bool, typer.Option(help="Use what you settled with `swineherd label`.")
-    ] = True,
+    corrections: Annotated[bool, typer.Option(help="Use what you settled with `label`.")] = True,
     cache: Annotated[
         bool, typer.Option(help="Read only files that this model has not read.")
     ] = True,

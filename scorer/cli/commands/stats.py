@@ -11,6 +11,7 @@ import typer
 from scorer.terminal import printable, warn
 from scorer.textinput import decoded
 from vision.errors import SwineherdError
+from vision.invocation import PROGRAM
 
 if TYPE_CHECKING:
     from scorer.stats.figures import Stats
@@ -28,7 +29,7 @@ def stats(
         list[Path] | None,
         typer.Argument(
             metavar="FILE",
-            help="Output of `swineherd score`, or a tally; - for a pipe. Default: your games.",
+            help="Output of `score`, or a tally; - for a pipe. Default: your games.",
             show_default=False,
         ),
     ] = None,
@@ -51,7 +52,7 @@ def stats(
     if files and (game is not None or player is not None):
         raise typer.BadParameter("--game and --player choose among saved games, not within files")
     if not files and by in ("folder", "file"):
-        raise typer.BadParameter(f"--by {by} needs the output of `swineherd score`, or a tally")
+        raise typer.BadParameter(f"--by {by} needs the output of `{PROGRAM} score`, or a tally")
     from scorer.stats.spreadsheet import write_stats_csv
     from scorer.stats.text import stats_lines
 
@@ -114,7 +115,7 @@ def _read(counter: "FileCounter", file: Path, name: str) -> None:
         if file.is_dir():
             raise SwineherdError(
                 f"{name} is a folder; score its photos first: "
-                "swineherd score FOLDER --format jsonl | swineherd stats -"
+                f"{PROGRAM} score FOLDER --format jsonl | {PROGRAM} stats -"
             )
         with file.open("rb") as stream:
             counter.read(stream, name)

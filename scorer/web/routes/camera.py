@@ -18,8 +18,9 @@ from pydantic import BaseModel, StringConstraints
 from starlette.concurrency import run_in_threadpool
 
 from scorer.live.camera import LiveCamera
+from scorer.live.practice import Practice
 from scorer.live.publisher import Json
-from scorer.web.guard import is_own_computer
+from scorer.web.guard import OWN_COMPUTER_ONLY, is_own_computer
 from vision.cameras.frame import Frame
 
 _WIDTHS = (640, 960, 1280)
@@ -31,7 +32,7 @@ class _NewStream(BaseModel):
     url: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 
 
-def routes(camera: LiveCamera) -> APIRouter:
+def routes(camera: LiveCamera, practice: Practice) -> APIRouter:
     router = APIRouter()
 
     @lru_cache(maxsize=len(_WIDTHS))  # Devices of a size share one encoding.
@@ -42,16 +43,22 @@ def routes(camera: LiveCamera) -> APIRouter:
     def cameras(request: Request) -> Json:
         return {"cameras": camera.sources(), "may_add_streams": is_own_computer(request)}
 
-    @router.post("/streams", status_code=204)
+    @router.post("/streams", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     async def add_stream(request: Request) -> None:
-        _require_own_computer(request)
         stream = _NewStream.model_validate_json(await request.body())
         await run_in_threadpool(camera.add_stream, stream.url)
 
-    @router.delete("/streams/{identity}", status_code=204)
-    def remove_stream(request: Request, identity: str) -> None:
-        _require_own_computer(request)
+    @router.delete("/streams/{identity}", status_code=204, dependencies=OWN_COMPUTER_ONLY)
+    def remove_stream(identity: str) -> None:
         camera.remove_stream(identity)
+
+    @router.post("/camera/certificate", status_code=204, dependencies=OWN_COMPUTER_ONLY)
+    def accept_certificate() -> None:
+        camera.accept_certificate()
+
+    @router.delete("/practice", status_code=204)
+    def practise_afresh() -> None:
+        practice.reset()
 
     @router.get("/camera/frame")
     def still() -> Response:
@@ -81,12 +88,6 @@ def routes(camera: LiveCamera) -> APIRouter:
                     await socket.send_bytes(b"")
 
     return router
-
-
-def _require_own_computer(request: Request) -> None:
-    """A guest must not make this computer connect to an address of the guest's choosing."""
-    if not is_own_computer(request):
-        raise HTTPException(403, "Streams are added on the computer that runs the game.")
 
 
 async def _frame_after(camera: LiveCamera, sent: Frame | None) -> Frame | None:

@@ -12,6 +12,7 @@ from scorer.live.publisher import Json
 from scorer.live.teaching_pause import RELOAD_S
 from scorer.live.training_service import TrainingService, example_view
 from scorer.models import DEFAULT_NAME
+from scorer.web.guard import OWN_COMPUTER_ONLY
 from vision.reading import Pose
 
 _LEFT_THE_PAGE = 1000
@@ -82,15 +83,15 @@ def routes(service: TrainingService) -> APIRouter:
     def set_poses(example: str, given: Poses) -> Json:
         return example_view(service.set_poses(example, given.poses))
 
-    @router.post("/training", status_code=204)
+    @router.post("/training", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     def train(training: TrainingRequest) -> None:
         service.train(training.minutes, training.name)
 
-    @router.delete("/training", status_code=204)
+    @router.delete("/training", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     def stop() -> None:
         service.stop()
 
-    @router.post("/model", status_code=204)
+    @router.post("/model", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     def use(choice: ModelChoice) -> None:
         service.use(choice.model)
 

@@ -6,6 +6,12 @@ import { toast } from "./notices.js";
 import { announce, state } from "./state.js";
 
 const GESTURES = ["click", "keydown"];
+// Apple's joke voices, and its oldest robotic ones.
+const NOVELTY = new RegExp(
+  "\\b(eloquence|Albert|Bad ?News|Bahh|Bells|Boing|Bubbles|Cellos|Deranged|Eddy|Flo|Fred|" +
+    "Good ?News|Grandma|Grandpa|Hysterical|Jester|Junior|Kathy|Organ|Princess|Ralph|Reed|Rocko|" +
+    "Sandy|Shelley|Superstar|Trinoids|Whisper|Wobble|Zarvox)\\b",
+);
 let heard = null;
 
 export const caller = {
@@ -27,7 +33,15 @@ function unlockSpeech() {
 }
 for (const event of GESTURES) document.addEventListener(event, unlockSpeech, true);
 
-function speak(text) {
+/** Safari calls every voice the default, the singing and whispering ones too. */
+function ordinary(voices) {
+  const plain = voices.filter((voice) => !NOVELTY.test(`${voice.voiceURI} ${voice.name}`));
+  const defaults = plain.filter((voice) => voice.default);
+  if (defaults.length === 1) return defaults[0];
+  return plain.find((voice) => voice.lang === navigator.language) ?? plain[0];
+}
+
+export function speak(text) {
   if (!caller.available) return;
   speechSynthesis.cancel(); // An old score must not be read out after its correction.
   if (!text) return;
@@ -42,7 +56,7 @@ function speak(text) {
     toast("This browser has only online voices, which the caller does not use.");
     return;
   }
-  utterance.voice = english.find((voice) => voice.default) ?? english[0] ?? local[0] ?? null;
+  utterance.voice = ordinary(english) ?? english[0] ?? ordinary(local) ?? local[0] ?? null;
   speechSynthesis.speak(utterance);
 }
 

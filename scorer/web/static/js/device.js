@@ -5,6 +5,9 @@ import { toast } from "./notices.js";
 
 const LARGEST_PHOTO_MB = 32;
 
+/** Whether to offer what only the game's own computer may do. The server checks for itself. */
+export const isOwnComputer = ["127.0.0.1", "localhost"].includes(location.hostname);
+
 // Storage throws where the browser is set to block it.
 export function recall(name, otherwise) {
   try {

@@ -20,6 +20,7 @@ const PATHS = {
   phone: "M7 3h10v18H7zM11 17.5h2",
   photo: `M3 8h4l2-3h6l2 3h4v11H3z${ring(12, 13, 3)}`,
   play: "M7 4.5v15L19 12z",
+  power: "M12 3v8M7 6a8 8 0 1 0 10 0",
   redo: "M15 5l5 5-5 5M20 10H9.5a5 5 0 0 0 0 10H12",
   settings: `M4 7h8M18 7h2M4 17h2M12 17h8${ring(15, 7, 2.5)}${ring(9, 17, 2.5)}`,
   speak: `${SPEAKER}M16 9a4.5 4.5 0 0 1 0 6M19 6a9 9 0 0 1 0 12`,

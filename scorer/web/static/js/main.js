@@ -1,7 +1,7 @@
 // Starts the page, and shows the view that the address asks for.
 
 import { caller, followCallouts } from "./caller.js";
-import { isFilming, resumeFilming } from "./camera/filming.js";
+import { isFilming, resumeFilming, stopFilming } from "./camera/filming.js";
 import { keepAwake } from "./device.js";
 import { $, h, redraw } from "./dom.js";
 import { gamePage } from "./game/view.js";
@@ -9,8 +9,9 @@ import { icon } from "./icons.js";
 import { closeDialog, toast } from "./notices.js";
 import { cameraPage } from "./pages/camera.js";
 import { historyPage } from "./pages/history.js";
-import { invite } from "./pages/invite.js";
+import { invite, keepTheKey } from "./pages/invite.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { placingPage } from "./pages/placing.js";
 import { settings } from "./pages/settings.js";
 import { statsPage } from "./pages/stats.js";
 import { teachPage } from "./pages/teach.js";
@@ -22,6 +23,7 @@ const PAGES = new Map(
   Object.entries({
     new: lobbyPage,
     camera: cameraPage,
+    place: placingPage,
     history: historyPage,
     stats: statsPage,
     teach: teachPage,
@@ -34,14 +36,29 @@ const OFFLINE = {
 
 let shown = { key: null, page: null };
 
+function stoppedPage() {
+  queueMicrotask(stopFilming);
+  return {
+    element: h(
+      "div",
+      { class: "page stack stopped" },
+      h("img", { src: "/static/pig.svg", alt: "" }),
+      h("h1", {}, "Swineherd has stopped"),
+      h("p", {}, !state.server.demo && "Your games are saved. ", "You can close this page."),
+    ),
+  };
+}
+
 /** A page is `{element, update?, leave?, isBeingFilledIn?}`. */
 function route() {
-  const [, name, id] = location.hash.match(/^#\/(\w+)(?:\/(\d+))?(?:\?.*)?$/) ?? [];
+  const [, name, id] = location.hash.match(/^#\/(\w+)(?:\/(\w+))?(?:\?.*)?$/) ?? [];
   const { game } = state.table;
   const [address] = location.hash.split("?");
-  const key = PAGES.has(name) ? address : game ? `${game.id} ${game.started}` : "lobby";
+  const page = state.server.quit ? stoppedPage : PAGES.get(name);
+  const home = game ? `${game.id} ${game.started}` : "lobby";
+  const key = state.server.quit ? "stopped" : page ? address : home;
   if (key === shown.key) return;
-  if (shown.key === "lobby" && !PAGES.has(name) && shown.page.isBeingFilledIn()) {
+  if (shown.key === "lobby" && !page && shown.page.isBeingFilledIn()) {
     history.replaceState(null, "", (shown.key = "#/new"));
     const join = () => (location.hash = "#/");
     return toast("A game was started on another device.", "note", {
@@ -53,7 +70,7 @@ function route() {
   shown = { key, page: null };
   previous?.leave?.();
   closeDialog();
-  shown.page = (PAGES.get(name) ?? (game ? gamePage : lobbyPage))(id);
+  shown.page = (page ?? (game ? gamePage : lobbyPage))(id);
   $("#page").replaceChildren(shown.page.element);
   scrollTo(0, 0);
 }
@@ -79,15 +96,17 @@ function navigation() {
         caller.on ? "Turn the caller off" : "Turn the caller on",
         caller.toggle,
       ),
-    button("phone", "Other devices", invite),
+    button("phone", "Add a phone", invite),
     button("settings", "Menu", settings),
   ];
 }
 
 function update() {
-  $("#offline").hidden = !(state.link in OFFLINE);
+  $("#nav").hidden = state.server?.quit;
+  $("#offline").hidden = state.server?.quit || !(state.link in OFFLINE);
   redraw($("#offline"), state.link, () => OFFLINE[state.link]);
   if (!state.table || !state.server) return;
+  keepTheKey();
   if (shown.key === null) queueMicrotask(resumeFilming);
   const badges = [
     state.server.demo && "Demo: a rendered video",

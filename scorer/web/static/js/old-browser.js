@@ -2,7 +2,7 @@
 
 (function () {
   var TEXT =
-    "This browser is too old for the game, which needs Chrome 99, Safari 15.4 or Firefox 97. " +
+    "This browser is too old for the game, which needs Chrome 105, Safari 16 or Firefox 110. " +
     "On a TV, cast this page to it from a phone or laptop instead.";
 
   function explain() {
@@ -14,7 +14,7 @@
     document.body.appendChild(notice);
   }
 
-  var isModern =
-    window.structuredClone && window.CSSLayerBlockRule && window.HTMLDialogElement && [].at;
+  // Container queries are the newest thing that the page cannot do without.
+  var isModern = window.structuredClone && window.CSS && CSS.supports("container-type", "size");
   if (!isModern) window.addEventListener("load", explain);
 })();

@@ -8,6 +8,7 @@ export const state = {
   server: null,
   table: null,
   camera: null,
+  practice: null,
   training: null,
   link: "connecting",
 };
@@ -38,9 +39,23 @@ let events = null;
 let activity = "playing";
 
 /** Tells the server, now and after each reconnection. "setting_up" keeps throws out of any game. */
-export function declare(doing) {
+function declare(doing) {
   activity = doing;
   if (events?.readyState === WebSocket.OPEN) events.send(activity);
+}
+
+/** Keeps throws out of any game while someone can see this page. Returns the function that ends it. */
+export function settingUp() {
+  const leaving = new AbortController();
+  const hold = () => declare(document.hidden ? "playing" : "setting_up");
+  // A touch takes the camera back from Resume.
+  for (const event of ["visibilitychange", "pointerdown", "keydown"])
+    document.addEventListener(event, hold, { signal: leaving.signal });
+  hold();
+  return () => {
+    leaving.abort();
+    declare("playing");
+  };
 }
 
 export function connect() {

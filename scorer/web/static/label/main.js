@@ -183,7 +183,7 @@ const counted = (count) => `${count} photo${count === 1 ? "" : "s"}`;
 function trouble() {
   const { failure } = outbox;
   if (failure?.error instanceof Unreachable || (review.stopped && !failure))
-    return "Nothing is being saved: swineherd label has stopped. Start it again and leave this page open, and your work is saved.";
+    return "Nothing is being saved: the labelling program has stopped. Start it again and leave this page open, and your work is saved.";
   return failure ? `${failure.photo.name} is not saved: ${failure.error.message}` : review.nudge;
 }
 

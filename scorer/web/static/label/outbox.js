@@ -7,7 +7,7 @@ export class Unreachable extends Error {}
 export async function ask(path, method = "GET", body = undefined) {
   const options = { method, body: JSON.stringify(body), headers: { "content-type": "application/json" } };
   const reply = await fetch(`/api/photos${path}`, options).catch(() => null);
-  if (!reply) throw new Unreachable("swineherd label is not running");
+  if (!reply) throw new Unreachable("the labelling program is not running");
   const content = await reply.json().catch(() => ({ error: reply.statusText }));
   if (!reply.ok) throw new Error(content.error);
   return content;

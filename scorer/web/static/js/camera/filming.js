@@ -4,6 +4,7 @@ import { request, send } from "../api.js";
 import { recall, remember } from "../device.js";
 import { h } from "../dom.js";
 import { openDialog, toast } from "../notices.js";
+import { certificateWarnings } from "../pages/invite.js";
 import { announce, state } from "../state.js";
 
 const FRAME_MS = 50;
@@ -154,14 +155,16 @@ function grab({ video, track }, canvas) {
 function offerSecurePage() {
   const link = state.server.lan?.secure_link;
   if (!link) return toast("This browser offers no camera.");
-  const address = Object.assign(new URL(link), { hostname: location.hostname, hash: "#/camera" });
+  const hash = location.hash.startsWith("#/place") ? location.hash : "#/camera";
+  const address = Object.assign(new URL(link), { hostname: location.hostname, hash });
   openDialog(
     "The camera needs the secure page",
     h(
       "p",
       {},
-      "Browsers share a camera only over HTTPS. The game made its own certificate, so yours will warn you once: choose “Advanced” or “Show details”, and go on.",
+      "Browsers share a camera only over HTTPS. The game made its own certificate, so yours will warn you once. Tap these two things:",
     ),
+    certificateWarnings(),
     h("a", { class: "button primary", href: address.href }, "Open the secure page"),
     h("p", { class: "muted" }, "Or stay here, and score each throw with the Photo button."),
   ).classList.add("narrow");

@@ -3,6 +3,7 @@
 import { request, send, told } from "../api.js";
 import { h, redraw } from "../dom.js";
 import { icon } from "../icons.js";
+import { confirmFirst } from "../notices.js";
 import { state } from "../state.js";
 import { isFilming, nextLens, startFilming, stopFilming } from "./filming.js";
 import { mark } from "./marking.js";
@@ -19,6 +20,15 @@ const HINTS = {
 };
 
 const isPaused = () => state.table.halt === "paused";
+
+const acceptCertificate = () =>
+  confirmFirst(
+    "Accept this camera’s certificate?",
+    "Most cameras sign their own, so nobody vouches for it. Swineherd will stop checking who " +
+      "answers at this address. Accept only if it is your own camera, on your own network.",
+    "Accept",
+    () => told(request("/camera/certificate", "POST")),
+  );
 
 export function cameraPanel() {
   const stage = createStage();
@@ -93,6 +103,8 @@ export function cameraPanel() {
           h("option", { value, selected: value === mirror }, text),
         ),
       ),
+      state.camera.state === "untrusted" &&
+        h("button", { class: "primary", onclick: acceptCertificate }, "Accept its certificate…"),
       isPaused() &&
         h(
           "button",
@@ -145,10 +157,9 @@ export function cameraPanel() {
   function update() {
     const { camera } = state;
     stage.update();
-    redraw(
-      sources,
-      [cameras, camera.id, camera.mirror, camera.mirrored, isPaused(), isFilming(), choicesMade],
-      () => sourceControls(camera),
+    const about = [camera.id, camera.mirror, camera.mirrored, camera.state === "untrusted"];
+    redraw(sources, [cameras, about, isPaused(), isFilming(), choicesMade], () =>
+      sourceControls(camera),
     );
     redraw(regions, [camera.area, camera.pen, camera.has_picture, marking?.name], () =>
       regionControls(camera),

@@ -7,6 +7,7 @@ import { poseLabel } from "../throws.js";
 import { showVideo } from "./video.js";
 
 const WIDTH = 1000;
+const UNTRUSTED = "This camera’s certificate is not trusted. Accept it where the camera is chosen.";
 export const REGIONS = { area: "Throwing area", pen: "Pen" };
 
 /** `blank` is shown while there is no picture. */
@@ -53,7 +54,10 @@ export function createStage(blank) {
       overlay.setAttribute("viewBox", `0 0 ${WIDTH} ${height()}`);
       status.dataset.phase = live ? (camera.paused ? "paused" : camera.phase) : camera.state;
       const resting = teaching ? "Not scoring while you teach" : "Camera paused";
-      const doing = live ? (camera.paused ? resting : camera.doing) : sentence(camera.message);
+      const practising = state.table.halt === "setting_up" && camera.phase === "shown";
+      const watching = practising ? "Practice throw: not counted" : camera.doing;
+      const trouble = camera.state === "untrusted" ? UNTRUSTED : sentence(camera.message);
+      const doing = live ? (camera.paused ? resting : watching) : trouble;
       redraw(status, doing, () => doing);
       const advice = [camera.warning, ...camera.advice.map(({ text }) => text)].filter(Boolean);
       redraw(tips, advice, () => advice.map((text) => h("li", {}, text)));

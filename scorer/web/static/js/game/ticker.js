@@ -6,7 +6,7 @@ import { h, redraw } from "../dom.js";
 const HALTS = {
   teaching: "Paused while someone is teaching",
   paused: "Paused: the camera counts nothing",
-  setting_up: "Paused while someone sets up a new game",
+  setting_up: "Paused while someone sets up a new game or the camera",
 };
 
 export function createTicker() {

@@ -3,15 +3,16 @@
 import { command, request, unanswered } from "../api.js";
 import { cameraPanel } from "../camera/panel.js";
 import { recall, remember } from "../device.js";
-import { fill, h } from "../dom.js";
+import { fill, h, redraw } from "../dom.js";
 import { createVideoChoice } from "../game/recording.js";
 import { icon } from "../icons.js";
 import { sentence } from "../notices.js";
 import { colourOf } from "../players.js";
-import { declare, state } from "../state.js";
+import { settingUp, state } from "../state.js";
 import { gameRow } from "./history.js";
 import { invitation } from "./invite.js";
 import { toggle } from "./parts.js";
+import { firstVisit } from "./placing.js";
 
 const RULES = {
   hog_call: ["Hog Call", "Shout “Sooee!” and guess the next throw, for double its points."],
@@ -44,12 +45,8 @@ export function lobbyPage() {
   let typed = false;
   form.addEventListener("input", () => (typed = true));
 
-  // Only a page that someone can see stops the game. A touch takes the camera back from Resume.
-  const leaving = new AbortController();
-  const hold = () => declare(document.hidden ? "playing" : "setting_up");
-  for (const event of ["visibilitychange", "pointerdown", "keydown"])
-    document.addEventListener(event, hold, { signal: leaving.signal });
-  hold();
+  const release = settingUp();
+  const phones = h("section", { class: "card" });
 
   return {
     ...camera,
@@ -57,23 +54,20 @@ export function lobbyPage() {
     update() {
       camera.update?.();
       video.update();
+      const { lan } = state.server;
+      redraw(phones, lan, () => lan && invitation());
     },
     leave() {
       video.drop();
-      leaving.abort();
-      declare("playing");
+      release();
       camera.leave?.();
     },
     element: h(
       "div",
       { class: "lobby" },
+      firstVisit(),
       h("div", { class: "stack" }, form, unfinished),
-      h(
-        "div",
-        { class: "stack" },
-        camera.element,
-        state.server.lan && h("section", { class: "card" }, invitation()),
-      ),
+      h("div", { class: "stack" }, camera.element, phones),
     ),
   };
 }

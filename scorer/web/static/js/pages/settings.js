@@ -1,14 +1,16 @@
 // The menu: switches, the players of this game, and the keys.
 
-import { send, unanswered } from "../api.js";
+import { request, send, told, unanswered } from "../api.js";
 import { caller } from "../caller.js";
+import { isOwnComputer } from "../device.js";
 import { $, h } from "../dom.js";
 import { reportMishap } from "../game/mishap.js";
 import { createPlayerList } from "../game/player-list.js";
 import { chooseVideo } from "../game/recording.js";
 import { icon } from "../icons.js";
-import { closeDialog, openDialog } from "../notices.js";
+import { closeDialog, confirmFirst, openDialog } from "../notices.js";
 import { onChange, state } from "../state.js";
+import { invite } from "./invite.js";
 import { toggle } from "./parts.js";
 
 const OPTIONS = {
@@ -74,10 +76,12 @@ export function settings() {
       h("button", { onclick: chooseVideo }, icon("play"), "Score a video"),
       document.fullscreenEnabled &&
         h("button", { onclick: toggleFullScreen }, icon("expand"), "Full screen"),
+      h("button", { onclick: invite }, icon("phone"), "Add a phone"),
+      state.camera.has_picture &&
+        !state.server.demo &&
+        h("button", { onclick: reportMishap }, icon("camera"), "That went wrong"),
+      isOwnComputer && h("button", { class: "danger", onclick: quit }, icon("power"), "Quit"),
     ),
-    state.camera.has_picture &&
-      !state.server.demo &&
-      h("button", { onclick: reportMishap }, icon("camera"), "That went wrong"),
     h("div", { class: "menu-columns" }, preferences, players.element),
     h(
       "p",
@@ -85,6 +89,17 @@ export function settings() {
       Object.entries(KEYS).map(([key, what]) => h("small", {}, h("kbd", {}, key), ` ${what}`)),
     ),
   ).addEventListener("close", onChange(update));
+}
+
+function quit() {
+  const consequences = [
+    "The camera stops, on every device.",
+    !state.server.demo && "Your games are saved, and you can carry on next time.",
+    state.training.state === "running" && "The training stops too.",
+  ];
+  confirmFirst("Quit Swineherd?", consequences.filter(Boolean).join(" "), "Quit", () =>
+    told(request("/quit", "POST")),
+  );
 }
 
 function toggleFullScreen() {

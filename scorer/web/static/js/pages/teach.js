@@ -1,5 +1,6 @@
 // Teaches the model these pigs: guided shots, the pictures kept so far, and training.
 
+import { request, told } from "../api.js";
 import { createStage } from "../camera/stage.js";
 import { h, redraw } from "../dom.js";
 import { sentence } from "../notices.js";
@@ -29,23 +30,29 @@ function holdTheCamera() {
 
 export function teachPage() {
   if (state.server.demo) {
-    const why = h(
-      "p",
-      { class: "card" },
-      "The demo keeps no pictures. Run ",
-      h("code", {}, "swineherd play"),
-      " to teach it your own pigs.",
-    );
+    const why = h("p", { class: "card" }, "The demo keeps no pictures, so it cannot be taught.");
     return { element: h("div", { class: "page slim stack" }, heading(TITLE), why) };
   }
   const release = holdTheCamera();
   const stage = createStage();
   const problems = h("p", { class: "problem", role: "alert" });
   const complain = (texts) => redraw(problems, texts, () => texts.map(sentence).join("\n"));
+  const tidy = h("section", { class: "row" });
+  async function bin(ids) {
+    for (const id of ids) await told(request(`/examples/${id}`, "DELETE"));
+    overview.refresh();
+  }
   const overview = keptFresh(
     () => "/school",
     (found) => {
       complain(found.problems);
+      redraw(
+        tidy,
+        found.unreadable,
+        () =>
+          found.unreadable.length > 0 &&
+          h("button", { onclick: () => bin(found.unreadable) }, "Bin what cannot be read"),
+      );
       gallery.show(found.examples);
       guide.show(found);
       training.show(found);
@@ -64,6 +71,7 @@ export function teachPage() {
       { class: "page stack teach" },
       heading(TITLE),
       problems,
+      tidy,
       h("div", { class: "studio" }, stage.element, guide.element, guide.picker),
       training.element,
       gallery.element,
