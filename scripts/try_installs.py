@@ -5,7 +5,7 @@ python scripts/try_installs.py oldest [PYTEST...]  tests, on the oldest librarie
 python scripts/try_installs.py windows [PYTEST...] the Windows download, then tests, under Wine
 
 Needs uv, which the dev extra brings, and micromamba. `windows` needs Debian's wine, wine64 and
-binutils-mingw-w64-x86-64; with `tests` as its argument, it runs all that can run there.
+binutils-mingw-w64-x86-64; `windows tests --ignore tests/training` runs all that can run there.
 """
 
 import json
@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from build_windows import PACKAGES, UV, add_packages, build, build_wheel, conda_python
 from start import NEWEST, OLDEST, PINS, ROOT
 
-TEST_TOOLS = ("httpx", "hypothesis", "pytest", "pytest-xdist")
+TEST_TOOLS = ("httpx", "httpx2", "hypothesis", "pytest", "pytest-xdist")
 EVERY_LIBRARY = (
     "tests/cameras/test_video_file.py",
     "tests/pictures",
@@ -28,7 +28,7 @@ EVERY_LIBRARY = (
     "tests/web/test_hosting.py",
 )
 """Quick tests that between them use every library."""
-FILES_AND_SIGNALS = (
+FILES_AND_LOCKS = (
     "tests/live/test_durability.py",
     "tests/platforms/test_launchers.py",
     "tests/storage",
@@ -37,6 +37,7 @@ FILES_AND_SIGNALS = (
     "tests/web/test_hosting.py",
 )
 """Quick tests of what Windows does in its own way."""
+_FOR_ANY_TEST = ("hatchling", "pandas", "mujoco", "numba", "scikit-image")
 _OWN_RUNTIME = "ucrtbase,vcruntime140,vcruntime140_1,msvcp140,msvcp140_1,concrt140,vcomp140"
 
 
@@ -87,12 +88,16 @@ def windows(scratch: Path, tests: list[str]) -> None:
     try:
         start_wine(scratch)
         try_commands({"windows": ["wine", "cmd", "/c", "call", str(folder / "Play-Windows.bat")]})
-        add_packages(folder, *TEST_TOOLS, "hatchling", "pandas", "scipy")
+        add_packages(folder, *TEST_TOOLS, *(_FOR_ANY_TEST if tests else ()))
         for ours in "scorer", "swineherd", "vision":  # The tests are of the checkout's code.
             shutil.rmtree(folder / PACKAGES / ours)
-        (folder / PACKAGES / "checkout.pth").write_text(f"Z:{ROOT}", "utf-8")
+        # The tests copy folders, which Python does by a function that Wine 8 lacks.
+        start_up = f"Z:{ROOT}\nimport _winapi; vars(_winapi).pop('CopyFile2', None)\n"
+        (folder / PACKAGES / "checkout.pth").write_text(start_up, "utf-8")
         python = folder / "python" / "python.exe"
-        run("wine", python, "-m", "pytest", "-q", *(tests or FILES_AND_SIGNALS))
+        # Under Wine, Python's standard streams can be pipes, but not files.
+        piped = 'set -o pipefail; : | wine "$@" 2>&1 | cat'
+        run("bash", "-c", piped, "-", python, "-m", "pytest", "-q", *(tests or FILES_AND_LOCKS))
     finally:
         subprocess.call(["wineserver", "--kill"])
 
@@ -101,6 +106,8 @@ def start_wine(scratch: Path) -> None:
     """A new Windows 10, without a C++ runtime: Wine's own would hide a download that lacks one."""
     prefix = scratch / "wine"
     os.environ.update(WINEPREFIX=str(prefix), WINEDEBUG="-all", LC_ALL="C.UTF-8")
+    prefix.mkdir()
+    run("wineserver", "--persistent")
     run("wine", "winecfg", "-v", "win10", WINEDLLOVERRIDES="mscoree,mshtml=")
     # Wine 8's WMI crashes `platform`, which does without it if it cannot be loaded.
     os.environ["WINEDLLOVERRIDES"] = "_wmi.pyd="

@@ -1,6 +1,29 @@
 import os
+import threading
 
-from vision.atomic import write_atomically
+from vision.atomic import folder_in_progress, remove, write_atomically
+
+
+def test_a_file_that_is_open_for_a_moment_is_still_replaced_and_removed(tmp_path):
+    """Only Windows minds."""
+    file = tmp_path / "model" / "weights"
+
+    def someone_reads_it():
+        threading.Timer(0.2, file.open("rb").close).start()
+
+    write_atomically(file, b"first")
+    someone_reads_it()
+    write_atomically(file, b"second")
+    assert file.read_bytes() == b"second"
+
+    with folder_in_progress(file.parent) as draft:
+        (draft / file.name).write_bytes(b"third")
+        someone_reads_it()
+    assert file.read_bytes() == b"third"
+
+    someone_reads_it()
+    remove(file)
+    assert not file.exists()
 
 
 def test_a_later_write_clears_the_drafts_that_killed_writers_left(tmp_path):

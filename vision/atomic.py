@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +13,22 @@ from pathlib import Path
 _DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
 _ABANDONED_AFTER = 3600
 """Seconds without a change, after which a draft's writer is taken to be dead."""
+_TRIES, _TRY_EVERY_S = (40 if os.name == "nt" else 1), 0.05
+
+
+def when_free(change: Callable[[], object]) -> None:
+    """Windows refuses to move or delete a file while anyone, a virus scanner too, has it open."""
+    for _ in range(_TRIES - 1):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(_TRY_EVERY_S)
+    change()
+
+
+def remove(file: Path) -> None:
+    """If it is there."""
+    when_free(lambda: file.unlink(missing_ok=True))
 
 
 def write_atomically(file: Path, content: bytes) -> None:
@@ -29,9 +45,9 @@ def file_in_progress(file: Path) -> Iterator[Path]:
     try:
         yield draft
         _sync(draft)
-        draft.replace(file)
+        when_free(lambda: draft.replace(file))
     finally:
-        draft.unlink(missing_ok=True)
+        remove(draft)
 
 
 @contextmanager
@@ -46,12 +62,12 @@ def folder_in_progress(folder: Path) -> Iterator[Path]:
         for file in filter(Path.is_file, draft.rglob("*")):
             _sync(file)
         if folder.exists():
-            folder.rename(old)
+            when_free(lambda: folder.rename(old))
         try:
-            draft.rename(folder)
+            when_free(lambda: draft.rename(folder))
         except OSError:
             if old.exists():
-                old.rename(folder)
+                when_free(lambda: old.rename(folder))
             raise
         shutil.rmtree(old, ignore_errors=True)
     finally:

@@ -16,7 +16,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, PositiveInt, Validati
 from scorer.home import home
 from vision.annotate import to_jpeg
 from vision.arrays import Pixels
-from vision.atomic import write_atomically
+from vision.atomic import remove, write_atomically
 from vision.datasets import Example, LabelledPig
 from vision.errors import SwineherdError
 from vision.invocation import PROGRAM
@@ -225,8 +225,8 @@ class ExampleStore:
         self._erase(example_id)
 
     def _erase(self, example_id: str) -> None:
-        self._labels(example_id).unlink(missing_ok=True)
-        self.picture(example_id).unlink(missing_ok=True)
+        remove(self._labels(example_id))
+        remove(self.picture(example_id))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -18,6 +18,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from scorer.web.routing_table import default_routes
+from vision.atomic import remove, when_free
 
 LOOPBACK = "127.0.0.1"
 
@@ -115,7 +116,7 @@ def lasting_secret(folder: Path) -> str:
 
 
 def forget_secret(folder: Path) -> None:
-    (folder / "secret").unlink(missing_ok=True)
+    remove(folder / "secret")
 
 
 def certificate(folder: Path, addresses: Sequence[str]) -> Path:
@@ -168,4 +169,4 @@ def _write_private(path: Path, content: bytes) -> None:
     # A temporary file is born readable by its owner alone.
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
         file.write(content)
-    Path(file.name).replace(path)
+    when_free(lambda: Path(file.name).replace(path))

@@ -27,7 +27,7 @@ from vision.bundled import bundled
 
 HERE = {"here": [sys.executable, "-m", "swineherd"]}
 INSTALLS = json.loads(os.environ.get("SWINEHERD_INSTALLS", "null")) or HERE
-PATIENCE_S = 180
+PATIENCE_S = 300
 not_on_windows = pytest.mark.skipif(os.name == "nt", reason="it needs a shell and process groups")
 
 
@@ -69,11 +69,11 @@ def results(*command, given=""):
 
 @contextmanager
 def running(*command):
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)  # Wine needs pipes.
     with subprocess.Popen(command, **streams, text=True, start_new_session=True) as process:
         try:
             address = process.stdout.readline().strip()
-            assert address.startswith("http://127.0.0.1:")
+            assert address.startswith("http://127.0.0.1:"), process.stderr.read()
             yield process, address
         finally:
             if process.poll() is None:
@@ -83,10 +83,12 @@ def running(*command):
             process.kill()
 
 
-def test_score_reads_a_photo_with_any_name(swineherd):
-    shutil.copy(bundled("samples") / "throw_1.jpg", "świnki 豚.jpg")
-    [record] = results(*swineherd, "score", ".", "--format", "jsonl")
-    assert (Path(record["file"]).name, record["points"]) == ("świnki 豚.jpg", 15)
+def test_score_reads_photos_with_any_name_and_fits_a_close_pair(swineherd):
+    shutil.copy(bundled("samples") / "throw_1.jpg", "1 świnki 豚.jpg")
+    shutil.copy(bundled("samples") / "throw_7.jpg", "2.jpg")
+    apart, close = results(*swineherd, "score", ".", "--format", "jsonl")
+    assert (Path(apart["file"]).name, apart["points"]) == ("1 świnki 豚.jpg", 15)
+    assert close["throw"] == "oinker"
 
 
 def test_watch_counts_the_demo(swineherd):
@@ -116,7 +118,9 @@ def test_a_start_opens_the_page_a_second_joins_it_and_quit_ends_it(swineherd, op
         button(page, "Start the game").click()
         expect_the_first_throw(page)
 
-        subprocess.run([*swineherd, "play"], check=True, timeout=PATIENCE_S)
+        subprocess.run(
+            [*swineherd, "play"], input=b"", capture_output=True, check=True, timeout=PATIENCE_S
+        )
         until(lambda: opened() == [address, address], PATIENCE_S)
 
         button(page, "Menu").click()
@@ -152,7 +156,9 @@ def test_the_page_scores_a_film_of_real_hands(swineherd, film):
         with page.expect_file_chooser() as choosing:
             button(page, "Score a video").click()
         choosing.value.set_files(film)
-        expect(page.locator(".scorepad .move.thrown")).to_have_count(len(truth))
+        expect(page.locator(".scorepad .move.thrown")).to_have_count(
+            len(truth), timeout=PATIENCE_S * 1000
+        )
         turns = page.request.get(f"{address}api/state").json()["table"]["game"]["turns"]
     moves = [move for turn in turns for move in turn["moves"] if move["kind"] == "thrown"]
     assert [("AB"[move["player"]], move["throw"]["name"]) for move in moves] == [

@@ -66,6 +66,11 @@ def status(address):
         return None
 
 
+def events(address):
+    url = httpx.URL(address).copy_with(scheme="ws", path="/api/events")
+    return connect(str(url), sock=socket.create_connection((url.host, url.port)))
+
+
 def test_by_default_only_this_computer_is_served(host, asked_for):
     with host() as hosted:
         assert status(hosted.address) == 200
@@ -91,7 +96,7 @@ def test_lan_adds_https_and_a_secret_that_outlives_a_restart(host, home, asked_f
 
 def test_sharing_is_switched_on_and_off_while_the_game_runs(host, network):
     with host() as hosted, httpx.Client(base_url=hosted.address, trust_env=False) as web:
-        with connect(f"ws{hosted.address[4:]}api/events", proxy=None) as own_page:
+        with events(hosted.address) as own_page:
             first = web.post("api/sharing").json()
             assert first["link"].startswith(hosted.address.replace(LOOPBACK, network[0]))
             guest, _, key = first["link"].partition("?")
@@ -102,7 +107,7 @@ def test_sharing_is_switched_on_and_off_while_the_game_runs(host, network):
             ]
             assert web.post(f"api/sharing?{key}").json() == first
 
-            with connect(f"ws{guest[4:]}api/events?{key}", proxy=None) as phone:
+            with events(first["link"]) as phone:
                 assert web.delete("api/sharing").status_code == 204
                 with pytest.raises(ConnectionClosed):
                     while True:

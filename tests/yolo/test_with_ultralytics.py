@@ -16,7 +16,7 @@ from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Pose
 
-pytest.importorskip("numba")
+pytest.importorskip("ultralytics", reason="the train extra is not installed")
 
 from vision.synth.yolo_sets import render_dataset
 from vision.training.checkpoints import classifier_checkpoint, detector_checkpoint

@@ -65,5 +65,5 @@ def objection(url: str) -> str | None:
     except ssl.SSLCertVerificationError as error:
         return error.verify_message.rstrip(".")
     except (OSError, UnicodeError):
-        pass  # It failed for some other reason.
+        pass  # FFmpeg will meet that too, and name it.
     return None

@@ -48,14 +48,14 @@ class Stream(Device):
     def deliver(self, queue: FrameQueue, dismissed: threading.Event) -> CameraStatus:
         from vision.cameras.decoding import Decoder, NoVideoError
 
+        if objection := certificates.objection(self._url):
+            found = f"{self.name} has a certificate that is not trusted ({objection})"
+            cure = f"if it is your own camera, end its address with {certificates.ACCEPTED}"
+            return CameraStatus(CameraState.UNTRUSTED, f"{found}: {cure}")
         address = self._url.removesuffix(certificates.ACCEPTED)
         try:
             decoder = Decoder(address, self.name, **certificates.tls_settings(self._url))
         except NoVideoError as error:
-            if objection := certificates.objection(self._url):
-                found = f"{self.name} has a certificate that is not trusted ({objection})"
-                cure = f"if it is your own camera, end its address with {certificates.ACCEPTED}"
-                return CameraStatus(CameraState.UNTRUSTED, f"{found}: {cure}")
             return self._lost(f" ({error})")
         except CameraError as error:
             return CameraStatus(CameraState.MISSING, str(error))
