@@ -33,10 +33,6 @@ PINS = ROOT / "constraints.txt"
 EXTRAS = {"test": "[train,dev]", "train": "[train]", "render": "[render]"}
 OLDEST, NEWEST = 11, 14
 """Minor versions of Python 3. onnxruntime's wheels come months after each new one."""
-SIZES = {
-    "": "a download of about 200 MB, which takes 700 MB of disk",
-    "[render]": "about 1.3 GB of disk",
-}
 
 _PROBE = """
 import json, platform, sys, sysconfig
@@ -139,7 +135,7 @@ def install(extras: str) -> None:
     with _one_at_a_time():
         if _is_installed(extras):
             return
-        size = SIZES.get(extras, "several GB, with PyTorch")
+        size = "up to several GB" if extras else "a download of 200 MB, and 750 MB of disk"
         _say(f"Installing Swineherd{extras} in {HOME}. This happens once: {size}.")
         if not (environment() and _has_pip()):
             make_environment()
