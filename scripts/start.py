@@ -135,10 +135,10 @@ def install(extras: str) -> None:
     with _one_at_a_time():
         if _is_installed(extras):
             return
-        size = "up to several GB" if extras else "a download of 200 MB, and 750 MB of disk"
-        _say(f"Installing Swineherd{extras} in {HOME}. This happens once: {size}.")
         if not (environment() and _has_pip()):
             make_environment()
+        size = "up to several GB" if extras else "a download of 200 MB, and 750 MB of disk"
+        _say(f"Installing Swineherd{extras} in {HOME}. This happens once: {size}.")
         python = environment()
         pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
         pip += ["--constraint", PINS.name] if python and python.has_pins else []

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import socket
 import ssl
 import sys
@@ -71,6 +72,13 @@ def events(address):
     return connect(str(url), sock=socket.create_connection((url.host, url.port)))
 
 
+def is_shared(page):
+    """By the next news of the server."""
+    while not (server := json.loads(page.recv(30)).get("server")):
+        pass
+    return server["lan"] is not None
+
+
 def test_by_default_only_this_computer_is_served(host, asked_for):
     with host() as hosted:
         assert status(hosted.address) == 200
@@ -97,7 +105,9 @@ def test_lan_adds_https_and_a_secret_that_outlives_a_restart(host, home, asked_f
 def test_sharing_is_switched_on_and_off_while_the_game_runs(host, network):
     with host() as hosted, httpx.Client(base_url=hosted.address, trust_env=False) as web:
         with events(hosted.address) as own_page:
+            assert not is_shared(own_page)
             first = web.post("api/sharing").json()
+            assert is_shared(own_page)
             assert first["link"].startswith(hosted.address.replace(LOOPBACK, network[0]))
             guest, _, key = first["link"].partition("?")
             assert [status(guest), status(first["link"]), status(first["secure_link"])] == [
@@ -114,7 +124,7 @@ def test_sharing_is_switched_on_and_off_while_the_game_runs(host, network):
                         phone.recv(30)
             assert [status(first["link"]), status(first["secure_link"])] == [None, None]
             assert status(hosted.address) == 200
-            assert own_page.ping().wait(30)
+            assert not is_shared(own_page)
 
         again = web.post("api/sharing").json()
         assert [status(first["link"]), status(again["link"])] == [401, 200]
