@@ -39,14 +39,14 @@ def swineherd(request, tmp_path, monkeypatch):
 
 @pytest.fixture
 def opened(tmp_path, monkeypatch):
-    """The addresses that the system's browser has been asked to open."""
+    """A file of the addresses that the system's browser is asked to open. Wine asks twice."""
     browser, log = tmp_path / "xdg-open", tmp_path / "opened"
     browser.write_text(f'#!/bin/sh\necho "$1" >>"{log}"\n')
     browser.chmod(0o755)
     log.touch()
     monkeypatch.setenv("BROWSER", str(browser))
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    return lambda: log.read_text().split()
+    return log
 
 
 @pytest.fixture(scope="session")
@@ -112,16 +112,17 @@ def test_a_start_opens_the_page_a_second_joins_it_and_quit_ends_it(swineherd, op
         devices(browser) as open_page,
         running(*swineherd, "play", "--port", "0", "--source", "demo.mp4") as (process, address),
     ):
-        until(lambda: opened() == [address], PATIENCE_S)
+        assert set(until(opened.read_text).split()) == {address}
         page = open_page(address)
         page.get_by_role("textbox", name="Player 1").fill("Ann")
         button(page, "Start the game").click()
         expect_the_first_throw(page)
 
+        opened.write_text("")
         subprocess.run(
             [*swineherd, "play"], input=b"", capture_output=True, check=True, timeout=PATIENCE_S
         )
-        until(lambda: opened() == [address, address], PATIENCE_S)
+        assert set(until(opened.read_text).split()) == {address}
 
         button(page, "Menu").click()
         button(page, "Quit").click()
