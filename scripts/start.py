@@ -22,7 +22,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -193,7 +193,10 @@ def _has_pip() -> bool:
 
 def _failure(command: list[str], doing: str) -> str | None:
     """Runs it behind a progress line. None if it went well, and otherwise all that it printed."""
-    with tempfile.TemporaryDirectory() as folder:
+    with ExitStack() as stack:
+        folder = tempfile.mkdtemp()
+        # On Windows, the child's own children may still have the log open.
+        stack.callback(shutil.rmtree, folder, ignore_errors=True)
         log, began = Path(folder, "log"), time.monotonic()
         utf8 = {**os.environ, "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
         try:
