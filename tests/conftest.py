@@ -11,7 +11,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    os.environ["PYTHONWARNINGS"] = ",".join(config.getini("filterwarnings"))
+    filters = [line for line in config.getini("filterwarnings") if ":pytest." not in line]
+    os.environ["PYTHONWARNINGS"] = ",".join(filters)
 
 
 @pytest.fixture(scope="session")
