@@ -17,6 +17,7 @@ import av
 import cv2
 import numpy as np
 from av.container import InputContainer
+from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import VideoReformatter
 
 from vision.arrays import Pixels
@@ -246,8 +247,9 @@ class _Orientation(NamedTuple):
 
     @classmethod
     def of(cls, frame: av.VideoFrame) -> "_Orientation":
-        # `frame.rotation` cannot tell a mirror from a half turn.
-        matrix = frame.side_data.get("DISPLAYMATRIX")
+        # `frame.rotation` cannot tell a mirror from a half turn. In older PyAV, `frame.side_data`
+        # makes a reference cycle, which keeps every frame until the next collection.
+        matrix = SideDataContainer(frame).get("DISPLAYMATRIX")  # type: ignore[call-arg]
         if matrix is None:
             return cls()
         a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
