@@ -14,7 +14,6 @@ from scorer.stats.study import By, Landing, Sample, Study
 from scorer.terminal import counted
 from vision.errors import SwineherdError
 from vision.intervals import wilson
-from vision.invocation import PROGRAM
 from vision.reading import Pose
 
 MOST_GROUPS = 300
@@ -176,9 +175,10 @@ def _bias(stats: Stats, fuller: Stats, unsure: Sample) -> str:
         effect = f" Counting them would take the mean score from {before:.1f} to {after:.1f}."
     if fuller.differs is not None and fuller.differs != stats.differs:
         effect += f" The verdict would be: {fuller.verdict}"
+    # The report is handed round, so it does not name this user's own path to the command.
     return (
         "Leaving out the unsure readings can bias the figures, as rare poses and Oinkers are the "
         f"hardest to read. By their best readings they include {', '.join(lost)}.{effect} "
-        f"Settle them with `{PROGRAM} label FOLDER` and score again, or count them as read with "
+        "Settle them with `swineherd label FOLDER` and score again, or count them as read with "
         "`--include-unsure`."
     )
