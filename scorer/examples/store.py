@@ -180,7 +180,7 @@ class ExampleStore:
                 found.append(self.get(example_id))
             except ExampleError as error:
                 if problems is not None:
-                    problems.append(str(error))
+                    problems.append(error.with_advice)
         return sorted(found, key=lambda kept: kept.saved)
 
     def delete(self, example_id: str) -> None:

@@ -50,8 +50,9 @@ class TrainingService:
     def overview(self) -> Json:
         """Read afresh from the disk and the running model, which other commands may have parted."""
         taken, models = self._capture().taken(), ModelStore()
-        problems: list[str] = []
-        ids, examples = self.examples.ids(), self.examples.all(problems)
+        examples = self.examples.all()
+        unreadable = self._unreadable(examples)
+        problems = [*unreadable.values()]
         try:
             chosen = str(models.active() or BUNDLED)
         except SwineherdError as error:
@@ -66,7 +67,7 @@ class TrainingService:
             "report": _summarised(latest_report(models) or self._job.status().report),
             "missing_extra": missing_extra(),
             "problems": problems,
-            "unreadable": sorted(set(ids) - {kept.id for kept in examples}),
+            "unreadable": [*unreadable],
         }
 
     def capture(self, step: str, photo: bytes) -> KeptExample:
@@ -133,6 +134,16 @@ class TrainingService:
         loaded = self._load(model.folder if model else None)
         models.use(model)
         self._live.use(loaded)
+
+    def _unreadable(self, readable: Sequence[KeptExample]) -> dict[str, str]:
+        """Why each of the other examples cannot be read, without the advice for a terminal."""
+        causes = {}
+        for example_id in sorted(set(self.examples.ids()) - {kept.id for kept in readable}):
+            try:
+                self.examples.get(example_id)
+            except ExampleError as error:
+                causes[example_id] = str(error)
+        return causes
 
     def _hold(self, teaching: bool) -> None:
         self._live.teaching = teaching

@@ -116,3 +116,13 @@ def test_history_and_statistics_leave_out_undone_throws(web, live):
     send(web, "delete_game", game=1)
     assert web.get("/api/games/1").status_code == 404
     assert web.get("/api/state").json()["table"]["game"] is None
+
+
+def test_a_damaged_example_is_named_without_a_command_and_can_be_binned(live, web):
+    live.examples.folder.mkdir(exist_ok=True)
+    (live.examples.folder / "0123456789ab.json").write_text("{")
+    school = web.get("/api/school").json()
+    assert school["problems"] == ["example 0123456789ab is damaged"]
+    assert school["unreadable"] == ["0123456789ab"]
+    assert web.delete("/api/examples/0123456789ab").status_code == 204
+    assert web.get("/api/school").json()["problems"] == []

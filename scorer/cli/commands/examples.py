@@ -36,7 +36,7 @@ def list_examples(form: Form = "table") -> None:
     store = ExampleStore()
     problems: list[str] = []
     every = store.all(problems)
-    warn([f"{problem}; `{PROGRAM} examples delete ID` removes it" for problem in problems])
+    warn(problems)
     if form == "json":
         rows = [k.model_dump(mode="json") | {"picture": str(store.picture(k.id))} for k in every]
         print(json.dumps(rows))
