@@ -130,11 +130,11 @@ def _pythons_licences(python: Path, licences: Path) -> list[str]:
     return lines
 
 
-def build(zipped: Path, wheel: Path | None = None) -> None:
+def build(zipped: Path) -> None:
     with TemporaryDirectory() as scratch:
         # Explorer makes a folder of the zip's name, so the zip holds none of its own.
         folder = Path(scratch, "download")
-        assemble(folder, wheel or build_wheel(Path(scratch)))
+        assemble(folder, build_wheel(Path(scratch)))
         draft = shutil.make_archive(str(folder), "zip", folder)
         unzipped = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
         zipped.parent.mkdir(parents=True, exist_ok=True)

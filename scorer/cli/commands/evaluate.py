@@ -91,7 +91,7 @@ def evaluate(
                 sheet = sheet or home() / "mistakes.jpg"
                 write_sheet(sheet, report.mistakes, view)
             except SwineherdError as error:
-                warn([error.with_advice])
+                warn([str(error)])
                 sheet = None
     figures = {name: one.as_dict() for name, one in reports.items()}
     if form == "json":
