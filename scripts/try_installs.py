@@ -37,6 +37,8 @@ FILES_AND_LOCKS = (
     "tests/web/test_hosting.py",
 )
 """Quick tests of what Windows does in its own way."""
+WINE = "setarch", "--addr-no-randomize", "wine"
+"""Debian's Wine has no preloader, so a heap placed at random may take an address that it needs."""
 _FOR_ANY_TEST = ("hatchling", "pandas", "mujoco", "numba", "scikit-image")
 _OWN_RUNTIME = "ucrtbase,vcruntime140,vcruntime140_1,msvcp140,msvcp140_1,concrt140,vcomp140"
 
@@ -87,17 +89,17 @@ def windows(scratch: Path, tests: list[str]) -> None:
     shutil.unpack_archive(scratch / "download.zip", folder)
     try:
         start_wine(scratch)
-        try_commands({"windows": ["wine", "cmd", "/c", "call", str(folder / "Play-Windows.bat")]})
+        try_commands({"windows": [*WINE, "cmd", "/c", "call", str(folder / "Play-Windows.bat")]})
         add_packages(folder, *TEST_TOOLS, *(_FOR_ANY_TEST if tests else ()))
         for ours in "scorer", "swineherd", "vision":  # The tests are of the checkout's code.
             shutil.rmtree(folder / PACKAGES / ours)
         # The tests copy folders, which Python does by a function that Wine 8 lacks.
         start_up = f"Z:{ROOT}\nimport _winapi; vars(_winapi).pop('CopyFile2', None)\n"
         (folder / PACKAGES / "checkout.pth").write_text(start_up, "utf-8")
-        python = folder / "python" / "python.exe"
+        pytest = folder / "python" / "python.exe", "-m", "pytest", "-q"
         # Under Wine, Python's standard streams can be pipes, but not files.
-        piped = 'set -o pipefail; : | wine "$@" 2>&1 | cat'
-        run("bash", "-c", piped, "-", python, "-m", "pytest", "-q", *(tests or FILES_AND_LOCKS))
+        piped = 'set -o pipefail; : | "$@" 2>&1 | cat'
+        run("bash", "-c", piped, "-", *WINE, *pytest, *(tests or FILES_AND_LOCKS))
     finally:
         subprocess.call(["wineserver", "--kill"])
 
@@ -108,12 +110,12 @@ def start_wine(scratch: Path) -> None:
     os.environ.update(WINEPREFIX=str(prefix), WINEDEBUG="-all", LC_ALL="C.UTF-8")
     prefix.mkdir()
     run("wineserver", "--persistent")
-    run("wine", "winecfg", "-v", "win10", WINEDLLOVERRIDES="mscoree,mshtml=")
+    run(*WINE, "winecfg", "-v", "win10", WINEDLLOVERRIDES="mscoree,mshtml=")
     # Wine 8's WMI crashes `platform`, which does without it if it cannot be loaded.
     os.environ["WINEDLLOVERRIDES"] = "_wmi.pyd="
     for library in _OWN_RUNTIME.split(","):
         key = r"HKCU\Software\Wine\AppDefaults\python.exe\DllOverrides"
-        run("wine", "reg", "add", key, "/v", library, "/d", "native", "/f")
+        run(*WINE, "reg", "add", key, "/v", library, "/d", "native", "/f")
     # Rust's source of random bytes is missing too. An older function of Windows does the same.
     exports = scratch / "bcryptprimitives.def"
     exports.write_text("EXPORTS ProcessPrng=advapi32.SystemFunction036\n")
