@@ -174,14 +174,20 @@ class ExampleStore:
 
     def all(self, problems: list[str] | None = None) -> list[KeptExample]:
         """Oldest first. Those that cannot be read are left out, and named in `problems`."""
-        found = []
+        found, unreadable = self.read_all()
+        if problems is not None:
+            problems.extend(error.with_advice for error in unreadable.values())
+        return found
+
+    def read_all(self) -> tuple[list[KeptExample], dict[str, ExampleError]]:
+        """The examples, oldest first, and by id why each of the others cannot be read."""
+        found, unreadable = [], {}
         for example_id in self.ids():
             try:
                 found.append(self.get(example_id))
             except ExampleError as error:
-                if problems is not None:
-                    problems.append(error.with_advice)
-        return sorted(found, key=lambda kept: kept.saved)
+                unreadable[example_id] = error
+        return sorted(found, key=lambda kept: kept.saved), unreadable
 
     def delete(self, example_id: str) -> None:
         """For good, and from the bin too. Raises ExampleError."""

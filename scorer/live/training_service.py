@@ -50,9 +50,8 @@ class TrainingService:
     def overview(self) -> Json:
         """Read afresh from the disk and the running model, which other commands may have parted."""
         taken, models = self._capture().taken(), ModelStore()
-        examples = self.examples.all()
-        unreadable = self._unreadable(examples)
-        problems = [*unreadable.values()]
+        examples, unreadable = self.examples.read_all()
+        problems = [str(error) for error in unreadable.values()]
         try:
             chosen = str(models.active() or BUNDLED)
         except SwineherdError as error:
@@ -134,16 +133,6 @@ class TrainingService:
         loaded = self._load(model.folder if model else None)
         models.use(model)
         self._live.use(loaded)
-
-    def _unreadable(self, readable: Sequence[KeptExample]) -> dict[str, str]:
-        """Why each of the other examples cannot be read, without the advice for a terminal."""
-        causes = {}
-        for example_id in sorted(set(self.examples.ids()) - {kept.id for kept in readable}):
-            try:
-                self.examples.get(example_id)
-            except ExampleError as error:
-                causes[example_id] = str(error)
-        return causes
 
     def _hold(self, teaching: bool) -> None:
         self._live.teaching = teaching
