@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.web.rig import Server, chromium, devices
+from tests.web.rig import NETWORK_NAME, Server, chromium, devices
 
 
 @pytest.fixture(scope="module")
@@ -21,3 +21,11 @@ def open_page(browser):
 def server(home):
     with closing(Server(home)) as server:
         yield server
+
+
+@pytest.fixture
+def no_network(monkeypatch):
+    """Sharing stays on the loopback, where NETWORK_NAME stands in for a Wi-Fi's address."""
+    monkeypatch.setattr("scorer.web.sharing.EVERYWHERE", "127.0.0.1")
+    monkeypatch.setattr("scorer.web.lan.addresses", list)
+    monkeypatch.setattr("scorer.web.lan.host_names", lambda: frozenset({NETWORK_NAME}))

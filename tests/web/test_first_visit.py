@@ -14,12 +14,7 @@ from tests.web.taps import button
 from tests.web.test_devices import IOS_SPEECH
 from vision.watching.events import Began, Shown
 
-
-@pytest.fixture(autouse=True)
-def no_network(monkeypatch):
-    monkeypatch.setattr("scorer.web.sharing.EVERYWHERE", "127.0.0.1")
-    monkeypatch.setattr("scorer.web.lan.addresses", list)
-    monkeypatch.setattr("scorer.web.lan.host_names", lambda: frozenset({NETWORK_NAME}))
+pytestmark = pytest.mark.usefixtures("no_network")
 
 
 @pytest.fixture

@@ -130,10 +130,7 @@ def test_mending_asking_and_coaching(server, open_page):
         expect(page.get_by_role("complementary", name="Coach")).to_contain_text(words)
 
 
-def test_a_phone_joins_by_the_secret_and_is_led_to_https(server, open_page, monkeypatch):
-    monkeypatch.setattr("scorer.web.sharing.EVERYWHERE", "127.0.0.1")
-    monkeypatch.setattr("scorer.web.lan.addresses", list)
-    monkeypatch.setattr("scorer.web.lan.host_names", lambda: frozenset({NETWORK_NAME}))
+def test_a_phone_joins_by_the_secret_and_is_led_to_https(no_network, server, open_page):
     link = server.start(shared=True).address.replace("127.0.0.1", NETWORK_NAME)
     phone = open_page(link.partition("?")[0], PHONE)
     expect(phone.get_by_text("Scan the game's QR code")).to_be_visible()
