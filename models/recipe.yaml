@@ -11,3 +11,4 @@ change: {steps: 6000, batch: 128, learning_rate: 0.02, decay: 0.8}
 arrival: {steps: 8000, batch: 32, learning_rate: 0.003, decay: 0.8}
 judge_pairs: 1200
 calibration_throws: 480
+calibration_games: 22

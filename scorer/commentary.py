@@ -3,11 +3,11 @@
 import sys
 
 from scorer.photos.output import throw_printer
-from scorer.photos.videos import record_of
+from scorer.photos.videos import SET_DOWN, record_of
 from scorer.records import Record
 from scorer.terminal import clock, printable
 from vision.cameras.source import CameraStatus
-from vision.watching.events import Advice, Amended, Event, Final, Penned, Shown, Unread
+from vision.watching.events import Advice, Amended, Event, Final, Penned, Shown, Uncounted, Unread
 
 
 class Commentary:
@@ -25,6 +25,8 @@ class Commentary:
         elif isinstance(news, Unread):
             self._unread += 1
             _aside(f"{clock(news.time)}  {news.trouble.message}: not counted")
+        elif isinstance(news, Uncounted):
+            _aside(f"{clock(news.time)}  {SET_DOWN.capitalize()}")
         elif isinstance(news, Penned):
             self._banks += 1
             _aside(f"{clock(news.time)}  Banked: the pigs were set down in the pen")

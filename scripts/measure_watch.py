@@ -1,8 +1,8 @@
-"""Mark the watcher on folders of videos, and on films that are made for it.
+"""Marks whole games: the questions, and the errors made without one, in every 80 throws.
 
-python scripts/measure_watch.py CLIPS HAND_FILMS --rendered 408 --photos DATASET --against OLD
+python scripts/measure_watch.py FOLDER... --rendered 408 --seated 34 --troubled 15 --against OLD
 
-A folder may hold hand films, clips saved by "That went wrong", or videos with no pigs.
+A folder may hold films of games, clips saved by "That went wrong", or videos with no pigs.
 vision/watching/truth.py describes the truth that lies beside each.
 """
 
@@ -15,44 +15,38 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
-from vision.synth.film.marking import Marks, ReportedEvent, mark
+from measure_seats import known_game, played
+
+from vision.synth.film.marking import Fault, Marks, ReportedEvent, mark
 from vision.watching.truth import Truth
 
 HERE = Path(__file__).resolve().parent
-ROWS = (
-    "throws",
-    "missed, unasked",
-    "phantoms, unasked",
-    "throws asked about, not for poses",
-    "unsure",
-    "misread, unasked",
-    "misread, with a question",
-    "settings-down",
-    "settings-down asked about",
-    "other questions",
-    "lost or snatched",
-    "lost or snatched, unnoticed",
-    "wrong or missed banks",
-    "processor seconds",
-)
+GAME = 80
+"""Throws."""
+CHANCES = 0, 0.1, 0.5, 0.85, 0.97, 1.0001
 
 
-def made_films(options: argparse.Namespace, store: Path) -> dict[str, list[Path]]:
+def made_films(
+    options: argparse.Namespace, store: Path, given: Sequence[Path]
+) -> dict[str, list[Path]]:
     """Those that are in `store` already are not made again."""
-    if not (options.rendered or options.seated or options.photos):
+    if not (options.rendered or options.seated or options.photos or options.troubled):
         return {}
     from vision.synth.film import sets  # It needs the train extra.
 
+    games = [video for video in given if video.with_suffix(".json").exists()]
     kinds: dict[str, tuple[Callable[[Path, int], None], int]] = {
         "rendered": (sets.write_game, -(-options.rendered // sets.THROWS_A_GAME)),
         "seated": (sets.write_seated_game, options.seated),
         "photos": (partial(sets.write_photos, dataset=options.photos), 2 * bool(options.photos)),
         "evening": (partial(sets.write_evening, dataset=options.photos), bool(options.photos)),
+        "troubled": (partial(sets.write_troubled, sources=games), options.troubled * bool(games)),
     }
     films: dict[str, list[Path]] = {}
     with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
@@ -79,16 +73,29 @@ def marked(checkout: Path, videos: Sequence[Path], options: argparse.Namespace) 
     lines = subprocess.check_output(command, input="\n".join(jobs), env=environment, text=True)
     for video, truth, line in zip(videos, truths, lines.splitlines(), strict=True):
         seen = json.loads(line)
-        own = mark(truth.acts, [ReportedEvent(**report) for report in seen["reports"]])
+        reports = [ReportedEvent(**report) for report in seen["reports"]]
+        own = mark(truth.acts, reports)
+        if game := known_game(truth, reports):
+            seats = played(game)
+            own.counts.update({Fault.SEATS_ASK: seats["asked"], Fault.WRONG_PLAYER: seats["wrong"]})
+            own.counts["banks by the button"] = seats["pressed"]
         own.counts["processor seconds"] = round(seen["seconds"])
         marks.add(own)
         for name, episode in own.faults if options.verbose else ():
             print(f"{checkout.name}: {video}, {episode.start_s:.1f} s: {name}: {episode.act}")
-        if options.events and checkout == HERE.parent:
-            options.events.mkdir(parents=True, exist_ok=True)
-            log = json.dumps({"truth": truth.model_dump(), "reports": seen["reports"]})
-            (options.events / f"{video.parent.name}-{video.stem}.json").write_text(log, "utf-8")
     return marks
+
+
+def in_a_game(marks: Marks, faults: Sequence[Fault]) -> str:
+    throws = marks.counts["throws"]
+    return f"{GAME * sum(marks.counts[fault] for fault in faults) / throws:.1f}" if throws else "-"
+
+
+def tally(marks: Marks, low: float, high: float) -> str:
+    """The calibration of the chances in one range."""
+    given = [(chance, thrown) for chance, thrown in marks.chances if low <= chance < high]
+    expected, thrown = np.sum(given or [(0, 0)], axis=0)
+    return f"{thrown:.0f}/{len(given)}, {expected:.1f}"
 
 
 def compare(title: str, videos: Sequence[Path], options: argparse.Namespace) -> None:
@@ -101,7 +108,7 @@ def compare(title: str, videos: Sequence[Path], options: argparse.Namespace) -> 
                 total.add(marks)
 
     def row(name: str, cells: Sequence[object]) -> None:
-        print(f"{name:44}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
+        print(f"{name:44}" + "".join(f"{cell:>16}" for cell in cells), flush=True)
 
     def spread(values: Sequence[float], digits: int) -> str:
         return (
@@ -109,8 +116,16 @@ def compare(title: str, videos: Sequence[Path], options: argparse.Namespace) -> 
         )
 
     row(f"{title}: {len(videos)} videos", ["this", "the other"][: len(columns)])
-    for name in ROWS:
+    row("  throws", [marks.counts["throws"] for marks in columns])
+    for asked, title in (True, "questions"), (False, "errors without a question"):
+        faults = [fault for fault in Fault if fault.is_question == asked]
+        row(f"  {title} in {GAME} throws", [in_a_game(marks, faults) for marks in columns])
+        for fault in faults:
+            row(f"    {fault}, in all", [marks.counts[fault] for marks in columns])
+    for name in "missed, but offered", "banks by the button", "processor seconds":
         row(f"  {name}", [marks.counts[name] for marks in columns])
+    for low, high in pairwise(CHANCES):
+        row(f"  given {low:.2f} to {high:.2f}: thrown, expected", [tally(m, low, high) for m in columns])
     row("  settled to shown, s: median, 95%", [spread(marks.delays, 2) for marks in columns])
     row("  direction off, degrees: median, 95%", [spread(m.direction_errors, 0) for m in columns])
 
@@ -123,10 +138,10 @@ def main() -> None:
     parser.add_argument("--rendered", type=int, default=0, help="throws in awkward rendered games")
     parser.add_argument("--seated", type=int, default=0, help="plain games of 2 to 6 players")
     parser.add_argument("--photos", type=Path, help="a dataset with boxes, to make three films of")
+    parser.add_argument("--troubled", type=int, default=0, help="games of the folders, troubled")
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--keep", type=Path, help="a folder in which made films are kept and found")
     parser.add_argument("--against", type=Path, help="another checkout, to mark beside this one")
-    parser.add_argument("--events", type=Path, help="a folder for each video's truth and events")
     parser.add_argument("--model")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--verbose", action="store_true", help="list each mistake")
@@ -134,7 +149,9 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as scratch:
         sets = {folder.name: sorted(folder.rglob("*.mp4")) for folder in options.folders}
-        for title, videos in (sets | made_films(options, options.keep or Path(scratch))).items():
+        given = [video for videos in sets.values() for video in videos]
+        sets |= made_films(options, options.keep or Path(scratch), given)
+        for title, videos in sets.items():
             compare(title, videos, options)
 
 

@@ -14,13 +14,13 @@ import cv2
 
 from vision.cameras.opening import open_source
 from vision.reader import PigReader
-from vision.watching.events import Final, Penned, Unread
+from vision.watching.events import Event, Final
 from vision.watching.following import follow
 from vision.watching.settings import Region, Settings
 from vision.watching.watcher import Watcher
 
 
-def report(event: Final | Unread | Penned) -> dict[str, Any]:
+def report(event: Event) -> dict[str, Any]:
     line: dict[str, Any] = {"event": type(event).__name__, "time_s": event.time}
     if isinstance(event, Final):
         line["poses"] = [pig.pose for pig in event.reading.pigs]
@@ -30,15 +30,26 @@ def report(event: Final | Unread | Penned) -> dict[str, Any]:
     return line
 
 
+def weighings(trace: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [
+        {"event": "Weighed", "time_s": line["time_s"], "chance": line["chance_thrown"]}
+        for line in trace
+        if "chance_thrown" in line and len(line["pigs"]) == 2
+    ]
+
+
 def main() -> None:
     cv2.setNumThreads(1)
     reader = PigReader(Path(sys.argv[1]) if sys.argv[1:] else None, threads=1)
     for job in map(json.loads, sys.stdin):
         area, pen = (job[name] and Region(*job[name]) for name in ("area", "pen"))
-        began = time.process_time()
+        began, watcher = time.process_time(), Watcher(reader, Settings(area, pen))
+        trace: list[dict[str, Any]] = []
+        watcher.trace = trace.append
         with open_source(job["video"]) as source:
-            news = follow(source, Watcher(reader, Settings(area, pen)), wait=60)
-            reports = [report(each) for each in news if isinstance(each, Final | Unread | Penned)]
+            news = follow(source, watcher, wait=60)
+            reports = [report(each) for each in news if isinstance(each, Event)]
+        reports += weighings(trace)
         print(json.dumps({"reports": reports, "seconds": time.process_time() - began}), flush=True)
 
 

@@ -1,16 +1,31 @@
 """Tells the referee what the watcher has seen."""
 
+import secrets
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
+from scorer.live.publisher import Json
 from scorer.live.referee import Referee
 from scorer.live.waiting import WaitingThrow, from_reading
-from scorer.rules import Evidence, Origin
+from scorer.rules import Evidence, IllegalMoveError, Origin, Throw
 from vision.pictures import Picture
 from vision.watching import events
 
 _REPLAYS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """To count pigs that seemed set down. It stands until anything else happens in its game."""
+
+    event: events.Uncounted
+    moment: object
+    id: str
+
+
+def _moment(referee: Referee) -> object:
+    return referee, referee.game.version, referee.arrivals
 
 
 class CameraEvents:
@@ -20,6 +35,7 @@ class CameraEvents:
         self.replays: dict[str, Callable[[], bytes]] = {}
         """Makes the animation of each recent throw that could not be read, by its id."""
         self._keep = keep
+        self._offer: _Offer | None = None
 
     def tell(self, referee: Referee, event: events.Event, lag: float = 0.0) -> None:
         """The event comes `lag` seconds late. Raises `IllegalMoveError` if the queue is full."""
@@ -38,8 +54,25 @@ class CameraEvents:
                 referee.landed(self._unread(event))
             case events.Penned():
                 referee.penned()
+            case events.Uncounted() if not referee.game.state.over:
+                self._offer = _Offer(event, _moment(referee), secrets.token_hex(6))
 
-    def _read(self, event: events.Shown | events.Amended) -> WaitingThrow:
+    def uncounted(self, referee: Referee) -> Json | None:
+        """What the page offers to count."""
+        offer = self._standing_offer(referee)
+        return offer and {"id": offer.id, "throw": Throw.from_reading(offer.event.reading).label}
+
+    def count(self, referee: Referee, offered: str) -> None:
+        """Raises `IllegalMoveError` if that is no longer on offer."""
+        offer = self._standing_offer(referee)
+        if offer is None or offer.id != offered:
+            raise IllegalMoveError("the game has moved on since; enter that throw by hand")
+        referee.landed(self._read(offer.event))
+
+    def _standing_offer(self, referee: Referee) -> _Offer | None:
+        return self._offer if self._offer and self._offer.moment == _moment(referee) else None
+
+    def _read(self, event: events.Shown | events.Amended | events.Uncounted) -> WaitingThrow:
         picture = Picture.from_pixels(event.pixels)
         throw = from_reading(event.reading, picture, Origin.CAMERA, self._keep, event.mirrored)
         return _coming_from(event.direction, throw)

@@ -82,6 +82,13 @@ class Answer(Aimed):
     throw: Throw | None
 
 
+class Count(Aimed):
+    """Counts the pigs that the camera took to have been set down."""
+
+    type: Literal["count"] = "count"
+    uncounted: Word
+
+
 class NameThrower(Aimed):
     """Answers "Who threw that?". With no player, the throw does not count."""
 
@@ -171,5 +178,5 @@ class UseCamera(_Body):
 
 Play = Enter | Bank | Call | Answer | Retrace | Correct | Mend | Join | Rename | StandUp | Reseat
 Opening = NewGame | Rematch | Resume
-AtTable = Play | Opening | DeleteGame | SetOptions | Pause | NameThrower | PlaceSeat
+AtTable = Play | Opening | DeleteGame | SetOptions | Pause | Count | NameThrower | PlaceSeat
 Command = Annotated[AtTable | Mark | UseCamera, Field(discriminator="type")]

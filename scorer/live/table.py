@@ -237,6 +237,8 @@ class Table:
                 self._paused = command.paused
                 if not command.paused:
                     self._end_setting_up()
+            case commands.Count():
+                self._camera.count(self._playing(), command.uncounted)
             case commands.NameThrower():
                 self._playing().name_thrower(command.question, command.player)
             case commands.PlaceSeat():
@@ -416,6 +418,7 @@ class Table:
             "serial": next(self._serial),
             **views.table_view(self.game, self._referee, list(self._camera.replays)),
             "seats": seats.view(referee.unseated) if seats and referee else None,
+            "uncounted": referee and self._camera.uncounted(referee),
             "halt": self.halt,
             "options": self._preferences.current.options.model_dump(),
             "callouts": [{"id": number, **asdict(said)} for number, said in self._callouts],

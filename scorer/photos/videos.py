@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from scorer.records import Record
+from scorer.terminal import clock
 from vision.annotate import to_jpeg
 from vision.cameras.source import CameraError
 from vision.cameras.video_file import VideoFile
 from vision.pictures.batch import Reader
-from vision.watching.events import Final, Unread
+from vision.watching.events import Final, Uncounted, Unread
 from vision.watching.following import follow
 from vision.watching.settings import Mirror, Settings
 from vision.watching.watcher import Watcher
 
 if TYPE_CHECKING:
     from vision.reader import PigReader
+
+SET_DOWN = "not counted: the pigs seem to have been set down"
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +60,8 @@ def throws_in(
                     yield replace(record_of(news, str(file)), source=to_jpeg(news.pixels, 92))
                 elif isinstance(news, Unread):
                     yield record_of(news, str(file))
+                elif isinstance(news, Uncounted):
+                    warn(f"{file} at {clock(news.time)}: {SET_DOWN}")
     except CameraError as error:
         yield Record(str(file), None, str(error))
         return

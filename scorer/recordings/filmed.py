@@ -60,7 +60,7 @@ def load_watcher(model: str | None, settings: Settings) -> Watcher:
 
 def filmed_throws(
     recording: Recording, watcher: EventSource, on_frame: Callable[[Frame], None]
-) -> Iterator[FilmedThrow | events.Penned]:
+) -> Iterator[FilmedThrow | events.Penned | events.Uncounted]:
     """In the order of play. `on_frame` is called once the watcher has seen each frame."""
     recent: deque[Frame] = deque(maxlen=_RUN_UP_FRAMES)
 
@@ -91,6 +91,8 @@ def filmed_throws(
             case events.Unread(time=time, reading=reading, direction=direction):
                 pixels, trouble = recent[-1].rgb(), event.trouble
                 yield FilmedThrow(time, reading, direction, pixels, tuple(recent), trouble)
+            case events.Uncounted():
+                yield event
             case events.Penned():
                 penned.append(event)
         # A bank follows the throw before it, even if that is made final only later.

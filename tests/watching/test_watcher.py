@@ -21,7 +21,7 @@ tables = pytest.mark.parametrize("plain", [False, True], ids=["felt", "plain"])
 
 def throws(table):
     """The poses of each final throw. Events must always come in their promised order."""
-    story = table.story().replace("Penned", "").replace(" ", "")
+    story = re.sub("Penned|Uncounted| ", "", table.story())
     assert re.fullmatch("(Began(Dropped|Unread|Shown(Amended)*Final))*", story), story
     return [[pig.pose for pig in final.reading.pigs] for final in table.of(Final)]
 

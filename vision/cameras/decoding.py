@@ -152,7 +152,7 @@ class Decoder:
                     gap = time - last.time
                 else:
                     yield from _repeats(last, time)
-            last = Frame(time, picture.raster, gap)
+            last = Frame(time, picture.raster, gap, recorded=True)
             yield last
         if last is not None:
             yield from _repeats(last, last.time + step)

@@ -44,13 +44,22 @@ class Frame:
     """`Frame(time, bgr)` takes an array in OpenCV's colour order. Do not change its pixels.
 
     `time` is in seconds on the source's own clock. `gap` is how many seconds went unseen just
-    before this frame: 0, or at least `SHORTEST_GAP`.
+    before this frame: 0, or at least `SHORTEST_GAP`. A `recorded` frame is a file's, which may have
+    been edited. A `late` one follows frames that were dropped because their reader fell behind.
     """
 
-    __slots__ = ("gap", "raster", "time")
+    __slots__ = ("gap", "late", "raster", "recorded", "time")
 
-    def __init__(self, time: float, bgr: Pixels | Raster, gap: float = 0.0) -> None:
-        self.time, self.gap = time, gap
+    def __init__(
+        self,
+        time: float,
+        bgr: Pixels | Raster,
+        gap: float = 0.0,
+        *,
+        recorded: bool = False,
+        late: bool = False,
+    ) -> None:
+        self.time, self.gap, self.recorded, self.late = time, gap, recorded, late
         self.raster = bgr if isinstance(bgr, Raster) else ArrayRaster(bgr)
 
     def __repr__(self) -> str:
@@ -78,7 +87,7 @@ class Frame:
 
     def at(self, time: float, gap: float = 0.0) -> "Frame":
         """The same picture at another time."""
-        return Frame(time, self.raster, gap)
+        return Frame(time, self.raster, gap, recorded=self.recorded, late=self.late)
 
     def jpeg(self, width: int | None = None, quality: int = 80) -> bytes:
         """The picture as a JPEG file, at most `width` pixels wide."""

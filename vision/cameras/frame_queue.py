@@ -148,8 +148,9 @@ class FrameQueue:
             _log.debug("%.1f s behind at %.1f s: dropping frames", behind, frame.time)
             while self._frames and self._frames[0].time <= wanted:
                 frame = _in_place_of(frame, self._pop())
-            if frame.time - last.time >= SHORTEST_GAP:
-                frame = frame.at(frame.time, max(frame.gap, frame.time - last.time))
+            step = frame.time - last.time
+            gap = max(frame.gap, step if step >= SHORTEST_GAP else 0.0)
+            frame = Frame(frame.time, frame.raster, gap, late=True)
         return frame
 
     def _pop(self) -> Frame:

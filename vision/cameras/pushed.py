@@ -38,7 +38,7 @@ class PushedSource(Source):
         if frame is None:
             return None
         try:
-            return Frame(frame.time, frame.bgr, frame.gap)
+            return Frame(frame.time, frame.bgr, frame.gap, late=frame.late)
         except CameraError:
             return None
 

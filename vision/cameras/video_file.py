@@ -40,6 +40,8 @@ class VideoFile(Source):
             raise unplayable
         self.duration = self._decoder.duration
         """In seconds, if the file says."""
+        self.rate = self._decoder.rate
+        """Frames a second."""
         self.warning = self._decoder.warning()
         self._frames = itertools.chain([first], frames)
         self._start = start

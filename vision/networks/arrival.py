@@ -1,17 +1,22 @@
 """The arrival classifier: from a short clip of a pig's place, how the pig came to be there."""
 
+import json
+from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.arrays import Floats, Pixels
+from vision.networks.manifest import Manifest
 from vision.networks.session import Session
 
-ARRIVAL = "arrival.onnx"
+ARRIVAL, THROW_ODDS = "arrival.onnx", "thrown.json"
 SIDE, LENGTH = 48, 7
 """Pixels across a clip, and across the pig in its middle."""
 FRAMES = 18
+EVIDENCE = 4
+"""The length of what `evidence` gives."""
 
 
 class Way(IntEnum):
@@ -53,3 +58,29 @@ class ArrivalClassifier:
         [[outputs]] = self._session.run(clip.transpose(0, 3, 1, 2)[None].astype(np.float32))
         odds = np.exp(outputs[WAYS] - outputs[WAYS].max())
         return Arrival(tuple((odds / odds.sum()).tolist()), complex(*outputs[BEARING]))
+
+
+class ThrowOdds(NamedTuple):
+    """From the arrivals of two pigs to the chance that they were thrown: a logistic regression."""
+
+    weights: tuple[float, ...]
+    """Of the `evidence`."""
+
+    @classmethod
+    def load(cls, manifest: Manifest) -> Self:
+        """Raises ModelError."""
+        return cls(tuple(json.loads(manifest.read(THROW_ODDS))["weights"]))
+
+    def chance(self, arrivals: Sequence[Arrival]) -> float:
+        return float(1 / (1 + np.exp(-evidence(arrivals) @ self.weights)))
+
+
+def evidence(arrivals: Sequence[Arrival]) -> Floats:
+    """1; the highest and lowest log odds that a pig came by itself; the highest that one is held.
+
+    A hand often hides one pig of a throw, but a pig that is set down seldom flies.
+    """
+    chances = np.array([arrival.chances for arrival in arrivals])
+    shares = np.array([chances[:, Way.THROWN] + chances[:, Way.CUT], chances[:, Way.HELD]])
+    loose, held = np.log((shares + 1e-3) / (1 - shares + 1e-3))
+    return np.array([1, loose.max(), loose.min(), held.max()])

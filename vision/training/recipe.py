@@ -17,17 +17,18 @@ from safetensors.torch import load_file
 from vision.datasets.loading import open_dataset
 from vision.geometry.contact import Judge
 from vision.networks import heads
-from vision.networks.arrival import ARRIVAL
+from vision.networks.arrival import ARRIVAL, THROW_ODDS
 from vision.networks.calibration import Calibration
 from vision.networks.change import CHANGE
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.reader import PigReader
 from vision.synth.backdrops import Backdrops
 from vision.synth.conditions import condition_of, shot_in_conditions
+from vision.synth.film import sets
 from vision.synth.living_room import LivingRoom
 from vision.synth.sets import shot_of
 from vision.synth.studio import Shot, Studio
-from vision.training import calibration_fitting, judge_fitting
+from vision.training import calibration_fitting, judge_fitting, odds_fitting
 from vision.training.arrival.network import ArrivalLoss, ArrivalNet, export_arrival
 from vision.training.arrival.sprites import Sprites
 from vision.training.change.network import ChangeLoss, ChangeNet, export_change
@@ -39,10 +40,14 @@ from vision.training.nets import ClassifierNet, DetectorNet
 from vision.training.scenes import Scene, photographed
 from vision.training.tile_dataset import TileDataset
 from vision.training.weights import export, load_into
+from vision.watching.observer import VideoNetworks
+from vision.watching.watcher import Watcher
 
 ABOUT = "The bundled model: rendered pigs, sikatrain's training frames, real hands and tables."
 _OWN_SEED = 77
 """Of the rendered throws for calibration, which no figure is measured on."""
+_PLAIN_ODDS = b'{"weights": [0, 1, 1, 0]}'
+"""For the watcher that gathers what its own odds are fitted to."""
 
 
 class Stage(BaseModel):
@@ -66,6 +71,7 @@ class Recipe(BaseModel):
     """The watcher's two networks are small, and always start afresh."""
     judge_pairs: int
     calibration_throws: int
+    calibration_games: int
 
     @classmethod
     def load(cls, file: Path) -> "Recipe":
@@ -86,7 +92,7 @@ class Rebuild:
     def write(self, out: Path) -> None:
         files = {FINDER: self.detector(), READER: self.classifier()}
         files |= {JUDGE: self.judge(files), CHANGE: self.change(), ARRIVAL: self.arrival()}
-        Manifest.write(out, files, ABOUT)
+        Manifest.write(out, files | {THROW_ODDS: self.throw_odds(files)}, ABOUT)
 
     def detector(self) -> bytes:
         net, stage = DetectorNet(), self.recipe.detector
@@ -155,6 +161,22 @@ class Rebuild:
         surveys = judge_fitting.surveys(reader(calibration), islice(pairs, self.recipe.judge_pairs))
         judge = judge_fitting.fit_judge(*surveys, start)
         return stored(calibration)
+
+    def throw_odds(self, files: dict[str, bytes]) -> bytes:
+        videos = []
+        for number in range(self.recipe.calibration_games):
+            videos.append(video := self.work / "games" / f"{number}.mp4")
+            if not video.with_suffix(".json").exists():
+                self.say(f"Filming game {number + 1} of {self.recipe.calibration_games}")
+                sets.write_arrivals(video, _OWN_SEED * 1000 + number)
+        self.say("Fitting the chance of a throw")
+        model = Manifest.write(self.work / "model", files | {THROW_ODDS: _PLAIN_ODDS}, ABOUT)
+        reader, networks = PigReader(model.folder), VideoNetworks.load(model)
+        return odds_fitting.fit_odds(
+            example
+            for video in videos
+            for example in odds_fitting.examples_in(video, Watcher(reader, networks=networks))
+        )
 
     def _calibration_throws(self) -> list[Shot]:
         """A mirrored picture is read again the true way round, so it needs no fit of its own."""

@@ -27,6 +27,10 @@ class Advice(StrEnum):
     BLURRED = "blurred"
     TOO_LOW = "too_low"
     NO_PIGS = "no_pigs"
+    FLICKER = "flicker"
+    FEW_FRAMES = "few_frames"
+    SCREEN = "screen"
+    FALLING_BEHIND = "falling_behind"
 
     @property
     def message(self) -> str:
@@ -36,6 +40,10 @@ class Advice(StrEnum):
             Advice.BLURRED: "The pigs are blurred: focus, wipe the lens or move the camera back",
             Advice.TOO_LOW: "The camera is low: raise it, so that it looks down on the table",
             Advice.NO_PIGS: "No pigs in view: lay both where you will throw them",
+            Advice.FLICKER: "A lamp flickers in the picture: use another lamp, or turn it fully up",
+            Advice.FEW_FRAMES: "The camera gives too few frames a second: more light speeds it up",
+            Advice.SCREEN: "A screen or a reflection is in view: keep it out of the throwing area",
+            Advice.FALLING_BEHIND: "This computer is falling behind: close other programs",
         }[self]
 
 

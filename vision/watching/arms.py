@@ -9,8 +9,8 @@ import numpy as np
 
 from vision.arrays import Pixels
 from vision.cameras.frame import shrink
-from vision.watching.motion import LOG, difference, matched
-from vision.watching.thumbnail import Thumbnail
+from vision.watching.motion import difference, matched
+from vision.watching.thumbnail import LOG, Thumbnail
 
 _SHADOW = 0.15
 """The weight of a pixel that has changed in brightness alone."""

@@ -9,7 +9,7 @@ import numpy as np
 from vision.arrays import Pixels
 from vision.networks.arrival import FRAMES, LENGTH, SIDE, Arrival, ArrivalClassifier, Way
 from vision.reading import Box
-from vision.watching.correlation import correlation, patch
+from vision.watching.likeness import correlation, patch
 from vision.watching.motion import Motion
 from vision.watching.thumbnail import Thumbnail, window
 from vision.watching.tracker import Track
@@ -62,7 +62,7 @@ class Arrivals:
         if known := self._judged.get(track.id):
             was_resting, last = known
             held = last.way is Way.HELD
-            new = motion.now.time - track.since < self._tuning.in_shadow
+            new = motion.now.time - track.since < self._tuning.stillness
             doubted = held or (new and last.way is Way.UNCHANGED)
             due = track.resting != was_resting or (doubted and motion.is_near(track.box, 1))
             if not (due and track.in_view):
@@ -70,16 +70,16 @@ class Arrivals:
         clip = self.clip(motion.now, track.box, since)
         arrival = _UNCHANGED if clip is None else self._classifier.classify(clip)
         in_a_hand = arrival.chances[Way.HELD] > _SURELY_HELD
-        if not in_a_hand and self._was_cut_to(track, motion.now, since):
+        if not in_a_hand and self._was_cut_to(track, motion, since):
             arrival = _CUT
         return track.resting, _let_go(arrival) if held else arrival
 
-    def _was_cut_to(self, track: Track, now: Thumbnail, since: float) -> bool:
+    def _was_cut_to(self, track: Track, motion: Motion, since: float) -> bool:
         """A cut is one large change between quiet frames, which no hand is quick enough for.
 
         The network's clips are too coarse to tell a new pig from the one that lay in its place.
         """
-        start = max(since, track.since - _QUIET)
+        now, start = motion.now, max(since, track.since - max(_QUIET, 4 * motion.pace))
         steps = [step for step in self.steps if step.after.time > start]
         sizes = [step.size_round(track.box, now) for step in steps]
         if sum(_SUDDEN * size >= max(sizes) for size in sizes) != 1:

@@ -25,6 +25,7 @@ __all__ = [
     "Replay",
     "Shown",
     "Trouble",
+    "Uncounted",
     "Unread",
     "View",
 ]
@@ -137,7 +138,18 @@ class Penned:
     time: float
 
 
-Event = Began | Dropped | Shown | Amended | Final | Unread | Penned
+@dataclass(frozen=True)
+class Uncounted:
+    """Both pigs were taken to have been set down. If they were thrown, this is the throw."""
+
+    time: float
+    reading: Reading
+    pixels: Pixels = field(repr=False, compare=False)
+    mirrored: bool = False
+    direction: Direction | None = None
+
+
+Event = Began | Dropped | Shown | Amended | Final | Unread | Penned | Uncounted
 
 
 @dataclass(frozen=True)

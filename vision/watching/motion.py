@@ -1,5 +1,6 @@
 """Stage 1: a thumbnail of the frame, where the camera points, and what has moved."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
@@ -8,16 +9,22 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.cameras.frame import Frame
+from vision.cameras.frame import SHORTEST_GAP, Frame
 from vision.reading import Box
+from vision.watching.flicker import Flicker
+from vision.watching.screens import Screens
 from vision.watching.stabiliser import Stabiliser
-from vision.watching.thumbnail import Thumbnail, window
+from vision.watching.thumbnail import LOG, Thumbnail, window
 
 LONGEST_SIDE = 320
-LOG = np.log(np.arange(256, dtype=np.float32) + 10)
-"""Of each level of a pixel, so that differences are ratios of light."""
 _FEWEST_PIXELS = 4
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+BLACK = 30
+"""The level under which the brightest parts of a picture show nothing."""
+_DIMMED, _ADAPTING = 0.35, 1.0
+"""Light that falls to this share is not looked through, for so many seconds: it may come back."""
+_EVERYWHERE, _JOLT = 0.8, 0.02
+"""A change spread over this share of the picture, or a shift by this share, loses the view."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +34,27 @@ class Motion:
     before: Thumbnail
     """The picture as it was until now."""
     mask: Pixels | None
-    """What differs between the two. None if nothing does."""
+    """What differs between the two, screens apart. None if nothing does."""
     still_for: float
     """Seconds since anything solid moved."""
+    pace: float
+    """Seconds between two pictures of a movement, not counting frames that are repeated."""
 
     def is_near(self, box: Box, margin: float) -> bool:
         """Whether anything moved in the box, or within `margin` times its length."""
         if self.mask is None:
             return False
         return bool(np.count_nonzero(window(self.mask, box.scaled(self.now.scale), margin)) > 1)
+
+    @property
+    def is_everywhere(self) -> bool:
+        """As in a knock or a cut."""
+        if np.abs(self.before.towards(self.now)[:2, 2]).max() > _JOLT * LONGEST_SIDE:
+            return True
+        if self.mask is None:
+            return False
+        cells = cv2.resize(self.mask, (8, 6), interpolation=cv2.INTER_AREA)
+        return bool((cells > 12).mean() > _EVERYWHERE)
 
 
 class MotionDetector:
@@ -49,22 +68,40 @@ class MotionDetector:
         pixels = first.thumbnail((width, height))
         self._last = Thumbnail(first.time, pixels, width / first.size[0], np.eye(3), firm=False)
         self._stabiliser, self._moved_at = Stabiliser(self._last), first.time
+        self.flicker, self.screens = Flicker(pixels, first.time), Screens(pixels, first.time)
+        self._lit: deque[tuple[float, float]] = deque(maxlen=8)
+        """The time and brightness of the last frames that could be seen."""
+        self._steps: deque[float] = deque([0.0] * 16, maxlen=16)
 
-    def update(self, frame: Frame, pigs: Sequence[Box]) -> Motion:
-        """`pigs` are those at rest, for the stabiliser."""
-        before = self._last
-        now = replace(before, time=frame.time, pixels=frame.thumbnail(self._size))
+    def update(self, frame: Frame, pigs: Sequence[Box]) -> Motion | None:
+        """None if it is too dark to see. `pigs` are those at rest, for the stabiliser."""
+        before, time, pixels = self._last, frame.time, frame.thumbnail(self._size)
+        if self._is_dark(pixels, time):
+            return None
+        now = replace(before, time=time, pixels=self.flicker.removed(pixels, time))
         mask = difference(now, before)
         if cv2.countNonZero(mask) >= _FEWEST_PIXELS:
-            now = self._last = self._stabiliser.update(frame.time, now.pixels, pigs)
+            now = self._last = self._stabiliser.update(time, now.pixels, pigs)
             if now.to_table is not before.to_table:
                 mask = difference(now, before)
-        if cv2.countNonZero(mask) < _FEWEST_PIXELS:
-            return Motion(frame, now, before, None, frame.time - self._moved_at)
+        mask = self.screens.removed(mask, time)
+        moved = cv2.countNonZero(mask) >= _FEWEST_PIXELS
         # A hunting focus or a wavering camera speckles the table's grain, and moves nothing solid.
-        if cv2.countNonZero(cv2.erode(mask, _NEIGHBOURS)) >= _FEWEST_PIXELS:
-            self._moved_at = frame.time
-        return Motion(frame, now, before, mask, frame.time - self._moved_at)
+        if moved and cv2.countNonZero(cv2.erode(mask, _NEIGHBOURS)) >= _FEWEST_PIXELS:
+            if 0 < time - self._moved_at < SHORTEST_GAP:
+                self._steps.append(time - self._moved_at)
+            self._moved_at = time
+        pace = sorted(self._steps)[len(self._steps) * 2 // 3]
+        return Motion(frame, now, before, mask if moved else None, time - self._moved_at, pace)
+
+    def _is_dark(self, pixels: Pixels, time: float) -> bool:
+        levels = np.sort(pixels[::4, ::4].max(axis=2), axis=None)
+        brightest, level = levels[-1 - len(levels) // 1000], float(levels[len(levels) * 3 // 4])
+        lately = max((was for when, was in self._lit if time - when < _ADAPTING), default=0.0)
+        if brightest < BLACK or level < _DIMMED * lately:
+            return True
+        self._lit.append((time, level))
+        return False
 
 
 def difference(thumbnail: Thumbnail, other: Thumbnail) -> Pixels:

@@ -11,6 +11,9 @@ from vision.arrays import Floats, Pixels
 from vision.cameras.frame import shrink
 from vision.reading import Box
 
+LOG = np.log(np.arange(256, dtype=np.float32) + 10)
+"""Of each level of a pixel, so that differences are ratios of light."""
+
 
 @dataclass(frozen=True, eq=False)
 class Thumbnail:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from vision.networks.arrival import Way
-from vision.watching.counting import Decision
+from vision.watching.announcer import Decision
 from vision.watching.observation import Observation, TrackedPig
 
 FORMAT = 1
@@ -25,6 +25,7 @@ def of_observation(observation: Observation) -> TraceLine:
         "time_s": round(observation.time, 3),
         "still_for": round(observation.still_for, 2),
         "searched": observation.searched,
+        "blind": observation.blind,
         "pigs": [_pig(pig) for pig in observation.pigs],
     }
 
@@ -38,6 +39,8 @@ def of_decision(decision: Decision, time: float) -> TraceLine:
         "throw": decision.number,
         "pigs": [pig.id for pig in decision.pigs],
     }
+    if decision.chance is not None:
+        line["chance_thrown"] = round(decision.chance, 4)
     if decision.readout:
         reading = decision.readout.reading
         line["poses"] = [pig.pose for pig in reading.pigs]

@@ -26,24 +26,18 @@ class Tuning:
     """A pig that has looked the same for so long is at rest."""
     same_pig: float = 0.78
     """The correlation at which a pig looks like one that was lost from view."""
-    in_shadow: float = 0.5
-    """A pig that lands in the hand's shadow may seem for so long to have lain there all along."""
-    memory: float = 10.0
-    """How long a pair that nobody took may be out of view, and still be known again."""
 
     # Counting.
     thrown: float = 0.85
     """A pair is scored if it was thrown with this chance or more."""
     placed: float = 0.1
     """With this chance or less it was set down. In between, the players are asked."""
-    wait_for_other: float = 2.2
+    stillness: float = 0.5
+    """What has not changed for so long has settled. It is too short for a new throw."""
+    wait_for_other: float = 3.5
     """How long one pig waits for the other, which may fall later or bounce back into view."""
-    longest_wait: float = 5.0
-    """The same while something still moves, such as a hand that may be hiding the other pig."""
-    stillness: float = 0.6
-    """Nothing has moved for so long: what is to be seen has been seen."""
     topple_time: float = 6.0
-    """How long a throw that nobody touches may still be amended."""
+    """How long after its last movement a throw that nobody takes is final."""
     topple_reach: float = 1.5
     """How far a pig may get by toppling, in pig lengths."""
 

@@ -5,7 +5,7 @@ import numpy as np
 from vision.arrays import Mask, Pixels
 from vision.networks.change import LENGTH, SIDE, ChangeClassifier, Place, PlaceChange
 from vision.reading import Box
-from vision.watching.correlation import correlation, patch
+from vision.watching.likeness import correlation, patch
 from vision.watching.thumbnail import Thumbnail
 
 _TOO_DARK = 0.25

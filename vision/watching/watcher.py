@@ -4,12 +4,14 @@
 2. `search`: the detector, when the motion asks for it.
 3. `tracker`: each pig's identity, time at rest and visibility.
 4. `arrivals`: whether each pig was thrown, placed or there all along. `observer` runs these four.
-5. `counting`: the state machine, which decides.
-6. `readout`: one reading of the pigs that the state machine asks about.
+5. `counting`: the state machine, which follows the pigs round the `cycle` of a throw.
+6. `announcer`: has the pigs that landed read by `readout`, and shows, amends and closes the throw.
 """
 
 import logging
+from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -19,8 +21,10 @@ from vision.geometry.fixed_camera import FixedCamera
 from vision.networks.arrival import Way
 from vision.reading import Pig, Reading
 from vision.watching import trace
-from vision.watching.advice import Adviser
-from vision.watching.counting import CountState, Decision, OnShow, Ruling, UnderWay, step
+from vision.watching.advice import Advice, Adviser
+from vision.watching.announcer import Announcer, Decision, Ruling
+from vision.watching.counting import step
+from vision.watching.cycle import CountState, Found
 from vision.watching.events import (
     Amended,
     Began,
@@ -31,19 +35,22 @@ from vision.watching.events import (
     Penned,
     Phase,
     Shown,
+    Uncounted,
     Unread,
     View,
 )
+from vision.watching.motion import BLACK
 from vision.watching.observation import Observation, TrackedPig
 from vision.watching.observer import Observer, VideoNetworks
-from vision.watching.readout import ReadsPigs, ThrowReader
+from vision.watching.readout import Readout, ReadsPigs, ThrowReader
 from vision.watching.recorder import ClipRecorder
 from vision.watching.replay import ReplayBuffer
 from vision.watching.search import FindsPigs
 from vision.watching.settings import Mirror, Settings
 from vision.watching.tuning import Tuning
 
-_BLACK = 30
+_IMAGES_WITHIN = 60.0
+"""Two images of pigs in so many seconds are a screen or a reflection. One may be a mistake."""
 _WITH_A_READING: dict[Ruling, type[Shown | Amended | Final]] = {
     Ruling.SHOWN: Shown,
     Ruling.AMENDED: Amended,
@@ -69,6 +76,7 @@ class Watcher:
         reader: FindsAndReadsPigs,
         settings: Settings | None = None,
         tuning: Tuning | None = None,
+        networks: VideoNetworks | None = None,
     ) -> None:
         fit.prepare()
         self.settings = settings or Settings()
@@ -77,8 +85,9 @@ class Watcher:
         self.trace: Callable[[trace.TraceLine], None] | None = None
         self.recorder: ClipRecorder | None = None
         self._reader, self._tuning = reader, tuning or Tuning()
-        self._networks, self._camera, self._adviser = VideoNetworks.load(), FixedCamera(), Adviser()
-        self._state = CountState()
+        self._networks = networks or VideoNetworks.load()
+        self._camera, self._adviser = FixedCamera(), Adviser()
+        self._state, self._announcer = CountState(), Announcer(self._tuning)
         self._observer: Observer | None = None
         self._first_time: float | None = None
         self._direction: Direction | None = None
@@ -114,7 +123,7 @@ class Watcher:
         """Close what is open. The next frame starts afresh, with its pigs as merely lying there."""
         events = self.interrupt()
         self._observer = self._first_time = None
-        self._state = CountState(number=self._state.number)
+        self._state = CountState()
         self.view = View(size=self.view.size, mirrored=self.view.mirrored)
         return events
 
@@ -122,22 +131,30 @@ class Watcher:
         if self._first_time is None:
             self._first_time = frame.time
         warming_up = 0 <= frame.time - self._first_time < self._tuning.warm_up
-        if warming_up and frame.thumbnail((32, 32)).max() < _BLACK:
+        if warming_up and frame.thumbnail((32, 32)).max() < BLACK:
             return []
         self._layout, self._interrupted = (frame.size, self.settings.area), False
         self._observer = Observer(frame, self._reader, self._networks, self._tuning)
         self._throw_reader = ThrowReader(self._reader, self._camera, self._tuning)
         self._replay = ReplayBuffer()
+        self._images: deque[float] = deque(maxlen=2)
         self._note(trace.of_start(frame.time, frame.size))
         return self._tick(self._observer, frame.at(frame.time))
 
     def _tick(self, observer: Observer, frame: Frame, *, is_last: bool = False) -> list[Event]:
         self._ticked = self._newest = frame
-        settings = self.settings
-        observation = observer.observe(frame, settings, self._state.settled_at, is_last=is_last)
-        self._throw_reader.add(frame)
+        settings, state = self.settings, self._state
+        lain = (*state.pair, *state.spares)
+        observation = observer.observe(frame, settings, lain, state.settled_at, is_last=is_last)
+        if observation.time == frame.time:  # Otherwise it is too dark.
+            self._throw_reader.add(frame)
+        self._state, findings = step(state, observation, self._networks.odds, self._tuning)
+        self._images.extend(frame.time for each in findings if each.found is Found.IMAGE for _ in each.pigs)
+        if len(self._images) > 1 and frame.time - self._images[0] < _IMAGES_WITHIN:
+            hindrances = dict.fromkeys((*observation.hindrances, Advice.SCREEN))
+            observation = replace(observation, hindrances=tuple(hindrances))
         read = partial(self._throw_reader.read, mirror=settings.mirror)
-        self._state, decisions = step(self._state, observation, read, self._tuning)
+        decisions = self._announcer.update(frame.time, findings, observation, read)
 
         if not observation.still_for:
             self._replay.add(frame)
@@ -153,12 +170,15 @@ class Watcher:
         _log.info("%.2f s: %s: %s", now, decision.verdict, decision.reason)
         self._note(trace.of_decision(decision, now))
         time, number, readout = decision.time, decision.number, decision.readout
-        if decision.verdict in (Ruling.SHOWN, Ruling.UNREAD):
+        if decision.verdict in (Ruling.SHOWN, Ruling.UNREAD, Ruling.UNCOUNTED):
             self._direction = observer.direction(decision.pigs)
         if decision.trouble:
             reading, replay = readout.reading if readout else Reading(()), self._replay.replay()
             return Unread(time, number, decision.trouble, reading, replay, self._direction)
-        if readout:
+        if readout and decision.verdict is Ruling.UNCOUNTED:
+            reading = readout.reading
+            return Uncounted(time, reading, readout.pixels, reading.mirrored, self._direction)
+        if readout and decision.verdict in _WITH_A_READING:
             reading, self._mirrored = readout.reading, readout.reading.mirrored
             if any(pig.way is Way.CUT for pig in decision.pigs):
                 self._camera.reset()
@@ -181,29 +201,30 @@ class Watcher:
 
     def _describe(self, frame: Frame, observation: Observation) -> None:
         """Renews what the players see."""
-        throw, pair = self._state.throw, {pig.id for pig in self._state.pair}
+        throw, pair = self._announcer.throw, {pig.id for pig in self._state.pair}
         in_view = [pig for pig in observation.pigs if pig.in_view]
         fresh = [pig for pig in in_view if pig.id not in self._state.known]
         in_play = fresh + [pig for pig in in_view if pig.id in pair]
         if not fresh and (observation.still_for or observation.searched):
             boxes = [pig.box for pig in in_play or in_view]
             self._adviser.consider(frame, boxes, self._camera.angle)
-        phase = Phase.SHOWN if isinstance(throw, OnShow) else Phase.READY
-        if isinstance(throw, UnderWay):
-            phase = Phase.SETTLING if any(pig.resting for pig in fresh) else Phase.MOVING
+        shown = throw.readout if throw and throw.shown_at is not None else None
+        phase = Phase.SHOWN if shown else Phase.READY
+        if throw and not shown:
+            phase = Phase.SETTLING if any(pig.resting for pig in in_play) else Phase.MOVING
         mirror = self.settings.mirror
         self.view = View(
             phase,
-            tuple(_as_read(pig, throw) for pig in in_play),
+            tuple(_as_read(pig, shown) for pig in in_play),
             tuple(pig.box for pig in in_view if pig not in in_play),
             frame.size,
             self._mirrored if mirror is Mirror.AUTO else mirror is Mirror.YES,
-            self._adviser.advice,
+            (*observation.hindrances, *self._adviser.advice),
         )
 
 
-def _as_read(pig: TrackedPig, throw: UnderWay | OnShow | None) -> Pig:
-    if not isinstance(throw, OnShow):
+def _as_read(pig: TrackedPig, shown: Readout | None) -> Pig:
+    if shown is None:
         return Pig(None, 0.0, pig.box)
-    read = min(throw.readout.reading.pigs, key=lambda other: other.box.distance(pig.box))
+    read = min(shown.reading.pigs, key=lambda other: other.box.distance(pig.box))
     return Pig(read.pose, read.confidence, pig.box, read.chances)

@@ -85,7 +85,7 @@ class Director:
     def _throw(self, case: Case, wanted: Callable[[Pair], bool]) -> Moments:
         rng, start = self._rng, self._time
         path = self._path(case, wanted)
-        late = rng.uniform(0.2, 1.5) if case is Case.LATE else 0.0
+        late = rng.uniform(0.2, 3) if case is Case.LATE else 0.0
         path = tumbling.staggered(path, self._fps, late)
         yield from self._pick_up(0.6 if case is Case.QUICK else 1.0)
         self._carried, self._now = {}, replace(self._now, pigs=(None, None))
@@ -132,6 +132,8 @@ class Director:
             stands = any(pig.pose not in SIDES for pig in path.end)
             plain = case not in (Case.TOPPLE, Case.ROCK, Case.OUT_AND_BACK, Case.LOST, Case.LATE)
             fits = plain or (path.contact is Contact.APART and (stands or case is not Case.TOPPLE))
+            if case is Case.ROCK:  # They must not rock into each other.
+                fits &= bool(np.linalg.norm(path.end[0].centre - path.end[1].centre) > 1.3)
             reach = max(np.hypot(*pig.centre[:2]) for pig in path.end)
             # Pigs that never come out from under a hand that stays cannot be seen by anyone.
             fits &= reach < 2.2 if case is Case.GENTLE else reach > 4 * (case is Case.HOVER)
@@ -153,7 +155,7 @@ class Director:
             )
             return replace(placed, frames=frames)
         if case is Case.ROCK:
-            return tumbling.rocking(placed, self._fps)
+            return tumbling.rocking(placed, self._fps, rng)
         if case is Case.TOPPLE:
             return tumbling.toppling(placed, self._fps, rng.uniform(0.5, 2))
         if case in (Case.OUT_AND_BACK, Case.LOST):

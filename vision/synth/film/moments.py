@@ -15,7 +15,7 @@ class Case(StrEnum):
     FROM_OUTSIDE = "thrown with no hand in view"
     HOVER = "the hand stays over the table"
     AGAIN = "the same again, in nearly the same place"
-    ROCK = "a pig rocks for two seconds"
+    ROCK = "the pigs pause and rock"
     TOPPLE = "a pig balances and topples"
     OUT_AND_BACK = "a pig bounces out of view and back"
     EDGE = "a pig lands at the edge"

@@ -1,17 +1,20 @@
 """The films that a watcher is measured on, written once as videos with their truth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
 
+from vision.cameras.frame import Frame
+from vision.cameras.video_file import VideoFile
 from vision.synth.film.encoding import write_video
 from vision.synth.film.film import Film, any_cases, rendered_game
 from vision.synth.film.lens import EVENING, Flaws
 from vision.synth.film.moments import MISTHROWS, SETTINGS_DOWN, THROWS, TRANSITIONS, Act, Case
 from vision.synth.film.slideshow import Still, slideshow
 from vision.synth.film.stage import PEN
+from vision.synth.film.troubles import WIDENED, Nuisance, troubled
 from vision.watching.truth import Episode, Truth
 
 THROWS_A_GAME = len(THROWS)
@@ -39,6 +42,16 @@ def write_seated_game(video: Path, seed: int) -> None:
     write_film(video, rendered_game(seed, cases, seats=seats, lowest_angle=25), seats=seats)
 
 
+def write_arrivals(video: Path, seed: int) -> None:
+    """Every kind of throw, each followed by a setting-down. Two games in three have a trouble."""
+    rng = np.random.default_rng([seed, 8])
+    downs = [SETTINGS_DOWN[kind] for kind in rng.integers(len(SETTINGS_DOWN), size=THROWS_A_GAME)]
+    cases = [case for both in zip(THROWS, downs, strict=True) for case in both]
+    film = rendered_game(seed, cases, fps=_RATES[seed % 2], awkward=True)
+    nuisance = list(Nuisance)[seed * 2 // 3 % len(Nuisance)] if seed % 3 else None
+    write_film(video, film, frames=nuisance and troubled(film, nuisance, rng))
+
+
 def write_photos(video: Path, seed: int, dataset: Path) -> None:
     """Photos joined by cuts. They are shuffled, since neighbours may show the same throw."""
     stills = _shuffled(dataset, seed)
@@ -53,10 +66,32 @@ def write_evening(video: Path, seed: int, dataset: Path) -> None:
     write_film(video, slideshow(stills, [Case.CUT], seed=seed, flaws=flaws, disturbed=False))
 
 
-def write_film(video: Path, film: Film, *, pen: bool = False, seats: Sequence[float] = ()) -> None:
-    """The truth is written last, so a film that has one is whole."""
+def write_troubled(video: Path, seed: int, sources: Sequence[Path]) -> None:
+    """One of those films, with one trouble. Successive seeds go through all the kinds."""
+    source = sources[np.random.default_rng(seed).integers(len(sources))]
+    nuisance, truth = list(Nuisance)[seed % len(Nuisance)], Truth.beside(source)
     video.parent.mkdir(parents=True, exist_ok=True)
-    write_video(video, film, film.fps, quality=26, preset="ultrafast")
+    with VideoFile(source) as film:
+        frames = troubled(iter(film.read, None), nuisance, np.random.default_rng([seed, 7]))
+        write_video(video, frames, film.rate, preset="ultrafast")
+    if nuisance.widens and truth.pen:
+        left, top, right, bottom = truth.pen
+        truth.pen = left / WIDENED, top, right / WIDENED, bottom
+    truth.note = nuisance
+    video.with_suffix(".json").write_text(truth.model_dump_json(indent=1), "utf-8")
+
+
+def write_film(
+    video: Path,
+    film: Film,
+    *,
+    frames: Iterable[Frame] | None = None,
+    pen: bool = False,
+    seats: Sequence[float] = (),
+) -> None:
+    """`frames` stand in for the film's own. The truth is written last, to mark the film whole."""
+    video.parent.mkdir(parents=True, exist_ok=True)
+    write_video(video, frames or film, film.fps, quality=26, preset="ultrafast")
     acts = [episode_of(act) for act in film.acts]
     truth = Truth(acts=acts, pen=astuple(PEN) if pen else None, seats=list(seats))
     video.with_suffix(".json").write_text(truth.model_dump_json(indent=1), "utf-8")

@@ -73,13 +73,27 @@ def tumble(rng: Rng, pigs: Pair, fps: float, *, gentle: bool = False) -> Tumble:
             return Tumble(tuple(frames), settled, simulation.layout().contact or Contact.APART)
 
 
-def rocking(path: Tumble, fps: float) -> Tumble:
-    """The first pig rocks about its length for two seconds."""
-    pig, other = path.end
-    times = np.arange(1, 2 * fps) / fps
-    angles = 0.25 * np.sin(2 * np.pi * 2.5 * times) * (1 - times / 2.2)
-    rocked = [_posed(pig, pig.rotation @ turn_matrix((a, 0, 0)), pig.centre) for a in angles]
-    return replace(path, frames=(*path.frames, *((each, other) for each in rocked), path.end))
+def rocking(path: Tumble, fps: float, rng: Rng) -> Tumble:
+    """Both pigs pause, and then rock about their length and creep apart, twice over."""
+    frames, lying = list(path.frames), path.end
+    for _ in range(2):
+        frames += [lying] * round(rng.uniform(0, 1.5) * fps)
+        away = (lying[0].centre - lying[1].centre) * (1, 1, 0)
+        creeps = np.outer(rng.uniform(0, 0.35, 2) * (1, -1), away / np.linalg.norm(away))
+        depths, turns = rng.uniform(0.2, 0.7, 2), rng.normal(0, 0.3, 2)
+        for share in np.linspace(0, 1, round(rng.uniform(0.4, 1.2) * fps) + 1)[1:]:
+            tilts = depths * np.sin(4 * np.pi * share) * (1 - share)
+            rocked = (
+                _posed(
+                    pig,
+                    turn_matrix((0, 0, turn * share)) @ pig.rotation @ turn_matrix((tilt, 0, 0)),
+                    pig.centre + creep * share,
+                )
+                for pig, tilt, turn, creep in zip(lying, tilts, turns, creeps, strict=True)
+            )
+            frames.append(tuple(rocked))
+        lying = frames[-1]
+    return replace(path, frames=tuple(frames))
 
 
 def toppling(path: Tumble, fps: float, after: float) -> Tumble:

@@ -12,6 +12,7 @@ from vision.networks.arrival import FRAMES, LENGTH, SIDE, Way
 from vision.synth.studio import Rng, log_uniform
 from vision.training.arrival.motions import Choreographer, ClipPlan, Places, Trajectory
 from vision.training.arrival.sprites import TABLE, Sprite, Sprites
+from vision.training.troubled_views import troubled
 
 CELLS = 6
 """Across the masks, which are there only to speed up learning."""
@@ -109,7 +110,7 @@ def _way(
     )
     if scene.way is Way.THROWN and (flown or not there):
         # A throw that the hand hid altogether is rarer in play than it is here.
-        return Way.THROWN if flown > 0.4 or rng.random() < 0.15 else None
+        return Way.THROWN if flown > 0.25 or rng.random() < 0.25 else None
     touch = sum(hand.cover(pig.places + off)[last] for hand in hands for off in _ROUND_A_PIG)
     return Way.HELD if touch > 0.9 else Way.PLACED
 
@@ -138,7 +139,7 @@ def _paint(
 ) -> tuple[Pixels, Pixels]:
     """The frames are stacked into one tall RGB picture, which OpenCV blends in one call."""
     camera = _camera(scene, rng) - scene.pigs[0].places[ticks[-1]]
-    shutter = rng.uniform(0, 0.55)
+    shutter = rng.uniform(0, rng.choice([0.55, 1], p=[0.7, 0.3]))  # Dim light holds it open.
     table, pig = sprites.table(rng), sprites.pig(rng)
     while _contrast(table, pig[0]) < _FAINTEST:
         table = sprites.table(rng)
@@ -275,6 +276,7 @@ def _edited(after: Pixels, before: Pixels, rng: Rng) -> Pixels:
 def _filmed(picture: Pixels, rng: Rng) -> Pixels:
     """Through a camera whose focus and exposure hunt, with the picture's edge perhaps close by."""
     frames = picture.reshape(FRAMES, SIDE, SIDE, 3)
+    frames = troubled(frames.astype(np.float32), LENGTH, rng).clip(0, 255).astype(np.uint8)
     softness = rng.uniform(0.2, 0.75) + np.zeros(FRAMES)
     light = (1.2 - 0.9 * rng.random() ** 2) * np.exp(rng.normal(0, 0.01, FRAMES))
     wave = np.sin(np.arange(FRAMES) * rng.uniform(0.1, 0.8) + rng.uniform(0, 7))

@@ -51,7 +51,8 @@ class Choreographer:
     def __init__(self, rng: Rng) -> None:
         self._rng = rng
         slow_motion = log_uniform(rng, 0.15, 1) if rng.random() < 0.12 else 1
-        step = rng.choice([1 / 15, rng.uniform(0.06, 0.125)]) * slow_motion
+        steps = 1 / 15, rng.uniform(0.06, 0.125), rng.uniform(0.125, 0.25)
+        step = rng.choice(steps, p=[0.45, 0.35, 0.2]) * slow_motion
         self.times = np.arange(-36 * step, 2.6, step) + rng.uniform(0, step)
         self._never = np.zeros(len(self.times), bool)
         self._arm = self._any_way()
@@ -59,7 +60,8 @@ class Choreographer:
     def scene(self) -> ClipPlan:
         rng = self._rng
         kinds: dict[Callable[[], ClipPlan], float] = {
-            self._throw: 0.44,
+            self._throw: 0.37,
+            self._drop: 0.07,
             self._setting_down: 0.28,
             self._nudge: 0.05,
             self._palm: 0.04,
@@ -100,6 +102,15 @@ class Choreographer:
             pigs = [replace(pig, shown=pig.loose | (self.times > 0)) for pig in pigs]
         palm_up = bool(hands) and seen and distance > 3 and rng.random() < 0.4
         return ClipPlan(Way.THROWN, pigs, hands, duration, self._arm, palm_up)
+
+    def _drop(self) -> ClipPlan:
+        """The hand opens just above the table, and hides all or most of the fall."""
+        rng = self._rng
+        release, duration = self._any_way() * rng.uniform(0.2, 2), rng.uniform(0.25, 0.7)
+        hand = self._visit(release, -rng.uniform(0, 0.1), rng.uniform(0.03, 0.35), self._arm)
+        places = 0j, self._any_way() * rng.uniform(0.8, 3.5)
+        pigs = [self._flying(hand, at, 0, duration * rng.uniform(0.7, 1.3), False) for at in places]
+        return ClipPlan(Way.THROWN, pigs, [hand], duration, self._arm)
 
     def _setting_down(self) -> ClipPlan:
         """Together or one by one; carried in the fist, in the fingers, or slid over the table."""

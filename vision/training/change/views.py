@@ -13,6 +13,7 @@ from vision.synth.studio import Rng, Studio, log_uniform
 from vision.training import cutouts
 from vision.training.cutouts import SCALE, CutOut
 from vision.training.pool import Pool
+from vision.training.troubled_views import troubled
 
 COARSE = 6
 """Cells across the masks of hands, which are there only to speed up learning."""
@@ -121,7 +122,7 @@ class ViewDataset:
         touches = [np.clip(mask[_BESIDE].mean() / 0.08, 0, 1) for mask in (near_there, near)]
         if over[_ON].mean() > 0.5:
             return self._compose(rng)  # The detector would have seen no pig.
-        pixels, masks = _filmed(rng, (own, other), (near, near_there))
+        pixels, masks = _filmed(rng, troubled(np.array([own, other]), SCALE, rng), (near, near_there))
         return Views(pixels, shares, np.array(touches, np.float32), masks)
 
     def _table(self, rng: Rng) -> Floats:
@@ -211,9 +212,7 @@ def _composed(
     return canvas, _NOTHING if hand and hand.under else opacity, opacity
 
 
-def _filmed(
-    rng: Rng, pictures: tuple[Floats, Floats], hands: tuple[Floats, Floats]
-) -> tuple[Floats, Floats]:
+def _filmed(rng: Rng, pictures: Floats, hands: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
     """Each with its own light, blur and noise, a little out of line, and cut by the frame."""
     zoom = LENGTH / SCALE * (rng.uniform(0.8, 1.1) if rng.random() < 0.85 else rng.uniform(1, 1.6))
     shaky, changed = rng.random() ** 3, rng.random() < 0.2

@@ -59,8 +59,8 @@ export function createStage(blank) {
       const trouble = camera.state === "untrusted" ? UNTRUSTED : sentence(camera.message);
       const doing = live ? (camera.paused ? resting : watching) : trouble;
       redraw(status, doing, () => doing);
-      const advice = [camera.warning, ...camera.advice.map(({ text }) => text)].filter(Boolean);
-      redraw(tips, advice, () => advice.map((text) => h("li", {}, text)));
+      const advice = [{ text: camera.warning }, ...camera.advice].filter(({ text }) => text);
+      redraw(tips, advice, () => advice.map(tip));
       redraw(
         overlay,
         [camera.pigs, camera.ignored, camera.area, camera.pen, camera.size, height()],
@@ -73,6 +73,11 @@ export function createStage(blank) {
     },
   };
   return stage;
+}
+
+function tip({ name, text }) {
+  const offer = name === "screen" && h("a", { href: "#/camera" }, "Mark the area");
+  return h("li", {}, text, offer);
 }
 
 function marks(camera, height) {

@@ -1,4 +1,4 @@
-// Hands-free play: names round the picture, the bank that a seat revealed, and "Who threw that?".
+// Hands-free play: names round the picture, what the camera decided unasked, and "Who threw that?".
 
 import { aimAt, send } from "../api.js";
 import { h, redraw } from "../dom.js";
@@ -30,7 +30,7 @@ export function createSeats(stage) {
     banner,
     question,
     /** Call on every change of state: the video's progress is not part of the table. */
-    update({ seats, game, options }) {
+    update({ seats, game, options, uncounted }) {
       const players = game.players.map(({ name }) => name);
       if (switchedOn !== options.hands_free) {
         switchedOn = options.hands_free;
@@ -39,10 +39,11 @@ export function createSeats(stage) {
       label.hidden = recording.busy();
       const { passed, notice } = seats;
       const winning = seats.winning_bank && !recording.busy() && game.turn_points;
-      news.dataset.target = `${game.turn} ${passed?.move} ${winning}`;
-      redraw(news, [passed, notice, winning, game.current, players], () => [
-        passed && takeBack(passed),
-        winning ? offerBank(game) : !passed && notice && h("p", { class: "muted" }, notice),
+      news.dataset.target = `${game.turn} ${passed?.move} ${winning} ${uncounted?.id}`;
+      const offer = uncounted ? offerCount(uncounted) : passed && takeBack(passed);
+      redraw(news, [uncounted, passed, notice, winning, game.current, players], () => [
+        offer,
+        winning ? offerBank(game) : !offer && notice && h("p", { class: "muted" }, notice),
       ]);
       banner.classList.toggle("needed", Boolean(passed || winning || recording.busy()));
       question.hidden = !seats.question;
@@ -60,6 +61,13 @@ function takeBack({ move, player, text }) {
   return [
     h("p", {}, text),
     h("button", { onclick: () => send(body, aimAt("turn")) }, "Take it back"),
+  ];
+}
+
+function offerCount({ id, throw: label }) {
+  return [
+    h("p", { class: "muted" }, `Not counted: ${label}. The pigs seemed to be set down.`),
+    h("button", { onclick: () => send({ type: "count", uncounted: id }, aimAt()) }, "Count it"),
   ];
 }
 
