@@ -37,8 +37,7 @@ PARTS = {
     "evening": ["scripts/measure_evening.py {tools}/poor_webcam.py"],
     "seats": [
         "{tools}/handfilm.py {out}/hand-games --games --films 10 --seed 81",
-        WATCH + " {out}/hand-games --events {out}/hand-events",
-        "scripts/measure_seats.py {out}/hand-events",
+        WATCH + " {out}/hand-games",
     ],
     "seated": [
         WATCH + " --seated 34 --seed 7000 --events {out}/seated-events",

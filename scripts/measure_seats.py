@@ -1,32 +1,27 @@
-"""How often seats give a throw to the right player, in films of games or with simulated sides.
+"""How often seats give a throw to the right player. measure_watch.py uses this for its films.
 
-    python scripts/measure_watch.py HAND_GAMES --seated 34 --events LOGS
-    python scripts/measure_seats.py LOGS
-    python scripts/measure_seats.py --simulate 8 --games 300
+    python scripts/measure_seats.py --scatter 8 --games 300
 
-Only the thrower is left to the scorer: poses are taken from the truth, and a question gets the true
-answer. A throw that goes to the wrong player is counted and then mended, unless --unmended. Once
-told that two seats are alike, those players bank with the button.
+Only the thrower is left to the scorer: poses are taken from the truth, and a question that the next
+throw does not settle gets the true answer. A throw that goes to the wrong player is counted and
+then mended, unless --unmended. Once told that two seats are alike, those players bank with the
+button.
 """
 
 import argparse
 import itertools
-import json
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from scorer.rules import Banked, Evidence, Game, Origin, Rules, Setup, Throw, Thrown
-from scorer.seats import SeatDoubt, Seats, next_player, pass_pigs
+from scorer.seats import SeatDoubt, Seats, Sequel, next_player, pass_pigs
 from vision.reading import Pose
-from vision.synth.film.marking import ReportedEvent
+from vision.synth.film.marking import ReportedEvent, episode_at
 from vision.watching.events import Direction
 from vision.watching.truth import Truth
 
-LATE = 0.5
-"""Seconds into the next act in which a throw may still be shown."""
 GAPS = 60, 30, 0
 """Tables are grouped by the least angle between two seats."""
 SCORING, PIG_OUT = Throw(Pose.TROTTER, Pose.SIDE_DOT), Throw(Pose.SIDE_DOT, Pose.SIDE_NO_DOT)
@@ -38,9 +33,17 @@ class KnownThrow(NamedTuple):
     direction: Direction | None
     seen: bool = True
 
+    @property
+    def evidence(self) -> Evidence:
+        side = self.direction
+        return Evidence(
+            Origin.CAMERA,
+            direction=side.angle if side else None,
+            direction_confidence=side.confidence if side else None,
+        )
+
 
 class KnownGame(NamedTuple):
-    source: str
     throws: list[KnownThrow]
     seats: Sequence[float] = ()
 
@@ -51,15 +54,16 @@ class KnownGame(NamedTuple):
         return next(gap for gap in GAPS if least >= gap - 0.5)
 
 
-def logged(file: Path) -> KnownGame:
-    log = json.loads(file.read_text("utf-8"))
-    truth = Truth.model_validate(log["truth"])
-    reports = [ReportedEvent(**each) for each in log["reports"] if each["event"] != "Penned"]
+def known_game(truth: Truth, reports: Sequence[ReportedEvent]) -> KnownGame | None:
+    """None unless two or more players take turns in it, and bank by passing the pigs."""
     acts = [act for act in truth.acts if act.poses]
     players = list(dict.fromkeys(act.player for act in acts))
+    if truth.pen or len(players) < 2 or len(acts) < len(truth.acts):
+        return None
     throws = []
     for act, following in zip(acts, [*acts[1:], None], strict=True):
-        during = [each for each in reports if act.start_s <= each.time_s - LATE < act.end_s]
+        seen = (each for each in reports if each.event in ("Final", "Unread"))
+        during = [each for each in seen if episode_at(acts, each.time_s) is act]
         side = None
         if during and (angle := during[-1].direction) is not None:
             side = Direction(angle, during[-1].direction_confidence or 0.0)
@@ -69,7 +73,7 @@ def logged(file: Path) -> KnownGame:
         throws.append(
             KnownThrow(players.index(act.player), PIG_OUT if out else SCORING, side, bool(during))
         )
-    return KnownGame(file.stem.rpartition("-")[0], throws, truth.seats)
+    return KnownGame(throws, truth.seats)
 
 
 def simulated(rng: random.Random, scatter: float) -> KnownGame:
@@ -85,13 +89,16 @@ def simulated(rng: random.Random, scatter: float) -> KnownGame:
             throws.append(KnownThrow(turn % players, throw, side))
             if throw == PIG_OUT:
                 break
-    return KnownGame("simulated", throws, seats)
+    return KnownGame(throws, seats)
 
 
-def played(sample: KnownGame, mend: bool) -> Counter[str]:
+def played(sample: KnownGame, mend: bool = True) -> Counter[str]:
     names = tuple(map(str, range(1 + max(truth.player for truth in sample.throws))))
     game, counts = Game(Setup(names, Rules(target=10**6))), Counter(games=1)
-    for before, truth in itertools.pairwise([sample.throws[0], *sample.throws]):
+    throws = sample.throws
+    for before, truth, following in zip(
+        [throws[0], *throws], throws, [*throws[1:], None], strict=False
+    ):
         counts["throws"] += 1
         if not truth.seen:
             counts["missed"] += 1
@@ -101,13 +108,9 @@ def played(sample: KnownGame, mend: bool) -> Counter[str]:
         pressed = banked and Seats.of(game).alike(up, next_player(game.state))
         if pressed:
             game.apply(Banked())
-        side = truth.direction
-        evidence = Evidence(
-            Origin.CAMERA,
-            direction=side.angle if side else None,
-            direction_confidence=side.confidence if side else None,
-        )
-        attribution = Seats.of(game).attribute(evidence)
+        evidence = truth.evidence
+        sequel = following and Sequel(truth.throw, following.evidence)
+        attribution = Seats.of(game).attribute(evidence, sequel)
         asked = attribution.doubt not in (None, SeatDoubt.ALIKE)
         player = truth.player if asked else attribution.player
         for move in [
@@ -122,8 +125,8 @@ def played(sample: KnownGame, mend: bool) -> Counter[str]:
     return counts
 
 
-def report(source: str, seating: int, n: Counter[str]) -> Iterator[str]:
-    yield f"{source}, seats from {seating}° apart: {n['games']} games, {n['throws']} throws"
+def report(seating: int, n: Counter[str]) -> Iterator[str]:
+    yield f"Seats from {seating}° apart: {n['games']} games, {n['throws']} throws"
     yield f"  throws not seen                      {n['missed']}"
     yield f"  games wholly right with no question  {n['clean']}"
     yield f"  turn changes found without a touch   {n['found']} of {n['changes']}"
@@ -133,21 +136,17 @@ def report(source: str, seating: int, n: Counter[str]) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
-    parser.add_argument("folders", nargs="*", type=Path)
-    parser.add_argument("--simulate", type=float, metavar="DEGREES", help="the sides' scatter")
+    parser.add_argument("--scatter", type=float, default=8, help="of the sides, in degrees")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--unmended", action="store_true")
     asked = parser.parse_args()
-    samples = [logged(file) for folder in asked.folders for file in sorted(folder.glob("*.json"))]
-    if asked.simulate is not None:
-        rng = random.Random(asked.seed)
-        samples += [simulated(rng, asked.simulate) for _ in range(asked.games)]
-    totals: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
-    for sample in samples:
-        totals[sample.source, sample.seating].update(played(sample, not asked.unmended))
-    for (source, seating), counts in sorted(totals.items(), reverse=True):
-        print(*report(source, seating, counts), sep="\n")
+    rng = random.Random(asked.seed)
+    totals: dict[int, Counter[str]] = defaultdict(Counter)
+    for sample in (simulated(rng, asked.scatter) for _ in range(asked.games)):
+        totals[sample.seating].update(played(sample, not asked.unmended))
+    for seating, counts in sorted(totals.items(), reverse=True):
+        print(*report(seating, counts), sep="\n")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-
 from measure_seats import known_game, played
 
 from vision.synth.film.marking import Fault, Marks, ReportedEvent, mark
@@ -94,7 +93,7 @@ def in_a_game(marks: Marks, faults: Sequence[Fault]) -> str:
 def tally(marks: Marks, low: float, high: float) -> str:
     """The calibration of the chances in one range."""
     given = [(chance, thrown) for chance, thrown in marks.chances if low <= chance < high]
-    expected, thrown = np.sum(given or [(0, 0)], axis=0)
+    expected, thrown = np.sum(given or [(0.0, False)], axis=0)
     return f"{thrown:.0f}/{len(given)}, {expected:.1f}"
 
 
@@ -125,7 +124,10 @@ def compare(title: str, videos: Sequence[Path], options: argparse.Namespace) -> 
     for name in "missed, but offered", "banks by the button", "processor seconds":
         row(f"  {name}", [marks.counts[name] for marks in columns])
     for low, high in pairwise(CHANCES):
-        row(f"  given {low:.2f} to {high:.2f}: thrown, expected", [tally(m, low, high) for m in columns])
+        row(
+            f"  given {low:.2f} to {high:.2f}: thrown, expected",
+            [tally(m, low, high) for m in columns],
+        )
     row("  settled to shown, s: median, 95%", [spread(marks.delays, 2) for marks in columns])
     row("  direction off, degrees: median, 95%", [spread(m.direction_errors, 0) for m in columns])
 

@@ -59,8 +59,9 @@ class CameraEvents:
 
     def uncounted(self, referee: Referee) -> Json | None:
         """What the page offers to count."""
-        offer = self._standing_offer(referee)
-        return offer and {"id": offer.id, "throw": Throw.from_reading(offer.event.reading).label}
+        if (offer := self._standing_offer(referee)) is None:
+            return None
+        return {"id": offer.id, "throw": Throw.from_reading(offer.event.reading).label}
 
     def count(self, referee: Referee, offered: str) -> None:
         """Raises `IllegalMoveError` if that is no longer on offer."""

@@ -95,12 +95,16 @@ class DroppedVideo:
             self.frame = frame
             self._post(name, int(frame.time), recording.duration)
 
+        uncounted = []
         try:
             for seen in filmed_throws(recording, self._new_watcher(), on_frame):
                 if isinstance(seen, FilmedThrow):
                     self._table.see_recorded(_event(seen), self._game)
-                    self._wait_for_answers()
-            self._sum_up(recording, name)
+                    self._wait_while(lambda: self._table.is_waiting_for_a_person)
+                elif isinstance(seen, events.Uncounted):
+                    uncounted.append(clock(seen.time))
+            self._wait_while(lambda: self._table.is_waiting)
+            self._sum_up(recording, name, uncounted)
         except _CalledOffError:
             _log.debug("%s was called off at %s", name, self.frame)
         except Exception as error:
@@ -115,8 +119,8 @@ class DroppedVideo:
             self.release(recording.files[0])
             self._post(None)
 
-    def _wait_for_answers(self) -> None:
-        while self._table.is_waiting:
+    def _wait_while(self, is_held_up: Callable[[], bool]) -> None:
+        while is_held_up():
             self._require_wanted()
             self._stop.wait(_POLL)
 
@@ -124,7 +128,7 @@ class DroppedVideo:
         if self._stop.is_set() or self._table.game is not self._game or self._game.state.over:
             raise _CalledOffError
 
-    def _sum_up(self, recording: Recording, name: str) -> None:
+    def _sum_up(self, recording: Recording, name: str, uncounted: list[str]) -> None:
         file = recording.files[0]
         troubles = [
             text.replace(str(file), file.name).replace(file.name, name, 1)
@@ -136,6 +140,9 @@ class DroppedVideo:
             troubles.append("No turn was seen to pass by a bank: check who made each throw")
         for text in troubles:
             self._table.say(Callout(f"{text}.", "trouble"))
+        if uncounted:
+            when = ", ".join(uncounted)
+            self._table.say(Callout(f"Not counted: the pigs seemed to be set down at {when}."))
         if not troubles:
             self._table.say(Callout("That is the end of the video."))
 

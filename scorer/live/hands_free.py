@@ -1,14 +1,25 @@
 """Seats in the live game: the referee's judge of who threw, and what the page shows of it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from scorer.live.callouts import Callout
 from scorer.live.publisher import Json
-from scorer.live.waiting import WaitingThrow
+from scorer.live.waiting import Waiting, WaitingThrow
 from scorer.rules import Banked, Game, Origin, Skipped, State, Step, Thrown
 from scorer.rules.play import play
-from scorer.seats import Attribution, Pin, SeatDoubt, Seats, bank_ends_game, next_player, pass_pigs
+from scorer.seats import (
+    Attribution,
+    Pin,
+    SeatDoubt,
+    Seats,
+    Sequel,
+    bank_ends_game,
+    next_player,
+    pass_pigs,
+)
 from scorer.seats.explanations import alike_text, doubt_text
 from scorer.seats.passing import Passing
 from scorer.storage import Note, SavedGame, StorageError
@@ -36,10 +47,19 @@ class HandsFree:
         self._game = game
         self._learnt: tuple[object, Seats] | None = None
         self._asked: str | None = None
+        self._sequels: dict[str, Sequel] = {}
 
     @property
     def on(self) -> bool:
         return self.switched_on or self.recorded
+
+    def hear_of(self, waiting: Sequence[Waiting]) -> None:
+        self._sequels = {
+            one.id: Sequel(one.throw, following.evidence)
+            for one, following in pairwise(waiting[:2])
+            if isinstance(one, WaitingThrow) and isinstance(following, WaitingThrow)
+            if one.throw and following.throw and not following.doubts
+        }
 
     def must_ask(self, game: Game, throw: WaitingThrow) -> bool:
         attribution = self._attribute(throw)
@@ -111,7 +131,7 @@ class HandsFree:
         """None if seats have no say in it."""
         if not self.on or throw.thrower is not None or self._game.state.over:
             return None
-        return self._seats().attribute(throw.evidence)
+        return self._seats().attribute(throw.evidence, self._sequels.get(throw.id))
 
     def _question(self, throw: WaitingThrow) -> Json | None:
         state, attribution = self._game.state, self._attribute(throw)

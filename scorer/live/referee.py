@@ -43,6 +43,9 @@ LONGEST_QUEUE = 100
 class SeatJudge(Protocol):
     """Knows whose throw it is, from where it came."""
 
+    def hear_of(self, waiting: Sequence[Waiting]) -> None:
+        """A later throw may settle whose an earlier one was."""
+
     def must_ask(self, game: Game, throw: WaitingThrow) -> bool: ...
 
     def moves_before(self, game: Game, throw: WaitingThrow) -> Sequence[Move]:
@@ -360,6 +363,7 @@ class Referee:
     def _must_name(self, waiting: WaitingThrow) -> bool:
         if self.seats is None or waiting.amends is not None or self.game.state.over:
             return False
+        self.seats.hear_of(self.waiting)
         return self.seats.must_ask(self.game, waiting)
 
     def _play_bank(self, bank: Banked) -> None:

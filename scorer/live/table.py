@@ -117,6 +117,13 @@ class Table:
             return bool(self._referee and self._referee.waiting)
 
     @property
+    def is_waiting_for_a_person(self) -> bool:
+        """Whether a move is held up by more than a doubt that the next throw may settle."""
+        with self._lock:
+            referee = self._referee
+            return bool(referee and len(referee.waiting) > bool(referee.unseated))
+
+    @property
     def halt(self) -> Halt | None:
         with self._lock:
             reasons = {*self._holds.values(), self._paused and Halt.PAUSED}

@@ -5,10 +5,12 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Self
 
 from scorer.photos.progress import progress_bar
+from scorer.photos.videos import SET_DOWN
 from scorer.recordings.annotated import check_target, write_annotated
 from scorer.recordings.filmed import FilmedThrow, filmed_throws, load_watcher
 from scorer.recordings.overlay import Storyboard
@@ -19,14 +21,14 @@ from scorer.scorepad.pad import Scorepad
 from scorer.scorepad.photos import KEPT_SIDE, place
 from scorer.scorepad.settling import Doubts, StoppedError, UnsettledError, Unsure
 from scorer.scorepad.words import squashed
-from scorer.seats import SeatDoubt, Seats, bank_ends_game, pass_pigs
+from scorer.seats import SeatDoubt, Seats, Sequel, bank_ends_game, pass_pigs
 from scorer.seats.explanations import doubt_text
 from scorer.seats.passing import turn_was_passed
 from scorer.terminal import warn
 from vision.annotate import annotate, to_jpeg
 from vision.cameras.frame import Frame
 from vision.pictures import Picture
-from vision.watching.events import Penned
+from vision.watching.events import Penned, Uncounted
 from vision.watching.settings import Settings
 from vision.watching.watcher import Watcher
 
@@ -97,23 +99,28 @@ class VideoGame:
                 if self._job.annotate:
                     self._storyboard.see(frame.time, watcher.view)
 
-            for seen in filmed_throws(self._recording, watcher, on_frame):
+            # Each waits for the next, which may settle whose throw it was.
+            filmed = chain(filmed_throws(self._recording, watcher, on_frame), [None])
+            for seen, following in pairwise(filmed):
+                assert seen is not None
                 if self._recording.locate(seen.time) <= self._done:
                     continue
                 if isinstance(seen, Penned):
                     self._bank_in_pen(seen.time)
+                elif isinstance(seen, Uncounted):
+                    warn(f"{self._recording.name(seen.time)}: {SET_DOWN}")
                 elif not self._game.state.over and self._typed and seen.doubt:
                     warn(
                         f"the throw that was typed in stands for {self._recording.name(seen.time)}"
                     )
                     self._typed -= 1
-                elif self._game.state.over or not self._throw(seen, scratch):
+                elif self._game.state.over or not self._throw(seen, following, scratch):
                     too_late.append(seen.time)
         if too_late:
             first = self._recording.name(too_late[0])
             warn(f"the game ended before the throw in {first} ({len(too_late)} not played)")
 
-    def _throw(self, seen: FilmedThrow, scratch: Path) -> bool:
+    def _throw(self, seen: FilmedThrow, following: object, scratch: Path) -> bool:
         """False if the bank that it reveals ends the game."""
         where, throw, evidence = self._recording.name(seen.time), seen.throw, self._evidence(seen)
         if seen.doubt:
@@ -122,7 +129,12 @@ class VideoGame:
                 throw = self._doubts.throw(
                     f"{where}: {seen.doubt}", throw, lambda: exhibit(seen, scratch)
                 )
-        if throw is None or (player := self._thrower(seen, evidence, scratch)) is None:
+        if throw is None:
+            return True
+        sequel = None
+        if isinstance(following, FilmedThrow) and not following.doubt:
+            sequel = Sequel(throw, self._evidence(following))
+        if (player := self._thrower(seen, evidence, sequel, scratch)) is None:
             return True
         self._typed = 0
         for move in pass_pigs(self._game.state, player):
@@ -135,11 +147,13 @@ class VideoGame:
         self._pad.play_recorded(Thrown(throw, replace(evidence, picture=picture)))
         return True
 
-    def _thrower(self, seen: FilmedThrow, evidence: Evidence, scratch: Path) -> int | None:
+    def _thrower(
+        self, seen: FilmedThrow, evidence: Evidence, sequel: Sequel | None, scratch: Path
+    ) -> int | None:
         state = self._game.state
         if not self._by_seat:
             return state.turn.player
-        attribution = Seats.of(self._game).attribute(evidence)
+        attribution = Seats.of(self._game).attribute(evidence, sequel)
         if attribution.doubt is None:
             return attribution.player
         where, doubt = self._recording.name(seen.time), doubt_text(attribution, state)

@@ -4,7 +4,7 @@ Pure: everything is worked out from a game's standing throws, so an undo or a co
 """
 
 from scorer.seats.passing import bank_ends_game, next_player, pass_pigs
-from scorer.seats.seats import Attribution, Pin, Seat, SeatDoubt, Seats
+from scorer.seats.seats import Attribution, Pin, Seat, SeatDoubt, Seats, Sequel
 
 __all__ = [
     "Attribution",
@@ -12,6 +12,7 @@ __all__ = [
     "Seat",
     "SeatDoubt",
     "Seats",
+    "Sequel",
     "bank_ends_game",
     "next_player",
     "pass_pigs",

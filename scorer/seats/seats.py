@@ -9,10 +9,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from scorer.rules import Evidence, Game, Origin, State, Thrown
+from scorer.rules import Evidence, Game, Origin, State, Throw, Thrown
+from scorer.rules.play import play
 from scorer.seats import belief
 from scorer.seats.belief import ANGLES, Bearing, Density
-from scorer.seats.passing import next_player
+from scorer.seats.passing import next_player, pass_pigs
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,14 @@ class Pin:
     player: int
     angle: float
     after: int
+
+
+class Sequel(NamedTuple):
+    """The throw that followed one in doubt, with no bank or other move between."""
+
+    after: Throw
+    """The one in doubt, which may have ended a turn."""
+    evidence: Evidence
 
 
 class Seat(NamedTuple):
@@ -134,21 +143,42 @@ class Seats:
         found = passes[passes >= SURE_OF_A_PASS * (passes + stays)].sum() / passes.sum()
         return bool(found < LEAST_FOUND)
 
-    def attribute(self, evidence: Evidence) -> Attribution:
+    def attribute(self, evidence: Evidence, sequel: Sequel | None = None) -> Attribution:
         """Who made the next throw. One that was typed or photographed is the current player's."""
         state, up = self._state, self._state.turn.player
         if state.over or evidence.origin is not Origin.CAMERA:
             return Attribution(up, {up: 1.0})
         bearing = _bearing(evidence)
-        fit = belief.likelihood(bearing)
-        weights = {
-            player: prior * float((self._posteriors[player] * fit).sum())
-            for player, prior in self._priors().items()
-        }
-        chances = {player: weight / sum(weights.values()) for player, weight in weights.items()}
-        attribution = self._decide(chances, bearing.confidence)
+        weights = self._weights(state, bearing)
+        attribution = self._decide(_shares(weights), bearing.confidence)
+        if attribution.doubt and sequel and sequel.evidence.origin is Origin.CAMERA:
+            later = {p: self._explains(p, bearing, sequel) * weights[p] for p in weights}
+            settled = self._decide(_shares(later), bearing.confidence)
+            attribution = attribution if settled.doubt else settled
         log.debug("a throw from %s: %s", bearing, attribution)
         return attribution
+
+    def _weights(self, state: State, bearing: Bearing) -> dict[int, float]:
+        fit = belief.likelihood(bearing)
+        return {
+            player: prior * float((self._posteriors[player] * fit).sum())
+            for player, prior in _priors(state).items()
+        }
+
+    def _explains(self, player: int, bearing: Bearing, sequel: Sequel) -> float:
+        """How likely the following throw's side is, if this player made the one in doubt."""
+        state = self._state
+        for move in (*pass_pigs(state, player), Thrown(sequel.after)):
+            state = state if state.over else play(state, move)
+        if state.over:
+            return 1.0
+        following = _bearing(sequel.evidence)
+        weights = self._weights(state, following)
+        if player in weights:  # The throw in doubt would have shown where they sit.
+            seat = self._posteriors[player] * belief.likelihood(bearing)
+            fit = (seat * belief.likelihood(following)).sum() / seat.sum() * len(ANGLES)
+            weights[player] = _priors(state)[player] * float(fit)
+        return sum(weights.values()) / len(ANGLES)
 
     def _decide(self, chances: dict[int, float], confidence: float) -> Attribution:
         state, up = self._state, self._state.turn.player
@@ -170,16 +200,6 @@ class Seats:
         doubt = SeatDoubt.UNCLEAR if best in in_turn else SeatDoubt.OUT_OF_TURN
         return Attribution(guess, chances, doubt)
 
-    def _priors(self) -> dict[int, float]:
-        state = self._state
-        priors = dict.fromkeys(state.playing, JUMPS_IN)
-        if state.throws:
-            priors[next_player(state)] = BANKS
-        elif state.ended and state.ended.player in priors:
-            priors[state.ended.player] = THROWS_ON
-        priors[state.turn.player] = 1 - BANKS if state.throws else 1.0
-        return priors
-
     def _vacancy(self) -> Density:
         """The prior for a seat not seen yet: people spread out round a table."""
         elbow_room = np.clip(90 / max(len(self._posteriors), 1), 20, 35)
@@ -189,6 +209,20 @@ class Seats:
             near = belief.convolved(self._posteriors[player].sum(axis=0), beside) / beside.max()
             vacancy *= 1 - (1 - SHARES_A_SEAT) * near
         return vacancy / float(vacancy.mean())
+
+
+def _priors(state: State) -> dict[int, float]:
+    priors = dict.fromkeys(state.playing, JUMPS_IN)
+    if state.throws:
+        priors[next_player(state)] = BANKS
+    elif state.ended and state.ended.player in priors:
+        priors[state.ended.player] = THROWS_ON
+    priors[state.turn.player] = 1 - BANKS if state.throws else 1.0
+    return priors
+
+
+def _shares(weights: Mapping[int, float]) -> dict[int, float]:
+    return {player: weight / sum(weights.values()) for player, weight in weights.items()}
 
 
 def _bearing(evidence: Evidence) -> Bearing:

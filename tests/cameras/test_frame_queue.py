@@ -43,7 +43,7 @@ def times(frames):
 def test_bursts_lose_nothing_if_the_reader_is_faster_than_the_video(burst):
     got, _ = relay(SENT, np.ceil(SENT / burst) * burst, cost=0.03)
     assert times(got) == pytest.approx(SENT)
-    assert not any(frame.gap for frame in got)
+    assert not any(frame.gap or frame.late for frame in got)
 
 
 def test_a_slow_reader_gets_evenly_fewer_frames_and_no_growing_delay():
@@ -51,6 +51,7 @@ def test_a_slow_reader_gets_evenly_fewer_frames_and_no_growing_delay():
     assert len(got) < len(SENT) / 2
     assert np.diff(times(got)).max() <= 0.2
     assert delay < 2
+    assert got[-1].late
 
 
 def test_frames_without_times_are_spread_over_the_pause_before_their_burst():

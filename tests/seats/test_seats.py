@@ -15,7 +15,7 @@ from scorer.rules import (
     Thrown,
     Undone,
 )
-from scorer.seats import Pin, SeatDoubt, Seats, bank_ends_game, pass_pigs
+from scorer.seats import Pin, SeatDoubt, Seats, Sequel, bank_ends_game, pass_pigs
 from tests.rules.moves import BANK, OUT, T1, T5, T20, T60, game, standing
 
 A, B, C = range(3)
@@ -78,6 +78,16 @@ def test_the_same_seat_after_a_pig_out_is_asked_about():
     later = seated(180, 0)
     later.apply(at(180, OUT))
     assert who(later, 183) == SeatDoubt.SAME_SEAT
+
+
+def test_the_next_throw_may_settle_a_doubt():
+    played = seated(0, 120, 240)
+    played.apply(at(0))
+    seats, unclear = Seats.of(played), side(None)
+    assert seats.attribute(unclear).doubt is SeatDoubt.UNCLEAR
+    settled = [seats.attribute(unclear, Sequel(T5.throw, side(angle))) for angle in (0, 120, 240)]
+    # After B's throw it could be either's, but C throws only when B has had a turn.
+    assert [each.doubt or each.player for each in settled] == [A, SeatDoubt.UNCLEAR, B]
 
 
 def test_a_parent_throwing_for_a_child_blinds_only_that_pass():

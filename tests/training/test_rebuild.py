@@ -19,6 +19,7 @@ from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Pose
 from vision.synth.backdrops import Backdrops
+from vision.synth.film import sets
 
 ROOT = Path(__file__).parents[2]
 
@@ -49,13 +50,16 @@ def test_the_recipe_gives_a_model_that_reads(tmp_path, monkeypatch):
     recipe = yaml.safe_load((ROOT / "models" / "recipe.yaml").read_text("utf-8"))
     for stage in filter(lambda value: isinstance(value, dict), recipe.values()):
         stage |= {"steps": 2, "batch": 4, "learning_rate": 1e-5}
-    recipe |= {"backdrops": [], "judge_pairs": 3, "calibration_throws": 3}
+    recipe |= {"backdrops": [], "judge_pairs": 3, "calibration_throws": 3, "calibration_games": 1}
     (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(recipe))
     places = {
         "recipe": tmp_path / "recipe.yaml",
         "work": tmp_path / "work",
         "out": tmp_path / "out",
     }
+    # A whole game takes too long to film.
+    monkeypatch.setattr(sets, "THROWS", sets.THROWS[:1])
+    monkeypatch.setattr(sets, "THROWS_A_GAME", 1)
     # The shipped model stands in for the start, which a shallow clone would not have.
     places["start"] = bundled("models")
     options = [f"--{name}={path}" for name, path in places.items()]

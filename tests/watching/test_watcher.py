@@ -13,6 +13,7 @@ from vision.cameras.frame import Frame
 from vision.reading import Contact, Pose
 from vision.watching.events import Final, Penned, Phase, Shown, Trouble, Unread
 from vision.watching.settings import Region, Settings
+from vision.watching.tuning import Tuning
 
 LANDED = [Pose.RAZORBACK, Pose.TROTTER]
 SPARES = (Toy(280, 30, Pose.SNOUTER), Toy(285, 60, Pose.SIDE_DOT, 45))
@@ -210,7 +211,7 @@ def test_a_hunting_focus_does_not_put_off_the_question_about_a_lost_pig():
     table.roll(NEW[:1])
     sharp = cv2.addWeighted(table.top, 3, cv2.blur(table.top, (3, 3)), -2, 0)
     tops = cycle([sharp, cv2.blur(table.top, (5, 5))])
-    for _ in table.steps(3):
+    for _ in table.steps(Tuning().wait_for_other + 0.8):
         table.top = next(tops)
     assert [e.trouble for e in table.events if isinstance(e, Unread)] == [Trouble.ONE_PIG]
 
@@ -263,6 +264,16 @@ def test_pigs_that_never_settle_ask():
     assert [event.trouble for event in table.of(Unread)] == [Trouble.SNATCHED]
 
 
+def test_a_fade_through_black_to_one_changed_pig_is_another_throw():
+    table = Table()
+    table.throw()
+    for share in table.steps(0.8):
+        table.light = abs(1 - 2 * share)
+        table.pigs = NEW if share < 0.5 else (Toy(165, 58, Pose.SNOUTER, 120), NEW[1])
+    table.wait(1.5)
+    assert throws(table) == [LANDED, [Pose.SNOUTER, Pose.TROTTER]]
+
+
 def test_a_repeat_counts_where_bold_lettering_outweighs_the_pigs():
     table = Table()
     cv2.putText(table.top, "SOOEE", (140, 84), 0, 0.9, (255, 255, 255), 4)
@@ -291,6 +302,15 @@ def test_the_pen_banks_once_for_pigs_set_down_and_not_for_pigs_thrown():
     table.wait(1)
     assert len(table.of(Penned)) == 1
     assert throws(table) == [LANDED]
+
+
+@pytest.mark.parametrize("stay", [0.13, 0.27])
+def test_pigs_that_land_in_the_pen_behind_a_passing_hand_do_not_bank(stay):
+    table = Table(settings=Settings(pen=Region(0.45, 0.1, 0.75, 0.6)))
+    table.land_under_hand(stay)
+    table.wait(7)
+    assert throws(table) == [LANDED]
+    assert not table.of(Penned)
 
 
 def test_a_finder_that_misses_a_pig_at_first_loses_no_throw():

@@ -46,6 +46,8 @@ class Table:
         """Whether the second pig lies under the first, where only the reader makes it out."""
         self.misses, self.misreads, self.looks = 0, [], 0
         self.frames, self.events = 0, []
+        self.filter, self.flags = lambda picture, time: picture, {}
+        """What the camera does to each picture, and says of it."""
         self.watcher = Watcher(self, settings)
         self.wait(0.4)
 
@@ -60,7 +62,8 @@ class Table:
         move = np.float32([[1, 0, self.shift[0]], [0, 1, self.shift[1]]])
         picture = cv2.warpAffine(picture, move, SIZE, borderMode=cv2.BORDER_REFLECT)
         self.frames += 1
-        return Frame(self.frames / FPS, cv2.convertScaleAbs(picture, alpha=self.light))
+        time, picture = self.frames / FPS, cv2.convertScaleAbs(picture, alpha=self.light)
+        return Frame(time, self.filter(picture, time), **self.flags)
 
     def _draw_hand(self, picture):
         if self.hand:

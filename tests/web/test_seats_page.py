@@ -15,7 +15,7 @@ from tests.rules.moves import standing
 from tests.scorepad.films import ScriptedWatcher, write_video
 from tests.web.axe import serious_faults
 from tests.web.rig import PATIENCE_MS, PHONE, expect, totals, turn_points
-from vision.watching.events import Direction
+from vision.watching.events import Direction, Uncounted
 from vision.watching.settings import Settings
 
 NEAR, FAR = Direction(180, 0.95), Direction(0, 0.95)
@@ -169,3 +169,16 @@ def test_a_video_waits_at_a_question_mutes_the_camera_and_can_be_stopped(server,
     assert standing(live.table.game) == ([0, 0], "A", 10)
     assert live.table.halt is None
     assert not list((home / "uploads").iterdir())
+
+
+def test_pigs_that_seemed_set_down_are_counted_with_one_tap(server, open_page):
+    live = server.start("browser").live
+    server.film(stand_ins.jpeg())
+    live.do(commands.NewGame(players=("Pink", "Blue")))
+    page = open_page(server.address)
+    live.table.see(Uncounted(0, stand_ins.reading(SNOUTER), stand_ins.pixels()))
+    expect(page.locator(".seat-news")).to_contain_text("Not counted: Snouter")
+    expect(turn_points(page)).to_have_text("0")
+    page.get_by_role("button", name="Count it").click()
+    expect(turn_points(page)).to_have_text("10")
+    expect(page.get_by_role("button", name="Count it")).to_have_count(0)

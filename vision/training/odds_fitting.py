@@ -25,7 +25,8 @@ Example = tuple[Floats, bool]
 
 def examples_in(video: Path, watcher: Watcher) -> Iterator[Example]:
     """The evidence of each pair that the watcher weighed, and whether it was thrown."""
-    episodes, arrivals = Truth.beside(video).acts, {}
+    episodes = Truth.beside(video).acts
+    arrivals: dict[int, Arrival] = {}
     lines: list[TraceLine] = []
     watcher.trace = lines.append
     with VideoFile(video) as film:

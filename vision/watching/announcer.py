@@ -82,8 +82,9 @@ class Announcer:
             case Found.LANDED | Found.LANDED_AGAIN:
                 throw = self._begin(finding)
                 throw.landing, throw.pigs = finding, pigs
-            case Found.MOVED if self.throw:
+            case Found.MOVED if self.throw and self.throw.landing:
                 self.throw.pigs = pigs
+                self._decide(Ruling.IGNORED, reason, pigs)
             case Found.SNATCHED if self.throw:
                 self._ask(Trouble.SNATCHED, pigs, None)
             case Found.LOST if self.throw:
@@ -116,13 +117,18 @@ class Announcer:
             elif ready and readout.reading.is_throw and _differs(readout, throw.readout):
                 throw.readout = readout
                 self._decide(Ruling.AMENDED, "it reads differently", throw.pigs, readout)
+        elif throw.shown_at is None and throw.readout and rested > 2 * self._tuning.stillness:
+            self._announce(throw)
         if throw is self.throw and rested > self._tuning.topple_time:
             self._close("the pigs have lain long enough")
 
     def _announce(self, throw: OpenThrow) -> None:
         pigs = throw.readout.reading.pigs if throw.readout else ()
         if throw.landing and len(pigs) == 2:
-            throw.shown_at, (reason, chance) = self._time, (throw.landing.reason, throw.landing.chance)
+            throw.shown_at, (reason, chance) = (
+                self._time,
+                (throw.landing.reason, throw.landing.chance),
+            )
             self._decide(Ruling.SHOWN, reason, throw.pigs, throw.readout, chance=chance)
         elif pigs:
             trouble = Trouble.CROWDED if len(pigs) > 2 else Trouble.ONE_PIG
@@ -133,7 +139,9 @@ class Announcer:
 
     def _ask(self, trouble: Trouble, pigs: Pigs, readout: Readout | None) -> None:
         time = max(pig.since for pig in pigs)
-        unread = Decision(Ruling.UNREAD, trouble.message, time, self._number, pigs, readout, trouble)
+        unread = Decision(
+            Ruling.UNREAD, trouble.message, time, self._number, pigs, readout, trouble
+        )
         self._decisions.append(unread)
         self.throw = None
 
@@ -182,4 +190,8 @@ def _same_score(new: Readout, old: Readout | None) -> bool:
 
 
 def _differs(new: Readout, old: Readout | None) -> bool:
-    return old is None or not _same_score(new, old) or bool(new.reading.doubts) != bool(old.reading.doubts)
+    return (
+        old is None
+        or not _same_score(new, old)
+        or bool(new.reading.doubts) != bool(old.reading.doubts)
+    )

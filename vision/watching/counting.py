@@ -3,7 +3,6 @@
 Only taking ends a throw. Until then, whatever moves the pigs is the same throw.
 """
 
-import math
 from dataclasses import replace
 
 from vision.networks.arrival import ThrowOdds, Way
@@ -74,7 +73,7 @@ def _thrown(table: Tabletop, throw: Thrown) -> Stage:
         gone = {pig.id for pig in table.seen.pigs if pig.place is Place.BARE and pig.touched}
         if any(pig.resting and pig.id in gone for pig in throw.pigs):
             throw = replace(throw, is_taken=True)
-        patience = table.stillness * (1 if throw.is_taken else 4)
+        patience = table.stillness if throw.is_taken else table.tuning.longest_flight
         if table.time - throw.seen_at <= patience and not table.seen.is_last:
             return throw
         if throw.is_certain:
@@ -91,7 +90,7 @@ def _lying(table: Tabletop) -> Stage:
         return Unseen()
     table.absence = Absence(table.time, table.time, gone=False)
     late = table.is_recent and len(table.fresh) == 1 and table.resting and table.loose
-    if late and len(table.pair) == 1:
+    if late and len(table.pair) == 1 and table.pair[0].is_loose:
         return _moved(table, (*table.pair, *table.resting), "the other pig has come")
     if table.landed or (len(table.loose) > 1 and not table.is_recent):
         table.find(Found.TAKEN, "another pair is in play")

@@ -1,6 +1,6 @@
 """The states that the pigs go round, and what is found on the way. `counting.py` has the moves.
 
-    in hand -> thrown -> lying <-> unseen -> in hand
+in hand -> thrown -> lying <-> unseen -> in hand
 """
 
 import math
@@ -71,10 +71,10 @@ class Absence:
 
 @dataclass(frozen=True)
 class CountState:
-    stage: Stage = InHand()  # noqa: RUF009 - it is frozen.
+    stage: Stage = InHand()
     pair: Pigs = ()
     """The pigs in play, as they last lay. It is one, if the other hides or is lost."""
-    absence: Absence = Absence()  # noqa: RUF009
+    absence: Absence = Absence()
     spares: Pigs = ()
     """The last few pigs that lay in view and were no part of a throw."""
     known: frozenset[int] = frozenset()

@@ -43,7 +43,7 @@ class Flicker:
         best = int(self._spectrum.argmax())
         [wave], _ = self._fitted(samples - self._usual, slice(best, best + 1))
         gain = np.exp(-self._waves[best, :, :2] @ wave).astype(np.float32)[:, None, None]
-        return ((pixels + np.float32(10)) * gain - 9.5).clip(0, 255).astype(np.uint8)
+        return np.asarray(((pixels + np.float32(10)) * gain - 9.5).clip(0, 255), np.uint8)
 
     def _flickers(self, samples: Floats, rate: float) -> bool:
         change = samples - self._last

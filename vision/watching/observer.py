@@ -74,8 +74,7 @@ class Observer:
         if motion is None:  # All stays as it was last seen.
             return replace(self._last, searched=False, is_last=is_last, blind=True)
 
-        unmoved = [box for box in resting if not motion.is_near(box, 0)]
-        boxes = self._search.update(motion, unmoved, force=is_last)
+        boxes = self._search.update(motion, self._tracks, force=is_last)
         self._tracks, self._now = self._tracker.update(motion, boxes), motion.now
         arrivals = self._arrivals.update(motion, self._tracks, settled_at)
         known_again = self._known_again(lain, motion.now)
@@ -113,9 +112,16 @@ class Observer:
         resting = (track for track in self._tracks if track.in_view and track.resting)
         in_view = {track.id: Sight(now, track.box) for track in resting}
         again: dict[int, int] = {}
+        known = {pig.id for pig in lain}
+        if in_view.keys() <= known or known <= in_view.keys():
+            return again
         for olds, news in product(combinations(lain, 2), permutations(in_view, 2)):
             changed = {new: old.id for new, old in zip(news, olds, strict=True) if new != old.id}
-            if changed and in_view.keys().isdisjoint(changed.values()):
+            if (
+                changed
+                and known.isdisjoint(changed)
+                and in_view.keys().isdisjoint(changed.values())
+            ):
                 sights = [in_view[new] for new in news]
                 if likeness([old.sight for old in olds], sights) > self._tuning.same_pig:
                     again = changed | again

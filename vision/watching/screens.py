@@ -35,7 +35,8 @@ class Screens:
         if not self._cells.any():
             return mask
         keep = (~self._cells).astype(np.uint8)
-        return mask * cv2.resize(keep, mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        keep = np.asarray(cv2.resize(keep, mask.shape[::-1], interpolation=cv2.INTER_NEAREST))
+        return np.asarray(mask * keep, np.uint8)
 
     def are_in(self, area: Region | None) -> bool:
         if not self._cells.any():

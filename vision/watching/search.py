@@ -16,6 +16,7 @@ from vision.cameras.frame import Frame
 from vision.reading import Box
 from vision.watching.averaging import mean_picture
 from vision.watching.motion import Motion
+from vision.watching.tracker import Track
 from vision.watching.tuning import Tuning
 
 _USUAL_PIG = 1 / 16
@@ -35,12 +36,18 @@ class Search:
         self._still_frames: deque[Frame] = deque(maxlen=tuning.averaged_frames)
         self._sizes: deque[float] = deque(maxlen=6)
         self._searched_at = -math.inf
+        self._in_view = 0
         self._owed = True
         """Whether something has stopped since the last search."""
 
-    def update(self, motion: Motion, resting: Sequence[Box], force: bool) -> Sequence[Box] | None:
-        """The pigs in this frame, or None if it was not searched. `resting` are known to be."""
+    def update(self, motion: Motion, tracks: Sequence[Track], force: bool) -> Sequence[Box] | None:
+        """The pigs in this frame, or None if it was not searched. `tracks` are the last frame's."""
         tuning, still_for = self._tuning, motion.still_for
+        in_view = [track for track in tracks if track.in_view]
+        resting = [t.box for t in in_view if t.resting and not motion.is_near(t.box, 0)]
+        # A pig may rock too gently to count as movement.
+        self._owed |= bool(still_for) and len(in_view) < self._in_view
+        self._in_view = len(in_view)
         if motion.mask is not None:
             self._still_frames.clear()
         if still_for and len(resting) > 1:

@@ -57,8 +57,7 @@ class Tabletop:
     @property
     def had_settled(self) -> bool:
         """Before it went missing. Otherwise it only paused, with the thrower's hand still about."""
-        arrived = (pig.since for pig in self.pair if pig.way is not Way.UNCHANGED)
-        return self.absence.began - max(arrived, default=-math.inf) >= self.stillness
+        return self.absence.began - self.settled_at >= self.stillness
 
     @property
     def is_recent(self) -> bool:
@@ -98,7 +97,8 @@ class Tabletop:
     def landed(self) -> Pigs:
         """The two likeliest to be a throw and any other loose ones, once no more are awaited."""
         free = [pig for pig in self.resting if pig.way is not Way.HELD or self.is_still]
-        if not (self.is_overdue or (self.absence.blind and self.pair)):
+        may_be_the_pair = self.missing and (self.absence.blind or not self.absence.gone)
+        if not (self.is_overdue or may_be_the_pair):
             free = [pig for pig in free if pig.way is not Way.UNCHANGED]
         free.sort(key=lambda pig: -self.odds.chance([pig.arrival]))
         rolling = any(pig.way is Way.THROWN and not pig.resting for pig in self.fresh)
@@ -176,15 +176,17 @@ class Tabletop:
 
     def _follow_absence(self) -> None:
         seen, absence, missing = self.seen, self.absence, {pig.id for pig in self.missing}
-        touched = [pig.place for pig in seen.pigs if pig.id in missing and pig.touched]
+        places = [(pig.place, pig.touched) for pig in seen.pigs if pig.id in missing]
+        touched = [place for place, is_touched in places if is_touched]
         hand = absence.hand or bool(touched)
         # A pig that rolls is found only now and then, so a busy picture is given longer.
-        patience = self.stillness * (1 if hand or self.is_still else 3)
-        about = self.lying or any(pig.way is not Way.HELD for pig in self.fresh)
+        patience = self.stillness if hand or self.is_still else self.tuning.longest_flight
+        rocking = (Place.STIRRED, False) in places
+        about = self.lying or rocking or any(pig.way is not Way.HELD for pig in self.fresh)
         self.absence = Absence(
             absence.began,
             self.time if about else absence.seen_at,
-            absence.gone or self.time - absence.seen_at > patience,
+            absence.gone or (not about and self.time - absence.seen_at > patience),
             hand,
             absence.covered or Place.COVERED in touched,
             absence.blind or seen.blind,
@@ -200,20 +202,24 @@ class Tabletop:
             return
         self._account_for(tuple(again.values()))
         self._spares = tuple(again.get(pig.id, pig) for pig in self._spares)
-        self.pair = tuple(
-            replace(again[pig.id], since=pig.since) if pig.id in again else pig for pig in self.pair
-        )
-        self.find(Found.SPARE, "they lie as they lay", tuple(again.values()))
+        if any(pig.id in again for pig in self.pair):
+            self.pair = tuple(again.get(pig.id, pig) for pig in self.pair)
+            self.find(Found.MOVED, "they lie as they lay", self.pair)
 
     def _set_aside_strays(self) -> None:
-        """Pigs outside the area, and the images that come with two far plainer pigs."""
+        """Pigs that cannot be of a throw: by their place, their time, or being only an image."""
         outside = (pig for pig in self.resting if not pig.in_area)
         strays = tuple(pig for pig in outside if not pig.in_pen or pig.way is Way.THROWN)
         self.set_aside(strays, "outside the area")
+        thrown_at = min((pig.since for pig in self.loose), default=-math.inf)
+        early = (pig for pig in self.resting if pig.since < thrown_at - self.tuning.longest_flight)
+        self.set_aside(tuple(early), "lying there long before the throw")
         come = [pig for pig in self.fresh if pig.way is not Way.UNCHANGED]
         prominences = sorted(pig.prominence for pig in (*come, *self.lying * self.is_recent))
         if len(prominences) > 2:
-            faint = tuple(pig for pig in come if pig.prominence < _FAINT * prominences[-2])
+            faint = tuple(
+                pig for pig in come if pig.resting and pig.prominence < _FAINT * prominences[-2]
+            )
             self.set_aside(faint, "a screen or a reflection", Found.IMAGE)
 
     def have_settled(self, pigs: Pigs) -> bool:

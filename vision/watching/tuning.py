@@ -34,6 +34,8 @@ class Tuning:
     """With this chance or less it was set down. In between, the players are asked."""
     stillness: float = 0.5
     """What has not changed for so long has settled. It is too short for a new throw."""
+    longest_flight: float = 2.0
+    """How long pigs that are on the move may go without being found."""
     wait_for_other: float = 3.5
     """How long one pig waits for the other, which may fall later or bounce back into view."""
     topple_time: float = 6.0

@@ -49,8 +49,8 @@ from vision.watching.search import FindsPigs
 from vision.watching.settings import Mirror, Settings
 from vision.watching.tuning import Tuning
 
-_IMAGES_WITHIN = 60.0
-"""Two images of pigs in so many seconds are a screen or a reflection. One may be a mistake."""
+_IMAGES, _IMAGES_WITHIN = 3, 60.0
+"""So many faint pigs in so many seconds are no mistake, but a screen or a reflection."""
 _WITH_A_READING: dict[Ruling, type[Shown | Amended | Final]] = {
     Ruling.SHOWN: Shown,
     Ruling.AMENDED: Amended,
@@ -137,7 +137,7 @@ class Watcher:
         self._observer = Observer(frame, self._reader, self._networks, self._tuning)
         self._throw_reader = ThrowReader(self._reader, self._camera, self._tuning)
         self._replay = ReplayBuffer()
-        self._images: deque[float] = deque(maxlen=2)
+        self._images: deque[float] = deque(maxlen=_IMAGES)
         self._note(trace.of_start(frame.time, frame.size))
         return self._tick(self._observer, frame.at(frame.time))
 
@@ -149,8 +149,12 @@ class Watcher:
         if observation.time == frame.time:  # Otherwise it is too dark.
             self._throw_reader.add(frame)
         self._state, findings = step(state, observation, self._networks.odds, self._tuning)
-        self._images.extend(frame.time for each in findings if each.found is Found.IMAGE for _ in each.pigs)
-        if len(self._images) > 1 and frame.time - self._images[0] < _IMAGES_WITHIN:
+        images = (pig for each in findings if each.found is Found.IMAGE for pig in each.pigs)
+        self._images.extend(frame.time for pig in images if pig.is_loose)
+        if (
+            len(self._images) == self._images.maxlen
+            and frame.time - self._images[0] < _IMAGES_WITHIN
+        ):
             hindrances = dict.fromkeys((*observation.hindrances, Advice.SCREEN))
             observation = replace(observation, hindrances=tuple(hindrances))
         read = partial(self._throw_reader.read, mirror=settings.mirror)

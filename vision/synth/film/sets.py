@@ -48,8 +48,8 @@ def write_arrivals(video: Path, seed: int) -> None:
     downs = [SETTINGS_DOWN[kind] for kind in rng.integers(len(SETTINGS_DOWN), size=THROWS_A_GAME)]
     cases = [case for both in zip(THROWS, downs, strict=True) for case in both]
     film = rendered_game(seed, cases, fps=_RATES[seed % 2], awkward=True)
-    nuisance = list(Nuisance)[seed * 2 // 3 % len(Nuisance)] if seed % 3 else None
-    write_film(video, film, frames=nuisance and troubled(film, nuisance, rng))
+    nuisance = list(Nuisance)[seed * 2 // 3 % len(Nuisance)]
+    write_film(video, film, frames=troubled(film, nuisance, rng) if seed % 3 else None)
 
 
 def write_photos(video: Path, seed: int, dataset: Path) -> None:
@@ -68,7 +68,7 @@ def write_evening(video: Path, seed: int, dataset: Path) -> None:
 
 def write_troubled(video: Path, seed: int, sources: Sequence[Path]) -> None:
     """One of those films, with one trouble. Successive seeds go through all the kinds."""
-    source = sources[np.random.default_rng(seed).integers(len(sources))]
+    source = sources[int(np.random.default_rng(seed).integers(len(sources)))]
     nuisance, truth = list(Nuisance)[seed % len(Nuisance)], Truth.beside(source)
     video.parent.mkdir(parents=True, exist_ok=True)
     with VideoFile(source) as film:

@@ -122,7 +122,9 @@ class ViewDataset:
         touches = [np.clip(mask[_BESIDE].mean() / 0.08, 0, 1) for mask in (near_there, near)]
         if over[_ON].mean() > 0.5:
             return self._compose(rng)  # The detector would have seen no pig.
-        pixels, masks = _filmed(rng, troubled(np.array([own, other]), SCALE, rng), (near, near_there))
+        pixels, masks = _filmed(
+            rng, troubled(np.array([own, other]), SCALE, rng), (near, near_there)
+        )
         return Views(pixels, shares, np.array(touches, np.float32), masks)
 
     def _table(self, rng: Rng) -> Floats:
