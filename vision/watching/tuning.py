@@ -30,7 +30,7 @@ class Tuning:
     # Counting.
     thrown: float = 0.85
     """A pair is scored if it was thrown with this chance or more."""
-    placed: float = 0.1
+    placed: float = 0.2
     """With this chance or less it was set down. In between, the players are asked."""
     stillness: float = 0.5
     """What has not changed for so long has settled. It is too short for a new throw."""
