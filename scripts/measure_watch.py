@@ -28,7 +28,7 @@ from vision.watching.truth import Truth
 HERE = Path(__file__).resolve().parent
 GAME = 80
 """Throws."""
-CHANCES = 0, 0.1, 0.5, 0.85, 0.97, 1.0001
+CHANCES = 0, 0.2, 0.5, 0.95, 1.0001
 
 
 def made_films(

@@ -38,7 +38,7 @@ def direction(hands, side, landing, way=Way.THROWN, bearing=0j):
     steps = [Movement(*pair, np.zeros((180, 320), np.uint8)) for pair in itertools.pairwise(shots)]
     arrival = Arrival(tuple(float(each is way) for each in Way), bearing)
     box = Box(landing.real - 9, landing.imag - 9, landing.real + 9, landing.imag + 9)
-    pig = TrackedPig(id=1, box=box, since=0.9, arrival=arrival)
+    pig = TrackedPig(id=1, box=box, since=0.9, sight=None, arrival=arrival)
     return direction_of([pig], steps, table(1.1))
 
 

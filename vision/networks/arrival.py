@@ -1,6 +1,7 @@
 """The arrival classifier: from a short clip of a pig's place, how the pig came to be there."""
 
 import json
+import math
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple, Self
@@ -43,6 +44,9 @@ class Arrival(NamedTuple):
     """Of each `Way`."""
     bearing: complex = 0j
     """From the pig towards whoever threw it, as x + iy with y down. The surer, the nearer to 1."""
+    handled_for: float = math.inf
+    """Seconds for which a hand was over the place of a pig that seems placed. It is measured,
+    since a clip leaves out the frames in which nothing moves."""
 
     @property
     def way(self) -> Way:

@@ -1,5 +1,6 @@
 """Stage 4: how each pig came to its place, judged from the last seconds of movement round it."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,12 +9,14 @@ import numpy as np
 
 from vision.arrays import Pixels
 from vision.networks.arrival import FRAMES, LENGTH, SIDE, Arrival, ArrivalClassifier, Way
+from vision.networks.change import ChangeClassifier, Place
 from vision.reading import Box
 from vision.watching.likeness import correlation, patch
 from vision.watching.motion import Motion
 from vision.watching.thumbnail import Thumbnail, window
 from vision.watching.tracker import Track
 from vision.watching.tuning import Tuning
+from vision.watching.visibility import change_at
 
 _KEPT = 64
 """Thumbnails in which something moved: four seconds of movement."""
@@ -42,8 +45,10 @@ class Movement(NamedTuple):
 
 
 class Arrivals:
-    def __init__(self, classifier: ArrivalClassifier, tuning: Tuning) -> None:
-        self._classifier, self._tuning = classifier, tuning
+    def __init__(
+        self, classifier: ArrivalClassifier, change: ChangeClassifier, tuning: Tuning
+    ) -> None:
+        self._classifier, self._change, self._tuning = classifier, change, tuning
         self.steps: deque[Movement] = deque(maxlen=_KEPT)
         self._judged: dict[int, tuple[bool, Arrival]] = {}
         """By track: whether it was at rest when it was judged, and the judgement."""
@@ -72,7 +77,18 @@ class Arrivals:
         in_a_hand = arrival.chances[Way.HELD] > _SURELY_HELD
         if not in_a_hand and self._was_cut_to(track, motion, since):
             arrival = _CUT
+        if arrival.way is Way.PLACED and track.resting and not held:
+            arrival = arrival._replace(handled_for=self._handled_for(track, motion.now))
         return track.resting, _let_go(arrival) if held else arrival
+
+    def _handled_for(self, track: Track, now: Thumbnail) -> float:
+        """From when the place was last bare, with no hand beside it, until the pig lay there."""
+        for step in reversed(self.steps):
+            if (handled := track.since - step.after.time) > self._tuning.setting_down:
+                break
+            if change_at(self._change, now, track.box, step.before) == (Place.BARE, False):
+                return handled
+        return math.inf
 
     def _was_cut_to(self, track: Track, motion: Motion, since: float) -> bool:
         """A cut is one large change between quiet frames, which no hand is quick enough for.

@@ -62,9 +62,10 @@ def _thrown(table: Tabletop, throw: Thrown) -> Stage:
     if table.fresh:
         is_certain = len(table.loose) > 1 or any(pig.resting for pig in table.loose)
         throw = Thrown(table.time, table.fresh, throw.is_certain or is_certain)
-        lone = tuple(pig for pig in table.resting if pig.way is not Way.HELD)[:1]
-        is_cut_to = lone and lone[0].is_sudden and table.is_edit(lone) and table.have_settled(lone)
-        if not (is_cut_to or (lone and table.is_overdue)):
+        free = (pig for pig in table.resting if pig.way is not Way.HELD)
+        lone = tuple(sorted(free, key=lambda pig: not pig.is_loose))[:1]
+        is_cut_to = lone == table.fresh and lone[0].way is Way.CUT and table.is_edit(lone)
+        if not (lone and (table.is_overdue or (is_cut_to and table.have_settled(lone)))):
             return throw
         if throw.is_certain:
             return _land(table, lone)
@@ -110,7 +111,8 @@ def _unseen(table: Tabletop) -> Stage:
         return InHand()
 
     pigs = table.landed
-    if not pigs and len(table.resting) == 1 and (lying or (table.is_still and not absence.gone)):
+    is_alone = len(table.fresh) == len(table.resting) == 1
+    if is_alone and (lying or (table.have_settled(table.resting) and not absence.gone)):
         pigs = (*lying, *table.resting)
     if not pigs:
         return Unseen()
@@ -140,7 +142,9 @@ def _unseen(table: Tabletop) -> Stage:
 
 def _moved(table: Tabletop, pigs: Pigs, reason: str) -> Stage:
     table.find(Found.MOVED, reason, pigs)
-    table.take_as_pair(pigs)
+    # A pig that is still missing is one of the pair yet, and may turn up.
+    lost = sorted(table.missing, key=lambda pig: -pig.box.distance(pigs[0].box))
+    table.take_as_pair((*pigs, *lost[: len(table.pair) - 1]))
     return Lying()
 
 
@@ -158,9 +162,11 @@ def _land(table: Tabletop, pigs: Pigs) -> Stage:
         doubts = (Doubt.UNSEEN,)
     elif unseen:
         pass
+    elif all(pig.arrival.handled_for < tuning.setting_down for pig in new):
+        doubts = (Doubt.MAY_BE_SET_DOWN,)
     elif len(pigs) > 1 and all(pig.in_pen for pig in pigs) and chance < 0.5:
         return _set_down(table, Found.PENNED, pigs, chance)
-    elif chance <= tuning.placed:
+    elif len(pigs) > 1 and chance <= tuning.placed:
         return _set_down(table, Found.SET_DOWN, pigs, chance)
     elif len(new) < len(pigs[:2]):
         doubts = (Doubt.ONE_MOVED,)

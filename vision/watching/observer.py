@@ -54,7 +54,7 @@ class Observer:
         self._motion = MotionDetector(first)
         self._search = Search(reader, tuning)
         self._tracker = Tracker(networks.change, tuning)
-        self._arrivals = Arrivals(networks.arrival, tuning)
+        self._arrivals = Arrivals(networks.arrival, networks.change, tuning)
         self._tracks: tuple[Track, ...] = ()
         self._last = Observation(first.time)
         self._unseen = False

@@ -100,7 +100,7 @@ class Tabletop:
         may_be_the_pair = self.missing and (self.absence.blind or not self.absence.gone)
         if not (self.is_overdue or may_be_the_pair):
             free = [pig for pig in free if pig.way is not Way.UNCHANGED]
-        free.sort(key=lambda pig: -self.odds.chance([pig.arrival]))
+        free.sort(key=lambda pig: (pig.way is not Way.THROWN, -self.odds.chance([pig.arrival])))
         rolling = any(pig.way is Way.THROWN and not pig.resting for pig in self.fresh)
         if len(free) < 2 or (rolling and not self.is_overdue):
             return ()
@@ -197,8 +197,11 @@ class Tabletop:
         again = {pig.was: pig for pig in self.resting if pig.was and pig.way is not Way.HELD}
         if not again:
             return
-        picked_up = self.absence.hand and self.absence.gone and not self.absence.blind
-        if picked_up and self.odds.chance([p.arrival for p in self.fresh]) >= self.tuning.thrown:
+        absence, tuning = self.absence, self.tuning
+        least = tuning.thrown if absence.blind else tuning.placed
+        flew = any(pig.way is Way.THROWN for pig in self.fresh)
+        chance = self.odds.chance([pig.arrival for pig in self.fresh])
+        if absence.covered and absence.gone and flew and chance > least:
             return
         self._account_for(tuple(again.values()))
         self._spares = tuple(again.get(pig.id, pig) for pig in self._spares)
@@ -212,7 +215,11 @@ class Tabletop:
         strays = tuple(pig for pig in outside if not pig.in_pen or pig.way is Way.THROWN)
         self.set_aside(strays, "outside the area")
         thrown_at = min((pig.since for pig in self.loose), default=-math.inf)
-        early = (pig for pig in self.resting if pig.since < thrown_at - self.tuning.longest_flight)
+        early = (
+            pig
+            for pig in self.resting
+            if pig.since < thrown_at - self.tuning.longest_flight and not pig.is_loose
+        )
         self.set_aside(tuple(early), "lying there long before the throw")
         come = [pig for pig in self.fresh if pig.way is not Way.UNCHANGED]
         prominences = sorted(pig.prominence for pig in (*come, *self.lying * self.is_recent))

@@ -28,10 +28,12 @@ class Tuning:
     """The correlation at which a pig looks like one that was lost from view."""
 
     # Counting.
-    thrown: float = 0.85
+    thrown: float = 0.95
     """A pair is scored if it was thrown with this chance or more."""
     placed: float = 0.2
     """With this chance or less it was set down. In between, the players are asked."""
+    setting_down: float = 0.5
+    """A hand that is over a place for less was only passing, whatever it seemed to leave there."""
     stillness: float = 0.5
     """What has not changed for so long has settled. It is too short for a new throw."""
     longest_flight: float = 2.0
