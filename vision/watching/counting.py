@@ -59,7 +59,10 @@ def _in_hand(table: Tabletop) -> Stage:
 def _thrown(table: Tabletop, throw: Thrown) -> Stage:
     if pigs := table.landed:
         return _land(table, pigs)
-    if table.fresh:
+    gone = {pig.id for pig in table.seen.pigs if pig.place is Place.BARE and pig.touched}
+    if any(pig.resting and pig.id in gone for pig in throw.pigs):
+        throw = replace(throw, is_taken=True)
+    if table.loose if throw.is_taken else table.fresh:
         is_certain = len(table.loose) > 1 or any(pig.resting for pig in table.loose)
         throw = Thrown(table.time, table.fresh, throw.is_certain or is_certain)
         free = (pig for pig in table.resting if pig.way is not Way.HELD)
@@ -71,9 +74,6 @@ def _thrown(table: Tabletop, throw: Thrown) -> Stage:
             return _land(table, lone)
         table.set_aside(lone, "one pig alone")
     elif not table.is_as_it_lay:
-        gone = {pig.id for pig in table.seen.pigs if pig.place is Place.BARE and pig.touched}
-        if any(pig.resting and pig.id in gone for pig in throw.pigs):
-            throw = replace(throw, is_taken=True)
         patience = table.stillness if throw.is_taken else table.tuning.longest_flight
         if table.time - throw.seen_at <= patience and not table.seen.is_last:
             return throw
@@ -118,10 +118,12 @@ def _unseen(table: Tabletop) -> Stage:
         return Unseen()
     new = tuple(pig for pig in pigs if pig not in lying)
     far = table.are_far(new)
-    sudden = all(pig.way is Way.CUT for pig in new) and (far or len(new) > 1)
+    sudden = table.was_at_rest and any(p.way is Way.CUT for p in new) and (far or len(new) > 1)
     carried = absence.hand and any(pig.way in (Way.PLACED, Way.HELD) for pig in new)
     by_hand = absence.covered or carried
-    if not (absence.gone or any(pig.after_gap for pig in new)):
+    if not (absence.vanished or any(pig.after_gap for pig in new)):
+        if absence.blind and not table.have_settled(new):
+            return Unseen()  # The camera may be swinging.
         if not table.had_settled:
             return _moved(table, pigs, "the pigs had not settled")
         if not (by_hand or sudden or (far and len(new) > 1)):
@@ -153,7 +155,7 @@ def _land(table: Tabletop, pigs: Pigs) -> Stage:
     absence, tuning = table.absence, table.tuning
     new = tuple(pig for pig in pigs[:2] if pig not in table.lying)
     chance = table.odds.chance([pig.arrival for pig in new])
-    seen_taken = absence.hand or (absence.gone and not absence.blind)
+    seen_taken = absence.gone and (absence.hand or not absence.blind)
     unseen = any(pig.after_gap for pig in new) or (
         all(pig.is_sudden for pig in new) and (absence.blind or not seen_taken)
     )
@@ -174,8 +176,8 @@ def _land(table: Tabletop, pigs: Pigs) -> Stage:
         doubts = (Doubt.MAY_BE_SET_DOWN,)
     elif not (table.was_taken(new) or (absence.blind and table.is_edit(new))):
         doubts = (Doubt.NOT_TAKEN,)
-    in_place = not (absence.gone or absence.blind or table.are_far(new))
-    found = Found.LANDED_AGAIN if unseen and in_place else Found.LANDED
+    in_place = not (absence.gone or absence.covered or absence.blind or table.are_far(new))
+    found = Found.LANDED_AGAIN if in_place else Found.LANDED
     table.find(found, "unseen" if unseen else "thrown", pigs, doubts, None if unseen else chance)
     table.settle(pigs)
     return Lying()

@@ -59,6 +59,8 @@ class Absence:
     began: float = -math.inf
     seen_at: float = -math.inf
     """When a pig was last on the table."""
+    vanished: bool = False
+    """Whether no pig was found for a while, though the picture may have been too busy to tell."""
     gone: bool = True
     """Whether the table has been without pigs, which rocking and toppling never leave it."""
     hand: bool = False
@@ -93,7 +95,7 @@ class Found(Enum):
     """One pig lay alone, until it was taken."""
     LANDED = auto()
     LANDED_AGAIN = auto()
-    """Unseen, and just where the last throw lay. If it reads the same, it is that throw."""
+    """Not taken, and just where the last throw lay. If it reads the same, it is that throw."""
     MOVED = auto()
     """The pigs of the same throw lie otherwise now."""
     TAKEN = auto()

@@ -71,7 +71,7 @@ class MotionDetector:
         self.flicker, self.screens = Flicker(pixels, first.time), Screens(pixels, first.time)
         self._lit: deque[tuple[float, float]] = deque(maxlen=8)
         """The time and brightness of the last frames that could be seen."""
-        self._steps: deque[float] = deque([0.0] * 16, maxlen=16)
+        self._steps: deque[float] = deque([0.0], maxlen=16)
 
     def update(self, frame: Frame, pigs: Sequence[Box]) -> Motion | None:
         """None if it is too dark to see. `pigs` are those at rest, for the stabiliser."""
@@ -91,7 +91,7 @@ class MotionDetector:
             if 0 < time - self._moved_at < SHORTEST_GAP:
                 self._steps.append(time - self._moved_at)
             self._moved_at = time
-        pace = sorted(self._steps)[len(self._steps) * 2 // 3]
+        pace = sorted(self._steps)[len(self._steps) // 4]  # The longer steps are pauses.
         return Motion(frame, now, before, mask if moved else None, time - self._moved_at, pace)
 
     def _is_dark(self, pixels: Pixels, time: float) -> bool:

@@ -33,8 +33,8 @@ class Tabletop:
         self._set_aside_strays()
 
     def state(self, stage: Stage) -> CountState:
-        if self.seen.still_for and not self.missing:  # Then they are seen at their best.
-            self.pair = self.lying
+        if self.seen.still_for and not (self.missing or self.seen.blind):
+            self.pair = self.lying  # They are seen at their best.
         return CountState(
             stage, self.pair, self.absence, self._spares, self._known, self.settled_at
         )
@@ -58,6 +58,12 @@ class Tabletop:
     def had_settled(self) -> bool:
         """Before it went missing. Otherwise it only paused, with the thrower's hand still about."""
         return self.absence.began - self.settled_at >= self.stillness
+
+    @property
+    def was_at_rest(self) -> bool:
+        """Before it went missing. Pigs that are rocking may jerk, but were not cut away from."""
+        moved = (pig.since for pig in self.pair if pig.since > self.settled_at >= 0)
+        return self.absence.began - max(moved, default=self.settled_at) >= self.stillness
 
     @property
     def is_recent(self) -> bool:
@@ -179,17 +185,20 @@ class Tabletop:
         places = [(pig.place, pig.touched) for pig in seen.pigs if pig.id in missing]
         touched = [place for place, is_touched in places if is_touched]
         hand = absence.hand or bool(touched)
-        # A pig that rolls is found only now and then, so a busy picture is given longer.
-        patience = self.stillness if hand or self.is_still else self.tuning.longest_flight
         rocking = (Place.STIRRED, False) in places
         about = self.lying or rocking or any(pig.way is not Way.HELD for pig in self.fresh)
+        empty_for = 0.0 if about else self.time - absence.seen_at
+        # A pig that rolls is found only now and then, so a busy picture is given longer.
+        is_plain = hand or seen.still_for >= self.tuning.rest
+        patience = self.stillness if is_plain else self.tuning.longest_flight
         self.absence = Absence(
             absence.began,
             self.time if about else absence.seen_at,
-            absence.gone or (not about and self.time - absence.seen_at > patience),
-            hand,
-            absence.covered or Place.COVERED in touched,
-            absence.blind or seen.blind,
+            vanished=absence.vanished or empty_for > self.stillness,
+            gone=absence.gone or empty_for > patience,
+            hand=hand,
+            covered=absence.covered or Place.COVERED in touched,
+            blind=absence.blind or seen.blind,
         )
 
     def _recognise(self) -> None:

@@ -51,6 +51,7 @@ from vision.watching.tuning import Tuning
 
 _IMAGES, _IMAGES_WITHIN = 3, 60.0
 """So many faint pigs in so many seconds are no mistake, but a screen or a reflection."""
+_LANDINGS = Found.LANDED, Found.LANDED_AGAIN
 _WITH_A_READING: dict[Ruling, type[Shown | Amended | Final]] = {
     Ruling.SHOWN: Shown,
     Ruling.AMENDED: Amended,
@@ -157,6 +158,9 @@ class Watcher:
         ):
             hindrances = dict.fromkeys((*observation.hindrances, Advice.SCREEN))
             observation = replace(observation, hindrances=tuple(hindrances))
+        landed = (pig for each in findings if each.found in _LANDINGS for pig in each.pigs)
+        if any(pig.way is Way.CUT for pig in landed):
+            self._camera.reset()  # It may be another.
         read = partial(self._throw_reader.read, mirror=settings.mirror)
         decisions = self._announcer.update(frame.time, findings, observation, read)
 
@@ -184,8 +188,6 @@ class Watcher:
             return Uncounted(time, reading, readout.pixels, reading.mirrored, self._direction)
         if readout and decision.verdict in _WITH_A_READING:
             reading, self._mirrored = readout.reading, readout.reading.mirrored
-            if any(pig.way is Way.CUT for pig in decision.pigs):
-                self._camera.reset()
             if decision.verdict is Ruling.FINAL:
                 self._camera.learn(reading)
             kind = _WITH_A_READING[decision.verdict]
