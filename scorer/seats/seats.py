@@ -17,9 +17,9 @@ from scorer.seats.passing import next_player, pass_pigs
 
 log = logging.getLogger(__name__)
 
-SURE = 0.97
+SURE = 0.95
 """The probability at which a throw goes to the player who is up without a question."""
-SURE_OF_A_PASS = 0.9
+SURE_OF_A_PASS = 0.85
 """The same for the next player. Less will do, since a bank is announced and can be taken back."""
 BANKS = 0.3
 """Before its direction is known: the chance that a scoring throw was followed by a bank."""

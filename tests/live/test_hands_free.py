@@ -169,7 +169,7 @@ def test_the_demo_names_a_thrower_itself_and_marks_its_pen_only_for_the_win(tmp_
 def test_a_question_about_seats_goes_away_when_the_next_throw_settles_it(live, hands):
     for side in NEAR, FAR, NEAR:
         hands.throw(TROTTER, direction=side)
-    hands.throw(SNOUTER, direction=events.Direction(180, 0.3))
+    hands.throw(SNOUTER, direction=events.Direction(180, 0.4))
     assert news(live)["seats"]["question"]
     hands.throw(TROTTER, direction=NEAR)
     assert news(live)["seats"]["question"] is None

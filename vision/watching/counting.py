@@ -160,10 +160,8 @@ def _land(table: Tabletop, pigs: Pigs) -> Stage:
         all(pig.is_sudden for pig in new) and (absence.blind or not seen_taken)
     )
     doubts: tuple[str, ...] = ()
-    if unseen and not table.is_edit(new):
-        doubts = (Doubt.UNSEEN,)
-    elif unseen:
-        pass
+    if unseen:
+        doubts = () if table.is_edit(new) else (Doubt.UNSEEN,)
     elif all(pig.arrival.handled_for < tuning.setting_down for pig in new):
         doubts = (Doubt.MAY_BE_SET_DOWN,)
     elif len(pigs) > 1 and all(pig.in_pen for pig in pigs) and chance < 0.5:

@@ -224,12 +224,10 @@ class Tabletop:
         strays = tuple(pig for pig in outside if not pig.in_pen or pig.way is Way.THROWN)
         self.set_aside(strays, "outside the area")
         thrown_at = min((pig.since for pig in self.loose), default=-math.inf)
-        early = (
-            pig
-            for pig in self.resting
-            if pig.since < thrown_at - self.tuning.longest_flight and not pig.is_loose
+        early = (pig for pig in self.resting if pig.since < thrown_at - self.tuning.longest_flight)
+        self.set_aside(
+            tuple(p for p in early if not p.is_loose), "lying there long before the throw"
         )
-        self.set_aside(tuple(early), "lying there long before the throw")
         come = [pig for pig in self.fresh if pig.way is not Way.UNCHANGED]
         prominences = sorted(pig.prominence for pig in (*come, *self.lying * self.is_recent))
         if len(prominences) > 2:
