@@ -190,6 +190,9 @@ def test_a_throws_direction_is_stored_with_it(live, hands):
 
 def test_a_bank_that_waited_is_not_made_again_after_the_seats_made_it(live, hands):
     class NextSeat:
+        def hear_of(self, waiting):
+            pass
+
         def must_ask(self, game, throw):
             return False
 
