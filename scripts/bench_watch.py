@@ -16,7 +16,7 @@ import psutil
 
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
-from vision.cores import threads_for_video
+from vision.cores import limit_threads_for_video
 from vision.reader import PigReader
 from vision.synth.film.encoding import write_video
 from vision.synth.film.film import rendered_game
@@ -106,7 +106,7 @@ def main() -> None:
     parser.add_argument("--stock-frames", type=int, default=100, help="0 leaves the baseline out")
     parser.add_argument("--model", type=Path)
     options = parser.parse_args()
-    reader = PigReader(options.model, threads_for_video())
+    reader = PigReader(options.model, limit_threads_for_video())
     with tempfile.TemporaryDirectory() as folder:
         video = Path(folder) / "game.mp4"
         kinds = itertools.cycle((Case.THROW, Case.THROW, Case.FROM_OUTSIDE, Case.ROCK))

@@ -9,6 +9,13 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def threads_for_video() -> int:
-    """A second thread shows the score sooner, for under a tenth more processor time."""
+def limit_threads_for_video() -> int:
+    """Keeps OpenCV to one thread in this process, and says how many the networks should take.
+
+    On thumbnails, waking OpenCV's threads costs more than they save. A second thread for the
+    networks shows the score sooner, for under a tenth more processor time.
+    """
+    import cv2
+
+    cv2.setNumThreads(1)
     return min(2, cores())

@@ -70,12 +70,12 @@ def check_data_folder() -> Iterator[Checkup]:
 
 def check_model(choice: str | None) -> Iterator[Checkup]:
     from scorer.models import chosen_model
-    from vision.cores import threads_for_video
+    from vision.cores import limit_threads_for_video
     from vision.pictures import Picture
     from vision.reader import PigReader
 
     folder = chosen_model(choice)
-    reader = PigReader(folder, threads_for_video())
+    reader = PigReader(folder, limit_threads_for_video())
     picture = Picture.from_bytes((bundled("samples") / "throw_1.jpg").read_bytes())
     reader.read(picture)  # The first reading also sets the networks up.
     began = time.perf_counter()

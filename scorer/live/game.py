@@ -23,7 +23,7 @@ from scorer.live.publisher import Publisher
 from scorer.live.table import ExpectedPhoto, Halt, Table
 from scorer.rules import InvalidMoveError, Setup
 from scorer.storage import GameStore, SavedGame
-from vision.cores import threads_for_video
+from vision.cores import limit_threads_for_video
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 from vision.reader import PigReader
@@ -47,7 +47,7 @@ class LoadedModel:
     @classmethod
     def load(cls, model: Path | None) -> "LoadedModel":
         """Raises `ModelError`."""
-        reader = PigReader(model, threads_for_video())
+        reader = PigReader(model, limit_threads_for_video())
         return cls(reader, partial(Watcher, reader), model)
 
 
@@ -182,7 +182,7 @@ class LiveGame:
         self.table.see(event, NOTICING_TIME)
 
     def _new_watcher(self) -> Watcher:
-        return Watcher(PigReader(self.model.path, threads_for_video()))
+        return Watcher(PigReader(self.model.path, limit_threads_for_video()))
 
     def _pass_on_pause(self) -> None:
         """A camera that is being tried for a new game still shows what it reads."""

@@ -52,10 +52,10 @@ class FilmedThrow:
 
 def load_watcher(model: str | None, settings: Settings) -> Watcher:
     from scorer.models import chosen_model
-    from vision.cores import threads_for_video
+    from vision.cores import limit_threads_for_video
     from vision.reader import PigReader
 
-    return Watcher(PigReader(chosen_model(model), threads_for_video()), settings)
+    return Watcher(PigReader(chosen_model(model), limit_threads_for_video()), settings)
 
 
 def filmed_throws(

@@ -61,14 +61,14 @@ def watch(
     from scorer.commentary import Commentary
     from scorer.models import chosen_model
     from vision.cameras.opening import open_source
-    from vision.cores import threads_for_video
+    from vision.cores import limit_threads_for_video
     from vision.reader import PigReader
     from vision.watching.following import follow
     from vision.watching.watcher import Watcher
 
     folder = chosen_model(model)
     with open_source(source) as frames, _tracing(trace) as note:
-        watcher = Watcher(PigReader(folder, threads_for_video()), settings)
+        watcher = Watcher(PigReader(folder, limit_threads_for_video()), settings)
         watcher.trace = note
         commentary = Commentary(frames.name, form, live=not frames.is_recording)
         try:
