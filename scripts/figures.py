@@ -40,7 +40,7 @@ PARTS = {
     "evening": ["scripts/measure_evening.py {tools}/poor_webcam.py"],
     "seated": [WATCH + " --seated 34 --seed 7000"],
     "photo-speed": ["scripts/bench_photos.py --photos 100", "scripts/bench_photos.py --cache 1000"],
-    "video-speed": ["scripts/bench_watch.py --throws 100 --stock-frames 60 --hour 10"],
+    "video-speed": ["scripts/bench_watch.py --throws 100 --stock-frames 60 --hour 60"],
     "recorded": ["scripts/bench_recorded_game.py --minutes 10"],
     "training": ["scripts/bench_retrain.py {data}"],
     "game": ["scripts/bench_game.py", "scripts/bench_odds.py --games 0"],
