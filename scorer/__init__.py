@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from scorer.odds import Stats, advise, advise_scores, game_stats, winning_chances
     from scorer.photos import PhotoScorer, score_photo, score_photos
-    from scorer.records import Record, Status, as_rows
+    from scorer.photos.records import Record, Status, as_rows
     from scorer.rules import Game, Rules, Setup, Throw
     from scorer.storage import GameStore
     from vision.cameras.frame import Frame
     from vision.cameras.opening import open_source
-    from vision.errors import SwineherdError
+    from vision.common.errors import SwineherdError
     from vision.reader import PigReader
     from vision.reading import Box, Contact, Pig, Pose, Reading
     from vision.watching.following import follow
@@ -28,12 +28,12 @@ __all__ = [
 _HOMES = {
     "scorer.odds": ("Stats", "advise", "advise_scores", "game_stats", "winning_chances"),
     "scorer.photos": ("PhotoScorer", "score_photo", "score_photos"),
-    "scorer.records": ("Record", "Status", "as_rows"),
+    "scorer.photos.records": ("Record", "Status", "as_rows"),
     "scorer.rules": ("Game", "Rules", "Setup", "Throw"),
     "scorer.storage": ("GameStore",),
     "vision.cameras.frame": ("Frame",),
     "vision.cameras.opening": ("open_source",),
-    "vision.errors": ("SwineherdError",),
+    "vision.common.errors": ("SwineherdError",),
     "vision.reader": ("PigReader",),
     "vision.reading": ("Box", "Contact", "Pig", "Pose", "Reading"),
     "vision.watching.following": ("follow",),

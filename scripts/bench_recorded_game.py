@@ -19,8 +19,8 @@ import av
 import numpy as np
 import psutil
 
-from vision.bundled import bundled
 from vision.cameras.video_file import VideoFile
+from vision.common.bundled import bundled
 
 FPS = 30
 

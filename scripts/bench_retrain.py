@@ -15,14 +15,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from scorer.photos.evaluation import worth
-from vision.annotate import to_jpeg
-from vision.atomic import write_atomically
+from vision.common.atomic import write_atomically
 from vision.datasets import Example
 from vision.datasets.export import export_yolo
 from vision.datasets.loading import open_dataset
 from vision.datasets.split import family_of
 from vision.evaluation.report import Report, results_of
 from vision.pictures import Picture
+from vision.pictures.annotate import to_jpeg
 from vision.reader import PigReader
 from vision.reading import Pose
 

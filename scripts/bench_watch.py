@@ -16,7 +16,7 @@ import psutil
 
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
-from vision.cores import limit_threads_for_video
+from vision.common.cores import limit_threads_for_video
 from vision.reader import PigReader
 from vision.synth.film.encoding import write_video
 from vision.synth.film.film import rendered_game

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.geometry.contact import Survey
 from vision.geometry.orientation import elevation, unit
 from vision.pictures import Picture

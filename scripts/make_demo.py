@@ -3,8 +3,8 @@
 import json
 from dataclasses import astuple
 
-from scorer.demo import DESCRIPTION, FORMAT, VIDEO
-from vision.bundled import bundled
+from scorer.live.demo_film import DESCRIPTION, FORMAT, VIDEO
+from vision.common.bundled import bundled
 from vision.synth.film.demo import demo_film
 from vision.synth.film.encoding import write_video
 from vision.synth.film.moments import Case

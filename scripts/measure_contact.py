@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 from vision.geometry.contact import PLAINLY_APART
 from vision.reader import PigReader
 from vision.reading import Contact

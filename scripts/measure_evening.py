@@ -14,9 +14,9 @@ import cv2
 import numpy as np
 
 from scorer.photos.evaluation import worth
-from vision.arrays import Pixels
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
+from vision.common.arrays import Pixels
 from vision.datasets import Example, LabelledPig
 from vision.evaluation.matching import PictureResult, compare
 from vision.evaluation.report import Report

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
 from vision.training.recipe import Rebuild, Recipe
 

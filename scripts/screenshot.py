@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from scorer.demo import Demo
 from scorer.live import commands
 from scorer.live.demo import DemoGame
+from scorer.live.demo_film import Demo
 from scorer.live.game import LoadedModel
-from scorer.live.training_service import TrainingService
 from scorer.rules import Rules, Throw
+from scorer.teaching.service import TrainingService
 from scorer.web.hosting import hosting
 
 FRAMES_A_SECOND = 12.5

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vision.annotate import LONGEST_SIDE, SURE, UNSURE, annotate
+from vision.pictures.annotate import LONGEST_SIDE, SURE, UNSURE, annotate
 from vision.reading import Box, Contact, Pig, Pose, Reading
 
 

@@ -1,7 +1,7 @@
 import os
 import threading
 
-from vision.atomic import folder_in_progress, remove, write_atomically
+from vision.common.atomic import folder_in_progress, remove, write_atomically
 
 
 def test_a_file_that_is_open_for_a_moment_is_still_replaced_and_removed(tmp_path):

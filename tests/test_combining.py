@@ -2,9 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from vision import doubts
-from vision.combining import combine
-from vision.reading import Box, Contact, Pig, Pose, Reading
+from vision.reading import Box, Contact, Pig, Pose, Reading, doubts
+from vision.reading.combining import combine
 
 
 def pig(pose, x):

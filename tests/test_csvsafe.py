@@ -1,7 +1,7 @@
 import csv
 import io
 
-from scorer.csvsafe import write_csv
+from scorer.text.csvsafe import write_csv
 
 
 def test_text_stays_text_and_numbers_stay_numbers():

@@ -1,8 +1,14 @@
 import pytest
 
-from scorer.models import ModelStore, ModelStoreError, active_model, checked_name, chosen_model
+from scorer.storage.models import (
+    ModelStore,
+    ModelStoreError,
+    active_model,
+    checked_name,
+    chosen_model,
+)
 from tests.painted import swineherd
-from vision.atomic import folder_in_progress
+from vision.common.atomic import folder_in_progress
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 
 import scorer
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 
 ROOT = Path(__file__).parents[1]
 

@@ -8,12 +8,11 @@ import cv2
 import numpy as np
 import pytest
 
-from vision import doubts, quality
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 from vision.networks.detector import Detection, Detector
 from vision.pictures import Picture
-from vision.reader import PigReader
-from vision.reading import Box, Contact
+from vision.reader import PigReader, quality
+from vision.reading import Box, Contact, doubts
 
 SAMPLES = list(csv.DictReader((bundled("samples") / "labels.csv").read_text().splitlines()))
 

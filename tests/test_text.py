@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from scorer.textinput import read_lines
-from vision.text import decode
+from scorer.text.lines import read_lines
+from vision.common.text import decode
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

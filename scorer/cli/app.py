@@ -14,9 +14,9 @@ import scorer
 from scorer.cli import commands
 from scorer.cli.plain import VERBOSE_HELP, be_verbose, make_plain
 from scorer.doctor.libraries import remedy
-from scorer.terminal import WarningHandler
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.terminal import WarningHandler
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 app = typer.Typer(
     no_args_is_help=True,

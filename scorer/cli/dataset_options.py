@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from scorer import terminal
+from scorer.text import terminal
 
 SplitName = Literal["train", "val", "test", "all"]
 

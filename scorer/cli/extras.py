@@ -2,8 +2,8 @@
 
 from importlib.util import find_spec
 
-from scorer.retraining.extra import install_command
-from vision.errors import SwineherdError
+from scorer.teaching.retraining.extra import install_command
+from vision.common.errors import SwineherdError
 
 
 def require(extra: str, purpose: str, *modules: str) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from scorer.terminal import printable
-from vision.errors import SwineherdError
+from scorer.text.terminal import printable
+from vision.common.errors import SwineherdError
 
 _OUR_CODE = tuple(str(Path(__file__).parents[2] / package) for package in ("scorer", "vision"))
 

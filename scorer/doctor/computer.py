@@ -11,11 +11,11 @@ from importlib import metadata
 
 from scorer.doctor.checkup import Checkup, Health
 from scorer.doctor.libraries import LIBRARIES, REINSTALL, remedy
-from scorer.home import home
-from scorer.terminal import counted
-from vision.bundled import bundled
-from vision.cores import cores
-from vision.invocation import PROGRAM, pip_install
+from scorer.storage.home import home
+from scorer.text.terminal import counted
+from vision.common.bundled import bundled
+from vision.common.cores import cores
+from vision.common.invocation import PROGRAM, pip_install
 
 _LOW_SPACE = 500_000_000
 _VERSIONS_SHOWN = ("onnxruntime", "opencv-python", "av", "numpy", "pillow", "fastapi")
@@ -69,8 +69,8 @@ def check_data_folder() -> Iterator[Checkup]:
 
 
 def check_model(choice: str | None) -> Iterator[Checkup]:
-    from scorer.models import chosen_model
-    from vision.cores import limit_threads_for_video
+    from scorer.storage.models import chosen_model
+    from vision.common.cores import limit_threads_for_video
     from vision.pictures import Picture
     from vision.reader import PigReader
 
@@ -95,7 +95,7 @@ def check_model(choice: str | None) -> Iterator[Checkup]:
 def check_video() -> Iterator[Checkup]:
     import av
 
-    from scorer.demo import Demo
+    from scorer.live.demo_film import Demo
     from vision.cameras.video_file import VideoFile
 
     with VideoFile(Demo.load().video) as video:

@@ -15,9 +15,9 @@ from scorer.recordings.recording import Recording
 from scorer.rules import IllegalMoveError
 from scorer.seats.passing import turn_was_passed
 from scorer.storage import SavedGame
-from scorer.terminal import clock
+from scorer.text.terminal import clock
 from vision.cameras.frame import Frame
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 from vision.watching import events
 
 _POLL = 0.1

@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from scorer.examples.store import ExampleStore
 from scorer.live import commands
 from scorer.live.camera import LiveCamera
 from scorer.live.camera_run import Watching
 from scorer.live.dropped_video import DroppedVideo
 from scorer.live.folder_lock import FolderLock
-from scorer.live.game_examples import GameExamples
 from scorer.live.mishaps import Mishaps
 from scorer.live.play_file import migrate_play_file
 from scorer.live.practice import Practice
@@ -23,7 +21,9 @@ from scorer.live.publisher import Publisher
 from scorer.live.table import ExpectedPhoto, Halt, Table
 from scorer.rules import InvalidMoveError, Setup
 from scorer.storage import GameStore, SavedGame
-from vision.cores import limit_threads_for_video
+from scorer.teaching.examples.store import ExampleStore
+from scorer.teaching.game_examples import GameExamples
+from vision.common.cores import limit_threads_for_video
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 from vision.reader import PigReader

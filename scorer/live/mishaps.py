@@ -14,8 +14,8 @@ from pydantic import BaseModel, Field
 from scorer.live.camera_run import Watching
 from scorer.rules import IllegalMoveError, Throw
 from scorer.storage import StorageError
-from vision.atomic import write_atomically
-from vision.errors import SwineherdError
+from vision.common.atomic import write_atomically
+from vision.common.errors import SwineherdError
 from vision.watching.recorder import ClipRecorder, RecordedClip
 from vision.watching.settings import Settings
 from vision.watching.trace import as_json

@@ -16,7 +16,7 @@ from scorer.rules import (
     Reseated,
     Skipped,
 )
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 
 @dataclass(frozen=True)

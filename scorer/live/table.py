@@ -15,7 +15,6 @@ from enum import StrEnum
 from scorer.live import commands, moves, views
 from scorer.live.callouts import Callout, call_out, question_callout, standing
 from scorer.live.camera_events import CameraEvents
-from scorer.live.game_examples import GameExamples
 from scorer.live.hands_free import HandsFree
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Publisher
@@ -25,7 +24,8 @@ from scorer.live.waiting import QUEUE, Queue, WaitingThrow, from_reading
 from scorer.rules import IllegalMoveError, InvalidMoveError, Origin, Setup
 from scorer.seats import bank_ends_game
 from scorer.storage import DamagedError, GameStore, NoSuchGameError, Note, SavedGame, StorageError
-from vision.errors import SwineherdError
+from scorer.teaching.game_examples import GameExamples
+from vision.common.errors import SwineherdError
 from vision.pictures import Picture
 from vision.reading import Reading
 from vision.watching import events

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from scorer.home import home
 from scorer.odds.dice import Dice, Table
-from vision.atomic import write_atomically
+from scorer.storage.home import home
+from vision.common.atomic import write_atomically
 
 VERSION = 1
 """Part of every file's name. Raise it when a solver's answers change."""

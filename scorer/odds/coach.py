@@ -8,7 +8,7 @@ from scorer.odds.dice import PIGS
 from scorer.odds.plan import Position, plan
 from scorer.rules import Rules, State
 from scorer.stats.published import CREDIT
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 LARGEST_TARGET = 500
 MOST_PLAYERS = 200

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scorer.odds.chances import Chances
 from scorer.odds.coach import Recommendation
-from scorer.terminal import table
+from scorer.text.terminal import table
 
 _CHART_WIDTH = 48
 

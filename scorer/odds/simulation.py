@@ -8,7 +8,7 @@ from scorer.odds.dice import PIGS
 from scorer.odds.plan import Position, plan
 from scorer.rules import OINKER, Banked, Rules, Setup, State, Throw, Thrown
 from scorer.rules.play import play
-from vision.intervals import wilson
+from vision.common.intervals import wilson
 from vision.reading import Pose
 
 _COACH = 0

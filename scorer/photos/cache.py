@@ -24,9 +24,9 @@ import numpy as np
 from pydantic import TypeAdapter
 
 import vision
-from scorer.home import home
-from scorer.records import Record
-from vision.bundled import bundled
+from scorer.photos.records import Record
+from scorer.storage.home import home
+from vision.common.bundled import bundled
 from vision.pictures import Picture
 from vision.pictures.fingerprints import Fingerprint
 from vision.reading import Reading

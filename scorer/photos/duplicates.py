@@ -4,7 +4,7 @@ import math
 import os
 from datetime import datetime
 
-from scorer.records import Record
+from scorer.photos.records import Record
 from vision.pictures.fingerprints import SAME, Fingerprint, FingerprintIndex
 
 _SAME_SPACING = 0.15

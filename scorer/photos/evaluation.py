@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from scorer.rules.throws import Throw, ThrowName
-from scorer.terminal import printable
+from scorer.text.terminal import printable
 from vision.evaluation.report import LEANING, MEASURES, MISSED
 from vision.reading import Contact, Pose
 

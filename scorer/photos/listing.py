@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from scorer.terminal import counted, some
+from scorer.text.terminal import counted, some
 from vision.cameras.video_file import VIDEO_SUFFIXES
-from vision.invocation import PROGRAM
+from vision.common.invocation import PROGRAM
 from vision.pictures.files import find_files, is_picture
 from vision.pictures.formats import SUFFIXES, UNREAD_SUFFIXES
 

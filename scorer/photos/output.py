@@ -10,9 +10,9 @@ from enum import StrEnum
 import typer
 from rich.cells import cell_len
 
-from scorer.csvsafe import CsvWriter
-from scorer.records import Record, Status, as_rows, cells, columns
-from scorer.terminal import clock, counted, printable
+from scorer.photos.records import Record, Status, as_rows, cells, columns
+from scorer.text.csvsafe import CsvWriter
+from scorer.text.terminal import clock, counted, printable
 
 _WIDEST_NAME = 40
 _COLOURS = {Status.SCORED: "green", Status.UNSURE: "yellow", Status.ERROR: "red"}

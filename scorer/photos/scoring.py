@@ -14,15 +14,15 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from scorer.examples.corrections import Corrections, as_reading, settled_at
-from scorer.models import chosen_model
 from scorer.photos.cache import Entry, ResultCache
 from scorer.photos.duplicates import Duplicates
 from scorer.photos.listing import ANNOTATED, AnyPath, Photo, list_photos
-from scorer.records import Record
-from vision.arrays import Pixels
-from vision.atomic import write_atomically
-from vision.errors import SwineherdError
+from scorer.photos.records import Record
+from scorer.storage.models import chosen_model
+from scorer.teaching.examples.corrections import Corrections, as_reading, settled_at
+from vision.common.arrays import Pixels
+from vision.common.atomic import write_atomically
+from vision.common.errors import SwineherdError
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order, threads_per_picture
 from vision.pictures.fingerprints import Fingerprint
@@ -276,7 +276,7 @@ def _picture(source: Source, bgr: bool) -> Picture:
 
 
 def _write_annotated(file: Path, picture: Picture, record: Record) -> None:
-    from vision.annotate import annotate, to_jpeg
+    from vision.pictures.annotate import annotate, to_jpeg
 
     assert record.reading is not None
     try:

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from scorer.records import Record, Status
+from scorer.photos.records import Record, Status
 from scorer.rules import pose_label
-from scorer.terminal import counted
-from vision.invocation import PROGRAM
+from scorer.text.terminal import counted
+from vision.common.invocation import PROGRAM
 
 _STATUS_WORDS = {
     Status.SCORED: "scored",

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from scorer.records import Record
-from scorer.terminal import clock
-from vision.annotate import to_jpeg
+from scorer.photos.records import Record
+from scorer.text.terminal import clock
 from vision.cameras.source import CameraError
 from vision.cameras.video_file import VideoFile
+from vision.pictures.annotate import to_jpeg
 from vision.pictures.batch import Reader
 from vision.watching.events import Final, Uncounted, Unread
 from vision.watching.following import follow

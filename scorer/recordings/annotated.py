@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from scorer.recordings.overlay import Overlay, Storyboard
 from scorer.recordings.recording import Recording
-from vision.arrays import Pixels
-from vision.atomic import file_in_progress
 from vision.cameras.decoding import open_container
 from vision.cameras.frame import Frame, shrink
-from vision.errors import SwineherdError
+from vision.common.arrays import Pixels
+from vision.common.atomic import file_in_progress
+from vision.common.errors import SwineherdError
 
 SUFFIXES = (".mp4", ".m4v", ".mov")
 LONGEST_SIDE = 1920

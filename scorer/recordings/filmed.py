@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from scorer.photos.records import Record
 from scorer.recordings.recording import Recording
-from scorer.records import Record
 from scorer.rules import Throw
-from vision.arrays import Pixels
 from vision.cameras.frame import Frame
+from vision.common.arrays import Pixels
 from vision.reading import Reading
 from vision.watching import events
 from vision.watching.settings import Settings
@@ -51,8 +51,8 @@ class FilmedThrow:
 
 
 def load_watcher(model: str | None, settings: Settings) -> Watcher:
-    from scorer.models import chosen_model
-    from vision.cores import limit_threads_for_video
+    from scorer.storage.models import chosen_model
+    from vision.common.cores import limit_threads_for_video
     from vision.reader import PigReader
 
     return Watcher(PigReader(chosen_model(model), limit_threads_for_video()), settings)

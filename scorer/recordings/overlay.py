@@ -14,8 +14,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from scorer.rules import State, pose_label
-from vision.annotate import CREAM, NIGHT, SURE, Colour
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
+from vision.pictures.annotate import CREAM, NIGHT, SURE, Colour
 from vision.reading import Box
 from vision.watching.events import Phase, View
 

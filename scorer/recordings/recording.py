@@ -4,10 +4,10 @@ import bisect
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scorer.terminal import clock
+from scorer.text.terminal import clock
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 
 class Recording:

@@ -1,6 +1,6 @@
 """Why a move is refused."""
 
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 
 class InvalidMoveError(SwineherdError, ValueError):

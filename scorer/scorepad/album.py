@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from scorer.photos.listing import list_photos
-from scorer.terminal import warn
-from vision.errors import SwineherdError
+from scorer.text.terminal import warn
+from vision.common.errors import SwineherdError
 from vision.pictures import Picture, PictureError
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from scorer.records import Record, Status
+from scorer.photos.records import Record, Status
 from scorer.rules import Banked, Thrown
 from scorer.scorepad.album import Album, AlbumPhoto
 from scorer.scorepad.pad import Scorepad
 from scorer.scorepad.photos import place
 from scorer.scorepad.settling import StoppedError, UnsettledError
 from scorer.scorepad.words import squashed
-from scorer.terminal import warn
-from vision.invocation import PROGRAM
+from scorer.text.terminal import warn
+from vision.common.invocation import PROGRAM
 
 
 class AlbumGame:

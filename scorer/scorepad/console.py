@@ -9,8 +9,8 @@ from contextlib import suppress
 import typer
 
 from scorer.rules import InvalidMoveError, State
-from scorer.terminal import printable, warn
-from scorer.textinput import read_lines
+from scorer.text.lines import read_lines
+from scorer.text.terminal import printable, warn
 
 LONGEST_LINE = 4096
 

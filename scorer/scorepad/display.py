@@ -1,7 +1,7 @@
 """A game in lines of text."""
 
 from scorer.rules import Called, Ending, Game, Rules, State, Step, Thrown, TurnRow, turns
-from scorer.terminal import table
+from scorer.text.terminal import table
 
 _NOTES = {Ending.OPEN: "so far", Ending.LAPSED: "not banked"}
 

@@ -19,8 +19,8 @@ from scorer.scorepad.commands import HELP, Command, Confirmed, Request, is_blank
 from scorer.scorepad.console import Console
 from scorer.scorepad.photos import PhotoThrows
 from scorer.storage import SavedGame, StorageError
-from scorer.terminal import warn
-from vision.errors import SwineherdError
+from scorer.text.terminal import warn
+from vision.common.errors import SwineherdError
 
 
 class Scorepad:

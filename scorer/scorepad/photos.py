@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scorer.records import Record, Status
+from scorer.photos.records import Record, Status
 from scorer.rules import Evidence, Origin, Throw, Thrown
 from scorer.scorepad.console import Console
 from scorer.scorepad.settling import Doubts, Unsure
 from scorer.storage.pictures import PictureStore
-from scorer.terminal import warn
+from scorer.text.terminal import warn
 
 if TYPE_CHECKING:
     from scorer.photos import PhotoScorer
@@ -73,8 +73,8 @@ class PhotoThrows:
         return self._doubts.throw(f"{record.file}: {record.reason}", record.throw, exhibit)
 
     def _keep_photo(self, file: str, game: int) -> str | None:
-        from vision.annotate import to_jpeg
         from vision.pictures import Picture, PictureError
+        from vision.pictures.annotate import to_jpeg
 
         try:
             jpeg = to_jpeg(Picture.open(file).fitted(KEPT_SIDE))

@@ -9,9 +9,9 @@ from scorer.rules.names import name_key
 from scorer.scorepad.console import Console
 from scorer.scorepad.words import read_player
 from scorer.storage import GameStore, SavedGame
-from scorer.textinput import decoded
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.lines import decoded
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 _UNNAMED = ("Player 1", "Player 2")
 

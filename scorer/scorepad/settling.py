@@ -11,8 +11,8 @@ from scorer.rules import State, Throw
 from scorer.rules.play import require_playing
 from scorer.scorepad.console import Console
 from scorer.scorepad.words import read_player, read_throw, squashed
-from scorer.terminal import warn
-from vision.errors import SwineherdError
+from scorer.text.terminal import warn
+from vision.common.errors import SwineherdError
 
 _Answer = TypeVar("_Answer")
 Exhibit = Callable[[], Path]

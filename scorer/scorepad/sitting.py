@@ -7,7 +7,7 @@ from scorer.scorepad.pad import Scorepad
 from scorer.scorepad.photos import PhotoThrows
 from scorer.scorepad.settling import Unsure
 from scorer.storage import GameStore, SavedGame
-from vision.invocation import PROGRAM
+from vision.common.invocation import PROGRAM
 
 if TYPE_CHECKING:
     from scorer.scorepad.album import Album

@@ -24,10 +24,10 @@ from scorer.scorepad.words import squashed
 from scorer.seats import SeatDoubt, Seats, Sequel, bank_ends_game, pass_pigs
 from scorer.seats.explanations import doubt_text
 from scorer.seats.passing import turn_was_passed
-from scorer.terminal import warn
-from vision.annotate import annotate, to_jpeg
+from scorer.text.terminal import warn
 from vision.cameras.frame import Frame
 from vision.pictures import Picture
+from vision.pictures.annotate import annotate, to_jpeg
 from vision.watching.events import Penned, Uncounted
 from vision.watching.settings import Settings
 from vision.watching.watcher import Watcher

@@ -11,9 +11,9 @@ from scorer.stats.findings import Finding, between_groups, fit_to_published, tou
 from scorer.stats.mean_score import MeanScore
 from scorer.stats.players import PlayerRecord
 from scorer.stats.study import By, Landing, Sample, Study
-from scorer.terminal import counted
-from vision.errors import SwineherdError
-from vision.intervals import wilson
+from scorer.text.terminal import counted
+from vision.common.errors import SwineherdError
+from vision.common.intervals import wilson
 from vision.reading import Pose
 
 MOST_GROUPS = 300

@@ -14,9 +14,9 @@ from scorer.stats.meaning import Fields
 from scorer.stats.rows import Row, read_sections
 from scorer.stats.spelling import is_yes, whole_number, word
 from scorer.stats.study import By, Landing, Omission, Sample, Study
-from scorer.terminal import counted, some
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.terminal import counted, some
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 _UNCOUNTED = {"nothrow": Omission.NO_THROW, "error": Omission.UNREADABLE}
 _SIGNATURE = "status", "throw", "pose_1", "pose_2", "confidence", "gap", "camera_angle"

@@ -8,7 +8,7 @@ from scorer.rules.names import name_key
 from scorer.stats.figures import Stats
 from scorer.stats.players import player_records
 from scorer.stats.study import By, Landing, Omission, Study
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 
 def game_stats(games: Iterable[Game], player: str | None = None, by: str | None = None) -> Stats:

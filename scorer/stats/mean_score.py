@@ -9,7 +9,7 @@ from typing import Self
 from scorer.rules import Throw
 from scorer.stats import published
 from scorer.stats.study import Sample
-from vision.intervals import Z_95
+from vision.common.intervals import Z_95
 from vision.reading import Pose
 
 _FEWEST_FOR_AN_INTERVAL = 10

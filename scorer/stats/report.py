@@ -16,8 +16,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from scorer.stats import published, text
 from scorer.stats.figures import Frequency, Stats
 from scorer.stats.study import Omission
-from scorer.terminal import counted, printable
-from vision.intervals import Z_95
+from scorer.text.terminal import counted, printable
+from vision.common.intervals import Z_95
 
 _STATIC = files("scorer.web") / "static"
 _MOST_POINTS = 150

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple
 
 from scorer.stats.spelling import column, is_name, is_number, pair_named
-from scorer.textinput import read_lines
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.lines import read_lines
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 LONGEST_LINE, MOST_LINES = 1_000_000, 1_000_000
 _MOST_TITLE_LINES = 20

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, TextIO
 
-from scorer.csvsafe import write_csv
 from scorer.stats.figures import Stats
+from scorer.text.csvsafe import write_csv
 
 CSV_COLUMNS = (
     "kind", "name", "count", "share", "low", "high", "published", "games", "wins", "turns",

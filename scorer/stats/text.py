@@ -6,7 +6,7 @@ from scorer.stats import published
 from scorer.stats.figures import Frequency, Stats
 from scorer.stats.mean_score import MeanScore
 from scorer.stats.study import OF_PIGS
-from scorer.terminal import printable, table
+from scorer.text.terminal import printable, table
 
 _BAR_WIDTH = 16
 

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 _PATIENCE_S = 20.0
 # Without `fullfsync`, a flush on macOS stops at the drive's cache.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any, TextIO
 
-from scorer.csvsafe import Cell, write_csv
 from scorer.rules import Called, Step, Thrown, turns
 from scorer.storage.codec import EVENT
 from scorer.storage.games import SavedGame
+from scorer.text.csvsafe import Cell, write_csv
 
 EXPORT_VERSION = 1
 CSV_COLUMNS = (

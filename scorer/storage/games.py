@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
-from scorer.home import home
 from scorer.rules import Change, Event, Game, InvalidMoveError, Setup
 from scorer.storage.codec import EVENT, SETUP, decode, encode
 from scorer.storage.database import DamagedError, Database, StorageError, stored_version
+from scorer.storage.home import home
 from scorer.storage.notes import Note
 from scorer.storage.pictures import PictureStore, configured_cap
 from scorer.storage.schema import GAMES, NOTES_SINCE
-from vision.invocation import PROGRAM
+from vision.common.invocation import PROGRAM
 
 _NEXT_PLAYED = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
 _MEMORY_PICTURE_CAP = 20_000_000

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 
 from scorer.live.game import LiveGame
-from scorer.live.training_service import TrainingService
+from scorer.teaching.service import TrainingService
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors
 from scorer.web.routes import camera, history, mishaps, stats, table, teaching, video_upload

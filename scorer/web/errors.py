@@ -13,7 +13,7 @@ from scorer.live.camera import CameraTakenError
 from scorer.live.moves import ConflictError
 from scorer.rules import IllegalMoveError
 from scorer.storage import NoSuchGameError, StorageError
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 _STATUSES = (
     (NoSuchGameError, 404),

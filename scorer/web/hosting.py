@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.live.game import LiveGame
-from scorer.live.training_service import TrainingService
+from scorer.teaching.service import TrainingService
 from scorer.web import lan
 from scorer.web.app import create_app
 from scorer.web.guard import Access, Guard

@@ -6,13 +6,13 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from scorer.examples.review import Review, ReviewItem
-from scorer.examples.store import Labels
-from scorer.terminal import printable
+from scorer.teaching.examples.review import Review, ReviewItem
+from scorer.teaching.examples.store import Labels
+from scorer.text.terminal import printable
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors
-from vision.annotate import to_jpeg
 from vision.datasets import LabelledPig
+from vision.pictures.annotate import to_jpeg
 from vision.reading import Box, Contact, Pig, Pose
 
 _SHOWN_SIDE = 2400

@@ -18,7 +18,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from scorer.web.routing_table import default_routes
-from vision.atomic import remove, when_free
+from vision.common.atomic import remove, when_free
 
 LOOPBACK = "127.0.0.1"
 

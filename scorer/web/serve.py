@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 
 from scorer.web.guard import JSON_LIMIT, Access, Guard
 from scorer.web.lan import LOOPBACK
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 EVERYWHERE = "0.0.0.0"
 _PORTS_TRIED = 20

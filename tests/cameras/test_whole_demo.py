@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from scorer.demo import Demo
+from scorer.live.demo_film import Demo
 from tests.cameras import servers
 from vision.cameras.opening import open_source
 from vision.reader import PigReader

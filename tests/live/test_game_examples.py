@@ -1,9 +1,9 @@
 import pytest
 
-from scorer.examples.store import ExampleOrigin
 from scorer.live import commands
-from scorer.live.game_examples import VOUCHES
 from scorer.rules import OINKER, Throw
+from scorer.teaching.examples.store import ExampleOrigin
+from scorer.teaching.game_examples import VOUCHES
 from tests.live.stand_ins import BOXES, RAZORBACK, SNOUTER, TROTTER
 from vision.pictures import Picture
 from vision.reading import Contact

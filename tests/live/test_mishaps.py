@@ -8,7 +8,7 @@ from scorer.rules import IllegalMoveError
 from tests.live.stand_ins import SNOUTER
 from tests.watching.toy import Table
 from vision.cameras.video_file import VideoFile
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 from vision.watching.recorder import SECONDS
 from vision.watching.settings import Region, Settings
 from vision.watching.truth import Truth

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from scorer.demo import Demo
 from scorer.live import commands
+from scorer.live.demo_film import Demo
 from scorer.live.game import LiveGame, LoadedModel
 from scorer.rules import Setup
 from tests.cameras.servers import MULTIPART, mjpeg, serving

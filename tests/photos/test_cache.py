@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from scorer.examples.corrections import Corrections
 from scorer.photos import score_photos
 from scorer.photos.cache import Entry, ResultCache
+from scorer.teaching.examples.corrections import Corrections
 from tests.painted import LEFT, RIGHT, paint
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 from vision.datasets import LabelledPig
 from vision.reading import Contact, Pose
 

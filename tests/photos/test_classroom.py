@@ -9,11 +9,11 @@ import av
 import pytest
 from PIL import Image, ImageOps
 
-from scorer.examples.corrections import Corrections, content_key, frame_key
-from scorer.examples.store import Labels, VideoFrame
 from scorer.photos import score_photos
+from scorer.teaching.examples.corrections import Corrections, content_key, frame_key
+from scorer.teaching.examples.store import Labels, VideoFrame
 from tests.painted import swineherd
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 from vision.datasets import LabelledPig
 from vision.reading import Contact, Pose
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from scorer.examples.corrections import Corrections
 from scorer.photos import PhotoScorer, score_photo, score_photos
+from scorer.teaching.examples.corrections import Corrections
 from tests.painted import LEFT, RIGHT, paint, painting, scattered, swineherd
 from vision.datasets import LabelledPig
 from vision.reading import Box, Contact, Pose

@@ -16,14 +16,14 @@ import httpx
 import pytest
 from filelock import FileLock
 
-from scorer.demo import Demo
+from scorer.live.demo_film import Demo
 from scorer.rules import Throw
 from tests.cameras.servers import program
 from tests.cameras.waiting import until
 from tests.web.program import THROWS, expect_the_first_throw
 from tests.web.rig import chromium, devices, expect
 from tests.web.taps import button
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 
 HERE = {"here": [sys.executable, "-m", "swineherd"]}
 INSTALLS = json.loads(os.environ.get("SWINEHERD_INSTALLS", "null")) or HERE

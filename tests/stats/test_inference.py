@@ -11,7 +11,7 @@ from scorer.rules import OINKER, Throw
 from scorer.stats import published
 from scorer.stats.inference import chi_square_tail, fisher, goodness_of_fit, homogeneity
 from scorer.stats.study import Landing, Study
-from vision.intervals import wilson
+from vision.common.intervals import wilson
 
 scipy = pytest.importorskip("scipy.stats")
 

@@ -16,7 +16,7 @@ from tests.rules.moves import (
     T60,
     game,
 )
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 
 def counts(rows):

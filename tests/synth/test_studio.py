@@ -3,8 +3,8 @@ import csv
 import numpy as np
 import pytest
 
-from vision.anatomy import LANDMARKS, nearest_rest
 from vision.reading import Contact, Pose
+from vision.reading.anatomy import LANDMARKS, nearest_rest
 from vision.synth import layout
 from vision.synth.camera import Camera
 from vision.synth.close_pairs import settled_pair

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import yaml
 
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 from vision.datasets.export import export_yolo
 from vision.datasets.loading import open_dataset
 from vision.networks import change

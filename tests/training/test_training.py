@@ -8,7 +8,7 @@ import pytest
 import torch
 from safetensors.torch import load
 
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 from vision.networks.heads import NO_PIG, POSES
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
 from vision.networks.session import Session

@@ -1,9 +1,9 @@
 import cv2
 import pytest
 
-from vision.bundled import bundled
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
+from vision.common.bundled import bundled
 from vision.reading import Box
 from vision.watching.advice import Advice, Adviser, advise
 

@@ -3,10 +3,10 @@ import json
 import cv2
 import pytest
 
-from scorer.demo import Demo
+from scorer.live.demo_film import Demo
 from tests.painted import swineherd
-from vision.bundled import bundled
 from vision.cameras.video_file import VideoFile
+from vision.common.bundled import bundled
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from vision import doubts
 from vision.pictures import Picture
 from vision.reader import PigReader
-from vision.reading import Box, Contact, Pig, Pose, Reading
+from vision.reading import Box, Contact, Pig, Pose, Reading, doubts
 from vision.watching.events import Replay, Shown, Trouble, Unread
 from vision.watching.placement import Verdict, faults, judge
 

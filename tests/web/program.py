@@ -6,7 +6,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from scorer.demo import Demo
+from scorer.live.demo_film import Demo
 from scorer.rules import Throw
 from tests.web.rig import chromium, expect
 from vision.cameras.video_file import VideoFile

@@ -7,7 +7,7 @@ from starlette.testclient import TestClient
 
 from scorer.live import commands
 from scorer.live.game import LiveGame
-from scorer.live.training_service import TrainingService
+from scorer.teaching.service import TrainingService
 from scorer.web.app import create_app
 from tests.live import stand_ins
 from tests.live.stand_ins import SNOUTER, Hands, jpeg

@@ -12,7 +12,7 @@ from pathlib import Path
 from starlette.testclient import TestClient
 
 from scorer.live.game import LiveGame
-from scorer.live.training_service import TrainingService
+from scorer.teaching.service import TrainingService
 from scorer.web.app import create_app
 from tests.live import stand_ins
 from tests.live.test_durability import FIRST_RELEASE

@@ -6,7 +6,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from scorer.live.game import LiveGame
-from scorer.live.training_service import TrainingService
+from scorer.teaching.service import TrainingService
 from scorer.web.app import create_app
 from scorer.web.guard import JSON_LIMIT, PICTURE_LIMIT, Access, Guard
 from tests.live import stand_ins

@@ -12,7 +12,7 @@ from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from scorer.live.game import LiveGame
-from scorer.live.training_service import TrainingService
+from scorer.teaching.service import TrainingService
 from scorer.web import hosting, lan, routing_table, sharing
 from scorer.web.lan import LOOPBACK
 from scorer.web.serve import ServeError, listen

@@ -6,8 +6,8 @@ import time
 import httpx
 import pytest
 
-from scorer.demo import Demo
 from scorer.live import commands
+from scorer.live.demo_film import Demo
 from scorer.live.game import LiveGame
 from tests.live import stand_ins
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER

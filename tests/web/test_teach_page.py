@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from scorer.examples.capture import STEPS
-from scorer.examples.store import ExampleOrigin, ExampleStore, Labels
 from scorer.live import commands, teaching_pause
 from scorer.live.game import LoadedModel
-from scorer.models import ModelStore
-from scorer.retraining import extra
-from scorer.retraining.job import TrainingJob
 from scorer.rules import Throw
+from scorer.storage.models import ModelStore
+from scorer.teaching.examples.capture import STEPS
+from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, Labels
+from scorer.teaching.retraining import extra
+from scorer.teaching.retraining.job import TrainingJob
 from tests.live import stand_ins
 from tests.painted import LEFT, RIGHT, TOP, ColourReader, painting
 from tests.web.axe import serious_faults
@@ -74,7 +74,7 @@ def keep_model(home, revision=1):
 @pytest.fixture(autouse=True)
 def any_folder_is_a_model(monkeypatch):
     monkeypatch.setattr(extra, "_MODULES", ())
-    monkeypatch.setattr("scorer.models.check_model", lambda _: "")
+    monkeypatch.setattr("scorer.storage.models.check_model", lambda _: "")
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import onnx
 import pytest
 
 from scorer.live.game import LoadedModel
-from scorer.models import ModelStore
+from scorer.storage.models import ModelStore
 from tests.painted import swineherd
-from vision.bundled import bundled
 from vision.cameras.frame import Frame
+from vision.common.bundled import bundled
 from vision.datasets.loading import open_dataset
 from vision.networks.heads import MIRRORED
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest

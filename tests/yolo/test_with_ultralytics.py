@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.painted import swineherd
-from vision.bundled import bundled
+from vision.common.bundled import bundled
 from vision.datasets.loading import open_dataset
 from vision.networks.manifest import FINDER, Manifest
 from vision.pictures import Picture

@@ -20,9 +20,9 @@ from av.container import InputContainer
 from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import VideoReformatter
 
-from vision.arrays import Pixels
 from vision.cameras.frame import SHORTEST_GAP, Frame, Raster, Size
 from vision.cameras.source import CameraError
+from vision.common.arrays import Pixels
 
 MAX_SIDE = 8192
 _USUAL_RATE = 30.0

@@ -5,7 +5,7 @@ from typing import cast
 
 import cv2
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 
 Size = tuple[int, int]
 """Width and height."""

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from PIL.JpegImagePlugin import JpegImageFile
 
-from vision.arrays import Pixels
 from vision.cameras.frame import Frame, Raster
 from vision.cameras.frame_queue import FrameQueue
 from vision.cameras.source import FROZEN_AFTER, CameraError, CameraState, CameraStatus, Source
+from vision.common.arrays import Pixels
 
 MAX_FRAME_BYTES = 8_000_000
 MAX_FRAME_SIDE = 4096

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Self
 
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 if TYPE_CHECKING:
     from vision.cameras.frame import Frame

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vision.cameras.frame import Frame
 from vision.cameras.source import CameraError, CameraState, CameraStatus, Source
-from vision.invocation import PROGRAM
+from vision.common.invocation import PROGRAM
 
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts"}

@@ -8,12 +8,12 @@ import time
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
 from vision.cameras.frame import ArrayRaster
 from vision.cameras.frame_queue import FrameQueue
 from vision.cameras.listing import CameraDevice, HotPlug, camera_backend, is_macos, list_cameras
 from vision.cameras.live import Device
 from vision.cameras.source import CameraState, CameraStatus
+from vision.common.arrays import Pixels
 
 BEST_SIZE = (1920, 1080)
 """Drivers give the nearest size they have. More pixels cost frame rate and read no better."""

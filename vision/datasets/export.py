@@ -8,10 +8,10 @@ from pathlib import Path
 
 import yaml
 
-from vision.annotate import to_jpeg
-from vision.atomic import folder_in_progress
+from vision.common.atomic import folder_in_progress
 from vision.datasets.example import DatasetError, Example
 from vision.pictures import Picture
+from vision.pictures.annotate import to_jpeg
 from vision.reading import Box, Contact, Pose
 
 # A pig that rests in no pose still needs a box, or it would be learnt as table.

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from vision.common.invocation import PROGRAM
 from vision.datasets.class_names import (
     ClassNames,
     Meaning,
@@ -12,7 +13,6 @@ from vision.datasets.class_names import (
 )
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
 from vision.datasets.problems import refuse, some
-from vision.invocation import PROGRAM
 from vision.pictures import Picture, PictureError, find_pictures
 from vision.reading import Contact, Pose
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from vision.common.text import decode
 from vision.datasets.example import DatasetError
-from vision.text import decode
 
 MAX_BYTES = 32 * 2**20
 _MOST_SHOWN = 20

@@ -6,11 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.arrays import Ints, Pixels
+from vision.common.arrays import Ints, Pixels
+from vision.common.invocation import PROGRAM
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
 from vision.datasets.problems import some
 from vision.evaluation.matching import paired
-from vision.invocation import PROGRAM
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
 from vision.reading import Box

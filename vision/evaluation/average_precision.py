@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.arrays import Floats, Mask
+from vision.common.arrays import Floats, Mask
 from vision.datasets import LabelledPig
 from vision.reading import Box, Pose
 

@@ -7,9 +7,9 @@ from statistics import mean
 import numpy as np
 from PIL import Image
 
-from vision.annotate import to_jpeg
 from vision.datasets import DatasetError, Example
 from vision.pictures import Picture
+from vision.pictures.annotate import to_jpeg
 from vision.reading import Box
 
 FRAME = 1280, 720

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from vision.intervals import wilson
+from vision.common.intervals import wilson
 
 
 @dataclass(frozen=True, slots=True)

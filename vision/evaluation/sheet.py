@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vision.annotate import CREAM, NIGHT, SURE, TOUCH, captioned
-from vision.arrays import Pixels
-from vision.atomic import write_atomically
-from vision.errors import SwineherdError
+from vision.common.arrays import Pixels
+from vision.common.atomic import write_atomically
+from vision.common.errors import SwineherdError
 from vision.evaluation.matching import PictureResult
 from vision.evaluation.report import Viewer, as_it_is
 from vision.pictures import PictureError
+from vision.pictures.annotate import CREAM, NIGHT, SURE, TOUCH, captioned
 from vision.reading import Box
 
 MOST_TILES = 60

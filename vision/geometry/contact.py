@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.geometry.fit import Fit, fit_pair
 from vision.geometry.gap import Gap, gap_between, nearest, perch
 from vision.geometry.orientation import elevation

@@ -11,7 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.anatomy import (
+from vision.common.arrays import Floats, Ints
+from vision.geometry.orientation import orientation, pose_chances, unit
+from vision.networks.classifier import Prediction
+from vision.networks.heads import LEANING, POSES
+from vision.reading.anatomy import (
     CENTRE,
     LANDMARK_POINTS,
     LOOSENESS,
@@ -21,10 +25,6 @@ from vision.anatomy import (
     sphere_points,
     sway,
 )
-from vision.arrays import Floats, Ints
-from vision.geometry.orientation import orientation, pose_chances, unit
-from vision.networks.classifier import Prediction
-from vision.networks.heads import LEANING, POSES
 
 _TURNS = (slice(0, 3), slice(3, 6))
 _SHIFTS = (slice(6, 8), slice(8, 10))

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.anatomy import CENTRE, skin
-from vision.arrays import Floats, Ints
+from vision.common.arrays import Floats, Ints
 from vision.geometry.fit import FittedBody
 from vision.geometry.orientation import orientation, unit
 from vision.networks.classifier import Prediction
+from vision.reading.anatomy import CENTRE, skin
 
 _CELL = 0.06
 

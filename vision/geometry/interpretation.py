@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from vision import doubts
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.geometry.contact import Judge, Survey, are_close, outline_gap
 from vision.geometry.gap import rough_gap
 from vision.geometry.orientation import elevation, pose_chances, table_normal
 from vision.networks.calibration import Calibration
 from vision.networks.classifier import Prediction
 from vision.networks.heads import LEANING, POSES
-from vision.reading import Box, Contact, Pig, Reading
+from vision.reading import Box, Contact, Pig, Reading, doubts
 
 _SMALLEST = 26
 """Pixels. The networks were taught no smaller pig."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.anatomy import CENTRE, LANDMARK_POINTS, RESTS
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.networks.classifier import Prediction
 from vision.networks.heads import LEANING, POSES
+from vision.reading.anatomy import CENTRE, LANDMARK_POINTS, RESTS
 
 _DOWNS = np.array([np.mean(RESTS[pose], axis=0) for pose in POSES])
 _DOWNS /= np.linalg.norm(_DOWNS, axis=1, keepdims=True)

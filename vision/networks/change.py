@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.networks.session import Session
 
 CHANGE = "sentry.onnx"

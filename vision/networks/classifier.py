@@ -8,12 +8,12 @@ from statistics import median
 import cv2
 import numpy as np
 
-from vision.anatomy import turn_matrix
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.networks import heads
 from vision.networks.crops import CROP, Image, Square, standardised
 from vision.networks.session import Session
 from vision.reading import Box
+from vision.reading.anatomy import turn_matrix
 
 _CELLS = np.stack(np.meshgrid(*[np.arange(heads.GRID) + 0.5] * 2)).reshape(2, -1)
 _COARSEST = 60

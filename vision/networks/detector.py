@@ -12,10 +12,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.networks.crops import BEYOND, Image
+from vision.networks.nms import nms
 from vision.networks.session import Session
-from vision.nms import nms
 from vision.reading import Box
 
 # The pyramid's levels, by their longer side in pixels.

@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from vision.anatomy import LANDMARKS
 from vision.reading import Pose
+from vision.reading.anatomy import LANDMARKS
 
 POSES = tuple(Pose)
 LEANING = len(POSES)

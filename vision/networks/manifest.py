@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.atomic import write_atomically
-from vision.errors import SwineherdError
+from vision.common.atomic import write_atomically
+from vision.common.errors import SwineherdError
 
 FORMAT = 4
 """In format 3 the classifier knows no mirrors. In format 2, besides, the judge takes fewer

@@ -6,8 +6,8 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from vision.arrays import Floats
-from vision.cores import cores
+from vision.common.arrays import Floats
+from vision.common.cores import cores
 from vision.networks.manifest import FINDER, Manifest, damaged
 
 # Some builds of ONNX Runtime report usage over the network unless this is set before the import.

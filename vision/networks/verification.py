@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.networks.classifier import Prediction
 from vision.networks.heads import Cue
 from vision.reading import Box

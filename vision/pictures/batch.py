@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
-from vision.cores import cores
+from vision.common.cores import cores
 from vision.pictures.picture import Picture
 from vision.reading import Box, Reading
 

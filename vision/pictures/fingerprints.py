@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.pictures.picture import Picture
 from vision.reading import Box
 

@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from PIL import Image, ImageFile
 
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 MAX_PIXELS = 250_000_000
 SIGNATURE_LENGTH = 32

@@ -13,7 +13,7 @@ from typing import IO
 import numpy as np
 from PIL import Image, ImageFile
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.pictures.exif import Exif, read_exif
 from vision.pictures.formats import (
     DAMAGE,

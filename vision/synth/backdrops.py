@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 
 # Public domain or CC0, and installed with scikit-image.
 _ALWAYS_THERE = ("astronaut", "brick", "chelsea", "coffee", "coins", "grass", "gravel")

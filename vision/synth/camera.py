@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.anatomy import turn_matrix
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.reading import Box
+from vision.reading.anatomy import turn_matrix
 
 
 @dataclass(frozen=True, eq=False)

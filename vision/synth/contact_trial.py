@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision import doubts
 from vision.reader import PigReader
-from vision.reading import Contact, Pig, Reading
+from vision.reading import Contact, Pig, Reading, doubts
 from vision.synth.layout import Layout
 from vision.synth.sets import close_shot, shot_of, thrown, unseen_studio
 from vision.synth.studio import Shot

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 import numba
 import numpy as np
 
-from vision.arrays import Floats, Ints
+from vision.common.arrays import Floats, Ints
 
 F = TypeVar("F", bound=Callable[..., object])
 

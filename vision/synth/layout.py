@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.anatomy import nearest_rest, turn_matrix
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.reading import Contact, Pose
+from vision.reading.anatomy import nearest_rest, turn_matrix
 from vision.synth.mould import Detail, Mould
 from vision.synth.paint import Paint
 from vision.synth.pig import ToyPig

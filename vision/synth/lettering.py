@@ -5,7 +5,7 @@ import string
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 
 _LETTERS = list(string.ascii_letters + string.digits + "  +!")
 

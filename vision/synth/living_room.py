@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Mask, Pixels
+from vision.common.arrays import Floats, Mask, Pixels
 from vision.reading import Pose
 from vision.synth.camera import Camera
 from vision.synth.layout import Layout

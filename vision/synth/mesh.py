@@ -9,8 +9,8 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 from skimage.measure import marching_cubes
 
-from vision.anatomy import Part, Triple, sweep, turn_matrix
-from vision.arrays import Floats, Ints
+from vision.common.arrays import Floats, Ints
+from vision.reading.anatomy import Part, Triple, sweep, turn_matrix
 from vision.synth import kernels
 
 Field = Callable[[Floats], Floats]

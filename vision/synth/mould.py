@@ -7,10 +7,9 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from vision import anatomy
-from vision.anatomy import CENTRE, LANDMARK_POINTS, PARTS, Build, turn_matrix
-from vision.arrays import Floats
-from vision.reading import Pose
+from vision.common.arrays import Floats
+from vision.reading import Pose, anatomy
+from vision.reading.anatomy import CENTRE, LANDMARK_POINTS, PARTS, Build, turn_matrix
 from vision.synth import kernels
 from vision.synth.mesh import Mesh, blend, part_distance, sculpt, single
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from vision.anatomy import LANDMARKS, Triple
-from vision.arrays import Floats
+from vision.common.arrays import Floats
+from vision.reading.anatomy import LANDMARKS, Triple
 from vision.synth.mesh import Finish, single
 from vision.synth.mould import Detail, sculpture
 

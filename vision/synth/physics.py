@@ -9,9 +9,9 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vision.anatomy import CENTRE, PARTS, sphere_points, turn_matrix
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.reading import Contact
+from vision.reading.anatomy import CENTRE, PARTS, sphere_points, turn_matrix
 from vision.synth.layout import Layout, supported
 from vision.synth.mould import Mould
 from vision.synth.pig import ToyPig

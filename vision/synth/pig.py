@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import cKDTree
 
-from vision.anatomy import CENTRE, turn_matrix
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.reading import Pose
+from vision.reading.anatomy import CENTRE, turn_matrix
 from vision.synth.mesh import Body
 from vision.synth.mould import Detail, Mould
 from vision.synth.paint import Paint

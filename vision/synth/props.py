@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from vision.anatomy import Part, turn_matrix
-from vision.arrays import Floats
+from vision.common.arrays import Floats
+from vision.reading.anatomy import Part, turn_matrix
 from vision.synth.mesh import Body, Finish, Mesh, blend, part_distance, sculpt, single
 from vision.synth.paint import any_colour, from_hsv, linear, skin_colour
 

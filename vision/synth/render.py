@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask, Pixels
+from vision.common.arrays import Floats, Ints, Mask, Pixels
 from vision.synth import kernels
 from vision.synth.camera import Camera
 from vision.synth.lights import Lights

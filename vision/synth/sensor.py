@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 
 Rng = np.random.Generator
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None]

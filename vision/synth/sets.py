@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from vision.atomic import write_atomically
-from vision.cores import cores
+from vision.common.atomic import write_atomically
+from vision.common.cores import cores
 from vision.reading import Contact, Pose
 from vision.synth import layout
 from vision.synth.backdrops import Backdrops

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.reading import Contact, Pose
 from vision.synth import layout
 from vision.synth.camera import Camera

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Mask, Pixels
+from vision.common.arrays import Floats, Mask, Pixels
 from vision.reading import Box, Pose
 from vision.synth import layout, props
 from vision.synth.backdrops import Backdrops

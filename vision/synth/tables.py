@@ -7,7 +7,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.synth.lettering import scribble
 from vision.synth.paint import any_colour, from_hsv, skin_colour
 

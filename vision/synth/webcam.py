@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 
 Rng = np.random.Generator
 _LUMA = np.array([0.3, 0.59, 0.11], np.float32)

@@ -8,13 +8,13 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.anatomy import LANDMARKS
-from vision.annotate import to_jpeg
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.datasets.export import box_numbers, label_line, new_dataset, write_config, write_notes
 from vision.networks.crops import Square
+from vision.pictures.annotate import to_jpeg
 from vision.pictures.batch import in_order
 from vision.reading import Pose
+from vision.reading.anatomy import LANDMARKS
 from vision.synth import layout
 from vision.synth.backdrops import Backdrops
 from vision.synth.layout import Layout

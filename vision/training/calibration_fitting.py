@@ -6,8 +6,7 @@ from itertools import product
 import numpy as np
 from scipy.optimize import minimize
 
-from vision import mirrors
-from vision.arrays import Floats, Ints
+from vision.common.arrays import Floats, Ints
 from vision.geometry.fixed_camera import FixedCamera
 from vision.geometry.orientation import pose_chances
 from vision.networks.calibration import Calibration
@@ -15,7 +14,7 @@ from vision.networks.classifier import Prediction
 from vision.networks.heads import POSES
 from vision.networks.verification import Verifier, evidence, repeats
 from vision.pictures import Picture
-from vision.reader import PigReader
+from vision.reader import PigReader, mirrors
 from vision.reading import Box
 from vision.synth.studio import Shot
 

@@ -8,11 +8,11 @@ from functools import partial
 import cv2
 import numpy as np
 
-from vision.anatomy import LANDMARKS, OPPOSITES, turn_matrix
-from vision.arrays import Floats, Mask, Pixels
+from vision.common.arrays import Floats, Mask, Pixels
 from vision.networks.crops import BEYOND, CROP, MARGIN, WIDE, Square
 from vision.networks.heads import IN_A_MIRROR, MASK, NO_PIG
 from vision.reading import Box
+from vision.reading.anatomy import LANDMARKS, OPPOSITES, turn_matrix
 from vision.synth.lettering import scribble
 from vision.synth.living_room import LivingRoom
 from vision.synth.sensor import degrade

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from vision.cores import cores
+from vision.common.cores import cores
 from vision.datasets import Example
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.training.crop_dataset import CropDataset

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from vision.arrays import Floats, Ints
+from vision.common.arrays import Floats, Ints
 from vision.geometry.contact import HAIR, NEAR_MISS, Judge, Survey, are_close
 from vision.pictures import Picture
 from vision.reader import PigReader

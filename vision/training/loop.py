@@ -10,8 +10,8 @@ import torch
 from safetensors.torch import load, save
 from torch import Tensor, nn
 
-from vision.atomic import write_atomically
-from vision.errors import SwineherdError
+from vision.common.atomic import write_atomically
+from vision.common.errors import SwineherdError
 from vision.training.losses import Objective
 
 _SAVE_EVERY = 20

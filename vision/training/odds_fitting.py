@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from vision.arrays import Floats
 from vision.cameras.video_file import VideoFile
+from vision.common.arrays import Floats
 from vision.networks.arrival import EVIDENCE, Arrival, evidence
 from vision.synth.film.marking import episode_at
 from vision.watching.trace import TraceLine

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.reading import Box
 from vision.synth.backdrops import Backdrops
 from vision.synth.living_room import LivingRoom

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.anatomy import turn_matrix
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.datasets.example import Example
 from vision.geometry.orientation import unit
 from vision.networks.heads import LEANING, POSES, Cue
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pose
+from vision.reading.anatomy import turn_matrix
 from vision.synth import props
 from vision.synth.camera import Camera
 from vision.synth.close_pairs import settled_pair

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.networks.crops import BEYOND, Square
 from vision.reading import Box
 from vision.synth.lettering import scribble

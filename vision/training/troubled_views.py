@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.synth.studio import Rng, log_uniform
 
 

@@ -9,8 +9,8 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
 from vision.cameras.frame import Frame
+from vision.common.arrays import Pixels
 from vision.reading import Box
 
 SMALLEST_PIG = 45

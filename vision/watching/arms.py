@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
 from vision.cameras.frame import shrink
+from vision.common.arrays import Pixels
 from vision.watching.motion import difference, matched
 from vision.watching.thumbnail import LOG, Thumbnail
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.networks.arrival import FRAMES, LENGTH, SIDE, Arrival, ArrivalClassifier, Way
 from vision.networks.change import ChangeClassifier, Place
 from vision.reading import Box

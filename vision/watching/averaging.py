@@ -6,8 +6,8 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
 from vision.cameras.frame import Frame
+from vision.common.arrays import Floats, Pixels
 from vision.reading import Box
 from vision.watching.thumbnail import window
 

@@ -7,7 +7,7 @@ of `Amended` and one `Final`, before the next `Began`.
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.reading import Box, Pig, Reading
 from vision.watching.advice import Advice
 from vision.watching.replay import Replay

@@ -6,7 +6,7 @@ picture. They are fitted as a wave in the rows' brightness, which an arm across 
 
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.watching.thumbnail import LOG
 
 _BANDS = np.arange(0.8, 9, 0.1)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations, permutations, product
 from typing import Self
 
-from vision.bundled import bundled
 from vision.cameras.frame import Frame
+from vision.common.bundled import bundled
 from vision.networks.arrival import ARRIVAL, ArrivalClassifier, ThrowOdds
 from vision.networks.change import CHANGE, ChangeClassifier
 from vision.networks.manifest import Manifest

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from vision import doubts
+from vision.reading import doubts
 from vision.watching.advice import Advice, advise
 from vision.watching.events import Shown, Trouble, Unread
 

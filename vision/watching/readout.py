@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from vision.arrays import Pixels
 from vision.cameras.frame import Frame
-from vision.combining import combine
+from vision.common.arrays import Pixels
 from vision.geometry.fixed_camera import FixedCamera
 from vision.reading import Box, Contact, Reading
+from vision.reading.combining import combine
 from vision.watching.averaging import mean_round
 from vision.watching.settings import Mirror
 from vision.watching.tracker import Track

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Mask, Pixels
+from vision.common.arrays import Mask, Pixels
 from vision.watching.settings import Region
 
 _CELL = 8

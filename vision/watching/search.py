@@ -11,8 +11,8 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
 from vision.cameras.frame import Frame
+from vision.common.arrays import Pixels
 from vision.reading import Box
 from vision.watching.averaging import mean_picture
 from vision.watching.motion import Motion

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 from vision.reading import Box
 
 

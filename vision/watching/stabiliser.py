@@ -7,7 +7,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Mask, Pixels
+from vision.common.arrays import Floats, Mask, Pixels
 from vision.reading import Box
 from vision.watching.thumbnail import Thumbnail
 

@@ -7,8 +7,8 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
 from vision.cameras.frame import shrink
+from vision.common.arrays import Floats, Pixels
 from vision.reading import Box
 
 LOG = np.log(np.arange(256, dtype=np.float32) + 10)

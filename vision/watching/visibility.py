@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.arrays import Mask, Pixels
+from vision.common.arrays import Mask, Pixels
 from vision.networks.change import LENGTH, SIDE, ChangeClassifier, Place, PlaceChange
 from vision.reading import Box
 from vision.watching.likeness import correlation, patch

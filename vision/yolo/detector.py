@@ -9,12 +9,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Ints
+from vision.common.arrays import Floats, Ints
 from vision.datasets.class_names import ClassNames, Other
 from vision.networks.crops import BEYOND, Image
 from vision.networks.heads import POSES
+from vision.networks.nms import nms
 from vision.networks.session import inference_session
-from vision.nms import nms
 from vision.pictures import Picture
 from vision.reading import Box, Pose
 from vision.yolo.files import StockFile, StockModelError

@@ -6,8 +6,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.atomic import write_atomically
-from vision.errors import SwineherdError
+from vision.common.atomic import write_atomically
+from vision.common.errors import SwineherdError
 
 FORMAT = 1
 MAX_BYTES = 500_000_000

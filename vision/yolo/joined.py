@@ -13,12 +13,12 @@ from collections.abc import Sequence
 import numpy as np
 import onnx
 
-from vision.anatomy import LANDMARKS
 from vision.networks import heads
 from vision.networks.calibration import USUAL_SIGMA, Calibration
 from vision.networks.crops import BEYOND, CROP, MARGIN, Square
 from vision.networks.manifest import FINDER, READER, Manifest
 from vision.reading import Pose
+from vision.reading.anatomy import LANDMARKS
 from vision.yolo.graph import Graph, Value
 from vision.yolo.metadata import stamp
 

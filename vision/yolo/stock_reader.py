@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from vision import doubts, quality
 from vision.geometry.fixed_camera import FixedCamera
-from vision.mirrors import Flipped
 from vision.pictures import Picture
-from vision.reading import Box, Contact, Pig, Pose, Reading
+from vision.reader import quality
+from vision.reader.mirrors import Flipped
+from vision.reading import Box, Contact, Pig, Pose, Reading, doubts
 from vision.yolo.detector import PoseDetection, StockDetector
 
 if TYPE_CHECKING:

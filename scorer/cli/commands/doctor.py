@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from vision.invocation import PROGRAM
+from vision.common.invocation import PROGRAM
 
 
 def register(app: typer.Typer) -> None:
@@ -29,7 +29,7 @@ def doctor(
     from scorer.doctor import computer
     from scorer.doctor.checkup import Checkup, Health, guarded
     from scorer.doctor.libraries import REINSTALL
-    from scorer.terminal import counted
+    from scorer.text.terminal import counted
 
     def check_cameras() -> Iterator[Checkup]:
         from scorer.doctor import cameras

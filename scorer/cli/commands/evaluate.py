@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from scorer.cli.dataset_options import ClassMap, SplitName, aliases, warn
-from scorer.terminal import printable
-from vision.errors import SwineherdError
+from scorer.text.terminal import printable
+from vision.common.errors import SwineherdError
 
 
 def register(app: typer.Typer) -> None:
@@ -56,12 +56,12 @@ def evaluate(
     """Measure a model on labelled pictures, or several side by side."""
     if (dataset is None) != samples:
         raise typer.BadParameter("give one dataset, or --samples")
-    from scorer.examples.gathering import gathered, of_split
-    from scorer.home import home
     from scorer.photos.evaluation import worth
     from scorer.photos.progress import progress_bar
     from scorer.photos.scoring import load_reader
-    from vision.bundled import bundled
+    from scorer.storage.home import home
+    from scorer.teaching.examples.gathering import gathered, of_split
+    from vision.common.bundled import bundled
     from vision.evaluation.degradation import through_webcam
     from vision.evaluation.report import Report, as_it_is, results_of
     from vision.evaluation.sheet import write_sheet

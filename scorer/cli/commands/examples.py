@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.dataset_options import ClassMap, aliases, warn
-from scorer.terminal import counted, printable
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.terminal import counted, printable
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 examples = typer.Typer(
     help="List, delete, restore, import and export the labelled photos that you keep."
@@ -31,7 +31,7 @@ def by_default(context: typer.Context, form: Form = "table") -> None:
 @examples.command("list")
 def list_examples(form: Form = "table") -> None:
     """Corrections, confirmations, guided shots and labelled photos, oldest first."""
-    from scorer.examples.store import ExampleStore
+    from scorer.teaching.examples.store import ExampleStore
 
     store = ExampleStore()
     problems: list[str] = []
@@ -62,7 +62,7 @@ def delete(
     ] = False,
 ) -> None:
     """Move examples to the bin. The photos that they were made from stay."""
-    from scorer.examples.store import BIN_DAYS, ExampleStore
+    from scorer.teaching.examples.store import BIN_DAYS, ExampleStore
 
     if bool(ids) == everything:
         raise typer.BadParameter(f"give the ids that `{PROGRAM} examples` lists, or --all")
@@ -79,7 +79,7 @@ def restore(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)] = None,
 ) -> None:
     """Bring deleted examples back from the bin: those named, or all."""
-    from scorer.examples.store import ExampleStore
+    from scorer.teaching.examples.store import ExampleStore
 
     store = ExampleStore()
     chosen = _chosen(ids, store.bin.ids(), "is no deleted example")
@@ -100,8 +100,8 @@ def import_examples(
     class_map: ClassMap = None,
 ) -> None:
     """Check datasets and keep their photos as examples, with boxes proposed where needed."""
-    from scorer.examples.gathering import gathered
-    from scorer.examples.transfer import keep
+    from scorer.teaching.examples.gathering import gathered
+    from scorer.teaching.examples.transfer import keep
 
     with gathered(datasets, aliases(class_map)) as found:
         warn(found.warnings)
@@ -120,8 +120,8 @@ def export(
     class_map: ClassMap = None,
 ) -> None:
     """Write your examples in YOLO layout."""
-    from scorer.examples.gathering import gathered
-    from scorer.examples.transfer import export_to
+    from scorer.teaching.examples.gathering import gathered
+    from scorer.teaching.examples.transfer import export_to
     from vision.datasets.export import NO_FLIPS
 
     with gathered(datasets or [], aliases(class_map), kept=not datasets) as found:

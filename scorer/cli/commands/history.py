@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from scorer.terminal import printable, table, warn
-from vision.atomic import write_atomically
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.terminal import printable, table, warn
+from vision.common.atomic import write_atomically
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 if TYPE_CHECKING:
     from scorer.storage import GameStore, SavedGame

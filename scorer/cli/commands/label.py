@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from scorer.terminal import printable, warn
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.terminal import printable, warn
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 _PORT = 7467
 """The same each time, so that a page left open finds a restarted server, and saves its work."""
@@ -32,9 +32,9 @@ def label(
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
 ) -> None:
     """Review the model's readings of your photos, least sure first."""
-    from scorer.examples.review import Review
     from scorer.photos.listing import list_photos
     from scorer.photos.scoring import load_reader
+    from scorer.teaching.examples.review import Review
     from scorer.web.label import label_app
     from scorer.web.serve import ServeError, serve_local
     from vision.pictures.batch import threads_per_picture

@@ -8,12 +8,19 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.extras import require
-from scorer.models import BUNDLED, KeptModel, ModelStore, ModelStoreError, check_model, chosen_model
-from scorer.terminal import printable
-from vision.atomic import write_atomically
-from vision.bundled import bundled
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.storage.models import (
+    BUNDLED,
+    KeptModel,
+    ModelStore,
+    ModelStoreError,
+    check_model,
+    chosen_model,
+)
+from scorer.text.terminal import printable
+from vision.common.atomic import write_atomically
+from vision.common.bundled import bundled
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 from vision.yolo.files import StockFile, is_stock
 
 models = typer.Typer(help="List your models, switch between them, add and export them.")

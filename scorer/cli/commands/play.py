@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from scorer.cli.options import FinalRound, HogCall, Target
-from scorer.terminal import warn
+from scorer.text.terminal import warn
 
 if TYPE_CHECKING:
     from scorer.live.game import LiveGame
@@ -71,14 +71,14 @@ def play(
         raise typer.BadParameter("--demo plays its own video, so it takes no --source")
     if players is None and not demo and (hog_call or final_round or target):
         raise typer.BadParameter("house rules need --players; or choose them on the page")
-    from scorer.demo import Demo
-    from scorer.home import home
     from scorer.live.commands import Mark
     from scorer.live.demo import DemoGame
+    from scorer.live.demo_film import Demo
     from scorer.live.folder_lock import FolderInUseError
     from scorer.live.game import LiveGame, LoadedModel
-    from scorer.live.training_service import TrainingService
-    from scorer.models import chosen_model
+    from scorer.storage.home import home
+    from scorer.storage.models import chosen_model
+    from scorer.teaching.service import TrainingService
     from scorer.web.hosting import hosting
     from scorer.web.serve import open_in_browser, until_interrupted
     from vision.watching.settings import Mirror

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.extras import require
-from scorer.terminal import printable
+from scorer.text.terminal import printable
 
 
 def register(app: typer.Typer) -> None:

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from scorer.terminal import printable, warn
-from vision.errors import SwineherdError
+from scorer.text.terminal import printable, warn
+from vision.common.errors import SwineherdError
 
 
 def register(app: typer.Typer) -> None:
@@ -56,9 +56,9 @@ def score(
     from scorer.photos.listing import list_photos
     from scorer.photos.output import printer
     from scorer.photos.progress import progress_bar
+    from scorer.photos.records import Status
     from scorer.photos.summary import BatchSummary
-    from scorer.records import Status
-    from vision.bundled import bundled
+    from vision.common.bundled import bundled
 
     given = [*([str(bundled("samples"))] if samples else []), *(paths or [])]
     listing = list_photos(given, annotate, videos=videos)

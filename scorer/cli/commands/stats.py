@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from scorer.terminal import printable, warn
-from scorer.textinput import decoded
-from vision.errors import SwineherdError
-from vision.invocation import PROGRAM
+from scorer.text.lines import decoded
+from scorer.text.terminal import printable, warn
+from vision.common.errors import SwineherdError
+from vision.common.invocation import PROGRAM
 
 if TYPE_CHECKING:
     from scorer.stats.figures import Stats

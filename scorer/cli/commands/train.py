@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.dataset_options import ClassMap, SplitName, aliases, warn
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 _MOST_MINUTES = 24 * 60
 _DEVICE = re.compile(r"cpu|mps|cuda(:[0-9]+)?")
@@ -64,15 +64,15 @@ def train(
     if device is not None and not _DEVICE.fullmatch(device := device.strip().lower()):
         raise typer.BadParameter("must be cpu, mps, cuda or cuda:N", param_hint="--device")
     class_names = aliases(class_map)
-    from scorer.retraining.extra import missing_extra
+    from scorer.teaching.retraining.extra import missing_extra
 
     if missing := missing_extra():
         raise SwineherdError(missing)
-    from scorer.examples.gathering import gathered, of_split
-    from scorer.models import checked_name, chosen_model
-    from scorer.retraining.delivery import Delivery
-    from scorer.retraining.printing import print_outcome, shown_progress
-    from scorer.retraining.retrain import retrain
+    from scorer.storage.models import checked_name, chosen_model
+    from scorer.teaching.examples.gathering import gathered, of_split
+    from scorer.teaching.retraining.delivery import Delivery
+    from scorer.teaching.retraining.printing import print_outcome, shown_progress
+    from scorer.teaching.retraining.retrain import retrain
 
     delivery = Delivery(out, checked_name(name), force)
     on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)

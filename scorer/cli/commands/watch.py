@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from scorer.cli.regions import read_region
-from scorer.terminal import printable, warn
+from scorer.text.terminal import printable, warn
 from vision.watching.settings import Mirror, Settings
 
 
@@ -58,10 +58,10 @@ def watch(
     settings = Settings(read_region(area, "--area"), read_region(pen, "--pen"), mirror)
     if trace and trace.exists() and Path(source).exists() and trace.samefile(source):
         raise typer.BadParameter("that is the video itself", param_hint="--trace")
-    from scorer.commentary import Commentary
-    from scorer.models import chosen_model
+    from scorer.cli.commentary import Commentary
+    from scorer.storage.models import chosen_model
     from vision.cameras.opening import open_source
-    from vision.cores import limit_threads_for_video
+    from vision.common.cores import limit_threads_for_video
     from vision.reader import PigReader
     from vision.watching.following import follow
     from vision.watching.watcher import Watcher

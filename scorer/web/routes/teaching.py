@@ -9,9 +9,9 @@ from starlette.concurrency import run_in_threadpool
 
 from scorer.live.commands import Word
 from scorer.live.publisher import Json
-from scorer.live.teaching_pause import RELOAD_S
-from scorer.live.training_service import TrainingService, example_view
-from scorer.models import DEFAULT_NAME
+from scorer.storage.models import DEFAULT_NAME
+from scorer.teaching.pause import RELOAD_S
+from scorer.teaching.service import TrainingService, example_view
 from scorer.web.guard import OWN_COMPUTER_ONLY
 from vision.reading import Pose
 

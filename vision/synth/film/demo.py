@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.reading import Pose
 from vision.synth.camera import Camera
 from vision.synth.film.director import Director

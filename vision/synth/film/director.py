@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.reading import Contact
 from vision.synth.film import tumbling
 from vision.synth.film.moments import MISTHROWS, THROWS, Act, Case, Hand, Moment

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vision.cameras.frame import Frame
-from vision.errors import SwineherdError
+from vision.common.errors import SwineherdError
 
 
 def write_video(

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.arrays import Pixels
 from vision.cameras.frame import Frame
+from vision.common.arrays import Pixels
 from vision.synth.film.director import Director
 from vision.synth.film.lens import EVENING, Flaws, Lens
 from vision.synth.film.moments import DISTRACTIONS, MISTHROWS, THROWS, Act, Case, Moment

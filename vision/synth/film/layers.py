@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.reading import Point
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.common.arrays import Pixels
 from vision.synth.film.moments import Moment
 
 _GRAINS = 64

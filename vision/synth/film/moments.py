@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.reading import Contact, Pose
 from vision.synth.pig import ToyPig
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.datasets import Example
 from vision.datasets.loading import open_dataset
 from vision.pictures import Picture

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.anatomy import turn_matrix
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.reading import Box, Point
+from vision.reading.anatomy import turn_matrix
 from vision.synth import layout, props
 from vision.synth.camera import Camera
 from vision.synth.film.layers import Layer

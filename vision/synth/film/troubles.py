@@ -7,8 +7,8 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
 from vision.cameras.frame import Frame
+from vision.common.arrays import Floats, Pixels
 
 Rng = np.random.Generator
 Effect = Callable[[Pixels, float], cv2.typing.MatLike]

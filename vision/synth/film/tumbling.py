@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
-from vision.anatomy import CENTRE, turn_matrix
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.reading import Contact, Pose
+from vision.reading.anatomy import CENTRE, turn_matrix
 from vision.synth.physics import Simulation
 from vision.synth.pig import ToyPig
 

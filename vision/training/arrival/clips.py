@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask, Pixels
+from vision.common.arrays import Floats, Ints, Mask, Pixels
 from vision.networks.arrival import FRAMES, LENGTH, SIDE, Way
 from vision.synth.studio import Rng, log_uniform
 from vision.training.arrival.motions import Choreographer, ClipPlan, Places, Trajectory

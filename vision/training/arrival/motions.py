@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.arrays import Floats, Ints, Mask
+from vision.common.arrays import Floats, Ints, Mask
 from vision.networks.arrival import Way
 from vision.synth.studio import Rng, log_uniform
 

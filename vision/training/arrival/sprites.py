@@ -6,9 +6,9 @@ from functools import partial
 import cv2
 import numpy as np
 
-from vision.anatomy import turn_matrix
-from vision.arrays import Floats, Pixels
+from vision.common.arrays import Floats, Pixels
 from vision.networks.arrival import LENGTH
+from vision.reading.anatomy import turn_matrix
 from vision.synth import props
 from vision.synth.camera import Camera
 from vision.synth.lights import Lights

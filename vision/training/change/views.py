@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from vision.common.arrays import Floats
 from vision.networks.change import LENGTH, SIDE, Place
 from vision.synth.studio import Rng, Studio, log_uniform
 from vision.training import cutouts

@@ -1,0 +1,180 @@
+"""Guided capture: the user is told how to lay the pigs, so every shot comes labelled."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scorer.rules import pose_label
+from scorer.teaching.examples.area import within_area
+from scorer.teaching.examples.mirroring import is_mirrored
+from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, KeptExample, Labels
+from vision.common.arrays import Ints, Pixels
+from vision.common.errors import SwineherdError
+from vision.datasets import LabelledPig
+from vision.datasets.proposals import propose_boxes
+from vision.evaluation.matching import paired
+from vision.pictures import Picture
+from vision.pictures.batch import Reader
+from vision.reading import Box, Contact, Pose, Reading
+
+_SURE = 0.8
+"""The model must be this sure before it questions the user: it is the one being taught."""
+_UNMOVED = 0.85
+"""The overlap of a pig's boxes in two shots, above which it has not been moved."""
+_SAME_TABLE = 3
+"""The mean difference in grey levels between two shots of the bare table that adds nothing."""
+
+_log = logging.getLogger(__name__)
+
+
+class CaptureError(SwineherdError):
+    """A shot that cannot be kept. The message says what to try."""
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureStep:
+    id: str
+    title: str
+    instruction: str
+    shots: int
+    poses: tuple[Pose | None, ...] = ()
+    contact: Contact | None = None
+
+
+def _both(pose: Pose, title: str, how: str) -> CaptureStep:
+    instruction = f"{how}, well apart. Turn and move them a little between shots."
+    return CaptureStep(pose.value, title, instruction, 3, (pose, pose), Contact.APART)
+
+
+_EMPTY = CaptureStep(
+    "empty", "The bare table", "Take the pigs and your hands out of the picture.", 1
+)
+
+STEPS = (
+    _EMPTY,
+    _both(Pose.SIDE_DOT, "Dots up", "Lay both pigs on their sides with the dot showing"),
+    _both(Pose.SIDE_NO_DOT, "Dots down", "Lay both pigs on their sides with the dot hidden"),
+    _both(Pose.RAZORBACK, "Razorbacks", "Lay both pigs on their backs, feet in the air"),
+    _both(Pose.TROTTER, "Trotters", "Stand both pigs as trotters, on all four feet"),
+    _both(Pose.SNOUTER, "Snouters", "Tip both pigs onto their snout and front feet"),
+    _both(
+        Pose.LEANING_JOWLER,
+        "Leaning Jowlers",
+        "Lean both pigs on their snout, left ear and left front foot",
+    ),
+    CaptureStep(
+        "near",
+        "Nearly touching",
+        "Lay the pigs any way you like, a matchstick's width apart. Change them between shots.",
+        3,
+        (None, None),
+        Contact.APART,
+    ),
+    CaptureStep(
+        "touching",
+        "Touching",
+        "Push the pigs together until they just touch. Change them between shots.",
+        3,
+        (None, None),
+        Contact.TOUCHING,
+    ),
+)
+
+
+class GuidedCapture:
+    def __init__(self, reader: Reader, store: ExampleStore | None = None) -> None:
+        self._reader = reader
+        self._store = store or ExampleStore()
+
+    def capture(
+        self, step_id: str, picture: Picture | Pixels, area: Box | None = None
+    ) -> KeptExample:
+        """Proposes the boxes and keeps the shot, with a warning if it looks mistaken.
+
+        Only pigs inside `area` count. Raises CaptureError.
+        """
+        step = next((step for step in STEPS if step.id == step_id), None)
+        if step is None:
+            raise CaptureError(f"There is no step called {step_id!r}.")
+        if not isinstance(picture, Picture):
+            picture = Picture.from_pixels(picture)
+        searched = Box(0, 0, *picture.size)
+        if area:
+            picture, searched = within_area(picture, area, self._reader.find(picture))
+        reading = self._reader.read(picture)
+        # One doubtful pig may be the very mistake that the bare table is meant to teach away.
+        if not step.poses and reading.is_throw and not reading.doubts:
+            raise CaptureError("The pigs are still in the picture. Take them away first.")
+        boxes = self._boxes(picture, searched, len(step.poses)) if step.poses else []
+        if step.poses and not boxes:
+            where = "inside the throwing area" if area else "to the middle"
+            raise CaptureError(
+                f"I can't make out two pigs. Move them {where}, bring the camera closer or add "
+                "light, and try again."
+            )
+        pigs = tuple(LabelledPig(*pig) for pig in zip(step.poses, boxes, strict=True))
+        warning = self._repeat(picture, boxes) or next(_mismatches(step, pigs, reading), "")
+        _log.info("Shot for %s kept. %s", step.id, warning)
+        labels = Labels(pigs=pigs, contact=step.contact, warning=warning)
+        return self._store.save(
+            picture,
+            labels,
+            ExampleOrigin.CAPTURE,
+            note=step.id,
+            mirrored=is_mirrored(reading, pigs),
+        )
+
+    def taken(self) -> dict[str, int]:
+        """How many shots each step has, without those that carry a warning."""
+        counts = Counter(kept.note for kept in self._shots() if not kept.warning)
+        return {step.id: counts[step.id] for step in STEPS}
+
+    def _shots(self) -> list[KeptExample]:
+        return [kept for kept in self._store.all() if kept.origin is ExampleOrigin.CAPTURE]
+
+    def _bare_table(self) -> Picture | None:
+        bare = [kept for kept in self._shots() if kept.note == _EMPTY.id]
+        return Picture.open(self._store.picture(bare[-1].id)) if bare else None
+
+    def _boxes(self, picture: Picture, searched: Box, count: int) -> list[Box]:
+        table = self._bare_table()
+        if searched == (0, 0, *picture.size):
+            return propose_boxes(picture, self._reader, count, table)
+        left, top, right, bottom = map(int, searched)
+        part = Picture.from_pixels(picture.pixels()[top:bottom, left:right].copy())
+        boxes = propose_boxes(part, self._reader, count, table)
+        return [Box(b.left + left, b.top + top, b.right + left, b.bottom + top) for b in boxes]
+
+    def _repeat(self, picture: Picture, boxes: Sequence[Box]) -> str:
+        if not boxes:
+            table = self._bare_table()
+            same = table and np.abs(_thumbnail(table) - _thumbnail(picture)).mean() < _SAME_TABLE
+            return "This is the same as the last shot of the bare table." if same else ""
+        for kept in self._shots():
+            earlier = [pig.box for pig in kept.pigs if pig.box]
+            if all(any(box.iou(old) > _UNMOVED for old in earlier) for box in boxes):
+                return "The pigs have not moved since an earlier shot, so this one adds nothing."
+        return ""
+
+
+def _mismatches(step: CaptureStep, pigs: Sequence[LabelledPig], reading: Reading) -> Iterator[str]:
+    """What the model sees that the step did not ask for."""
+    if not pigs and reading.pigs:
+        yield "There seems to be a pig in this picture."
+    elif len(reading.pigs) > len(pigs):
+        yield f"There seem to be {len(reading.pigs)} pigs in this picture. It should have two."
+    for asked, seen in paired(pigs, reading.pigs):
+        pose = seen.pose if seen and seen.confidence >= _SURE else None
+        if pose and asked.pose and pose is not asked.pose:
+            yield f"A pig looks like a {pose_label(pose)}, not a {pose_label(asked.pose)}."
+    if step.contact and reading.is_throw and reading.contact_confidence >= _SURE:
+        apart = reading.contact is Contact.APART
+        if apart != (step.contact is Contact.APART):
+            yield "The pigs do not seem to touch." if apart else "The pigs seem to be touching."
+
+
+def _thumbnail(picture: Picture) -> Ints:
+    return picture.cut_out(Box(0, 0, *picture.size), 32).astype(np.int64)

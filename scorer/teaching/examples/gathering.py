@@ -1,0 +1,75 @@
+"""Opens the datasets that a command names, with the user's corrections laid over them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from scorer.photos.listing import list_photos
+from scorer.teaching.examples.corrections import Corrections
+from vision.common.invocation import PROGRAM
+from vision.datasets import Dataset, DatasetError, Example
+from vision.datasets.folders import NoLabelsError
+from vision.datasets.loading import open_dataset
+from vision.datasets.problems import some
+from vision.pictures import Picture, PictureError, find_pictures
+
+
+@contextmanager
+def gathered(
+    paths: Sequence[Path], aliases: Mapping[str, str] | None = None, *, kept: bool = False
+) -> Iterator[Dataset]:
+    """All of them as one, and with `kept` the user's examples too. Raises DatasetError."""
+    corrections = Corrections()
+    store = corrections.store
+    examples: dict[Path, Example] = {}
+    warnings: list[str] = []
+    reviewed: set[str] = set()
+
+    def corrected(example: Example) -> Example | None:
+        with suppress(PictureError):
+            if found := corrections.find(example.path, Picture.open(example.path)):
+                reviewed.add(found.id)
+                if found.mirrored:  # The kept copy is the right way round.
+                    return replace(store.example(found), group=example.group, split=example.split)
+                return replace(example, pigs=found.pigs, contact=found.contact, counted=True)
+        return None
+
+    def throws_of_videos(folder: Path) -> Iterator[Example]:
+        for file in list_photos([folder], videos=True).photos:
+            for throw in corrections.of_video(Path(file.file)) if file.is_video else ():
+                reviewed.add(throw.id)
+                yield store.example(throw)
+
+    with ExitStack() as stack:
+        for path in paths:
+            try:
+                dataset = stack.enter_context(open_dataset(path, aliases))
+                found = [corrected(example) or example for example in dataset.examples]
+                warnings += dataset.warnings
+                pairs = zip(found, dataset.examples, strict=True)
+                if changed := [old.path for new, old in pairs if new is not old]:
+                    warnings.append(f"your labels from `{PROGRAM} label` win for {some(changed)}")
+            except NoLabelsError:
+                photos = {file: corrected(Example(file, ())) for file in find_pictures(path)}
+                if not (found := [*filter(None, photos.values()), *throws_of_videos(path)]):
+                    raise
+                if skipped := [file for file, example in photos.items() if example is None]:
+                    warnings.append(f"left out, not being labelled yet: {some(skipped)}")
+            examples |= {example.path.resolve(): example for example in found}
+        if kept:
+            own = [one for one in store.all(warnings) if one.id not in reviewed]
+            if drafts := [Path(one.note) for one in own if one.unnamed]:
+                warnings.append(f"left out, as a pig still has no pose: {some(drafts)}")
+            examples |= {
+                store.picture(one.id): store.example(one) for one in own if not one.unnamed
+            }
+        yield Dataset(tuple(examples.values()), tuple(warnings))
+
+
+def of_split(examples: Iterable[Example], split: str) -> list[Example]:
+    """ "all", or a split by name. Raises DatasetError if that leaves nothing."""
+    chosen = [example for example in examples if split in ("all", example.split)]
+    if not chosen:
+        raise DatasetError(f"the dataset has no {split} split; --split all takes every picture")
+    return chosen

@@ -1,0 +1,48 @@
+"""Moves examples into the store, and out to other tools."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from scorer.photos import scoring
+from scorer.teaching.examples.corrections import content_key
+from scorer.teaching.examples.store import ExampleError, ExampleOrigin, ExampleStore, Labels
+from vision.datasets import Dataset, Example
+from vision.datasets.export import check_free, export_yolo
+from vision.datasets.proposals import with_boxes
+from vision.datasets.split import family_of, hold_out
+from vision.pictures import Picture, PictureError
+
+
+def keep(examples: Sequence[Example]) -> Dataset:
+    """Returns those that were kept. Importing a photo again replaces it. Raises SwineherdError."""
+    boxed, store = _boxed(examples), ExampleStore()
+    for example in boxed.examples:
+        try:
+            store.save(
+                Picture.open(example.path),
+                Labels(pigs=example.pigs, contact=example.contact),
+                ExampleOrigin.IMPORT,
+                key=f"import {content_key(example.path)}",
+                group=family_of(example),
+                note=example.path.name,
+            )
+        except PictureError as error:
+            raise ExampleError(f"{example.path}: {error}") from error
+    return boxed
+
+
+def export_to(folder: Path, examples: Sequence[Example]) -> Dataset:
+    """Returns those that were written. Raises SwineherdError."""
+    check_free(folder)
+    boxed = _boxed(examples)
+    if not boxed.examples:
+        raise ExampleError(": ".join(["there is nothing to export", *boxed.warnings]))
+    train, val = hold_out(boxed.examples)
+    export_yolo({"train": train, "val": val}, folder)
+    return boxed
+
+
+def _boxed(examples: Sequence[Example]) -> Dataset:
+    if all(pig.box for example in examples for pig in example.pigs):
+        return Dataset(tuple(examples))
+    return with_boxes(examples, scoring.load_reader(None))

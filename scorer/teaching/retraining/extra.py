@@ -1,0 +1,31 @@
+"""Whether the `train` extra is installed, found out without importing it."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from vision.common.invocation import pip_install
+
+_MODULES = ("torch", "ultralytics", "onnx", "numba", "mujoco", "scipy", "skimage", "filelock")
+
+
+def missing_extra() -> str | None:
+    """A message with the command that installs it into this very environment, if need be."""
+    if all(map(_present, _MODULES)):
+        return None
+    command = install_command("train")
+    return f"training needs the train extra, which brings PyTorch. Install it with:\n  {command}"
+
+
+def install_command(extra: str) -> str:
+    """What to type to add that extra to this very environment."""
+    checkout = Path(__file__).resolve().parents[3]
+    if (pins := checkout / "constraints.txt").is_file() and (checkout / "pyproject.toml").is_file():
+        return pip_install("-c", str(pins), "-e", f"{checkout}[{extra}]")
+    return pip_install(f"swineherd[{extra}]")
+
+
+def _present(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except (ImportError, ValueError):
+        return False

@@ -1,0 +1,177 @@
+"""Teaching the model from the page: guided shots, training, and the choice of model."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+
+from scorer.live.game import LiveGame, LoadedModel
+from scorer.live.publisher import Json
+from scorer.storage.models import BUNDLED, ModelStore
+from scorer.teaching.examples.capture import STEPS, GuidedCapture
+from scorer.teaching.examples.store import ExampleError, ExampleStore, KeptExample, Labels
+from scorer.teaching.pause import TeachingPause
+from scorer.teaching.retraining.extra import missing_extra
+from scorer.teaching.retraining.job import JobStatus, TrainingJob
+from scorer.teaching.retraining.summary import latest_report, summarise
+from vision.cameras.source import CameraError
+from vision.common.errors import SwineherdError
+from vision.datasets import LabelledPig
+from vision.pictures import Picture
+from vision.reading import Pose
+
+
+class TrainingService:
+    """Posts the topic "training". Every method may raise `SwineherdError`."""
+
+    def __init__(
+        self,
+        live: LiveGame,
+        job: TrainingJob | None = None,
+        load: Callable[[Path | None], LoadedModel] = LoadedModel.load,
+    ) -> None:
+        self._live = live
+        self._job = job or TrainingJob()
+        self._load = load
+        self._closed = threading.Event()
+        self._capturing = threading.Lock()
+        marker = live.examples.folder.with_name("teaching") if live.examples else None
+        self.pause = TeachingPause(self._hold, marker)
+        self._post()
+
+    @property
+    def examples(self) -> ExampleStore:
+        if self._live.examples is None:
+            raise ExampleError("the demo keeps no pictures, so it cannot be taught")
+        return self._live.examples
+
+    def overview(self) -> Json:
+        """Read afresh from the disk and the running model, which other commands may have parted."""
+        taken, models = self._capture().taken(), ModelStore()
+        examples, unreadable = self.examples.read_all()
+        problems = [str(error) for error in unreadable.values()]
+        try:
+            chosen = str(models.active() or BUNDLED)
+        except SwineherdError as error:
+            chosen = None
+            problems.append(str(error))
+        return {
+            "steps": [asdict(step) | {"taken": taken.get(step.id, 0)} for step in STEPS],
+            "examples": [example_view(kept) for kept in reversed(examples)],
+            "models": [BUNDLED, *map(str, models.all())],
+            "active": self._running_model(models),
+            "chosen": chosen,
+            "report": _summarised(latest_report(models) or self._job.status().report),
+            "missing_extra": missing_extra(),
+            "problems": problems,
+            "unreadable": [*unreadable],
+        }
+
+    def capture(self, step: str, photo: bytes) -> KeptExample:
+        """From `photo`, or if that is empty from the camera's throwing area."""
+        with self._capturing:  # So that two taps at once are seen to be of one picture.
+            if photo:
+                return self._capture().capture(step, Picture.from_bytes(photo))
+            capture, camera = self._capture(), self._live.camera
+            if (frame := camera.frame) is None:
+                raise CameraError("the camera has no picture; take a photo instead")
+            pixels, region = frame.rgb(), camera.settings.area
+            height, width = pixels.shape[:2]
+            area = region.box((width, height)) if region else None
+            # The pig is not symmetric, so a mirrored picture would teach the wrong side.
+            if camera.watcher.view.mirrored:
+                pixels, area = pixels[:, ::-1].copy(), area and area.mirrored(width)
+            return capture.capture(step, pixels, area)
+
+    def questions(self, within: float | None = None) -> list[KeptExample]:
+        """Examples that do not know which pig is which, newest first; `within` is in seconds."""
+        now, kept = datetime.now(UTC), self._live.examples.all() if self._live.examples else []
+        return [
+            one
+            for one in reversed(kept)
+            if one.pair and (within is None or (now - one.saved).total_seconds() <= within)
+        ]
+
+    def set_poses(self, example_id: str, poses: Sequence[Pose | None]) -> KeptExample:
+        """The user's word on each pig, in the example's order. It ends any warning too."""
+        kept = self.examples.get(example_id)
+        if len(poses) != len(kept.pigs):
+            raise ExampleError(f"that picture needs {len(kept.pigs)} poses, one for each pig")
+        if kept.pair and set(poses) != set(kept.pair):
+            raise ExampleError(f"that throw was a {kept.pair[0]} and a {kept.pair[1]}")
+        pigs = tuple(LabelledPig(pose, pig.box) for pose, pig in zip(poses, kept.pigs, strict=True))
+        return self.examples.relabel(kept, Labels(pigs=pigs, contact=kept.contact))
+
+    def train(self, minutes: float, name: str) -> None:
+        if not self.examples.ids():
+            raise ExampleError("there are no pictures to learn from yet; take some first")
+        self._job.start(minutes, name)
+        self._post()
+        threading.Thread(target=self._follow, name="training", daemon=True).start()
+
+    def stop(self) -> None:
+        self._job.stop()
+        self._post()
+
+    def use(self, label: str) -> None:
+        """Makes that model the active one, here and for every other command."""
+        self._switch(label)
+        self._post()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.pause.close()
+        self._job.stop()
+
+    def _switch(self, label: str) -> None:
+        if self._live.is_demo:
+            raise SwineherdError("the demo cannot change the model")
+        models = ModelStore()
+        model = models.find(label)
+        loaded = self._load(model.folder if model else None)
+        models.use(model)
+        self._live.use(loaded)
+
+    def _hold(self, teaching: bool) -> None:
+        self._live.teaching = teaching
+
+    def _capture(self) -> GuidedCapture:
+        return GuidedCapture(self._live.model.reader, self.examples)
+
+    def _running_model(self, models: ModelStore) -> str:
+        """Its name among the kept models, or else that of the folder or file that it came from."""
+        path = self._live.model.path
+        if path is None:
+            return BUNDLED
+        path, kept = path.resolve(), models.folder.resolve()
+        if path.parent.parent == kept:  # True also of one that has been deleted since.
+            return f"{path.parent.name}@{path.name}"
+        return f"{path.name} (from --model)"
+
+    def _follow(self) -> None:
+        while (status := self._job.status()).state == "running":
+            self._post(status)
+            if self._closed.wait(0.5):
+                return
+        if status.state == "done" and status.report and status.report["activated"]:
+            try:
+                self._switch(status.report["model"])
+            except SwineherdError as error:
+                status = status.model_copy(update={"state": "failed", "message": str(error)})
+        self._post(status)
+
+    def _post(self, status: JobStatus | None = None) -> None:
+        news = (status or self._job.status()).model_dump(mode="json")
+        self._live.publisher.post("training", news | {"model": self._running_model(ModelStore())})
+
+
+def example_view(kept: KeptExample) -> Json:
+    return kept.model_dump(mode="json") | {"picture": f"/api/examples/{kept.id}/picture"}
+
+
+def _summarised(report: Json | None) -> Json | None:
+    with suppress(ValueError):
+        return report and report | {"summary": summarise(report).model_dump()}
+    return None

@@ -1,0 +1,1 @@
+"""Text for terminals and spreadsheets, in which users' words stay words."""

@@ -1,0 +1,1 @@
+"""What every package needs: errors, array types, safe writing, and the computer itself."""
