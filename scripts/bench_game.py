@@ -13,7 +13,6 @@ from pathlib import Path
 from scorer.rules import Banked, Game, Rules, Setup, Throw, Thrown
 from scorer.scorepad.console import Console
 from scorer.scorepad.pad import Scorepad
-from scorer.scorepad.photos import PhotoThrows
 from scorer.storage import GameStore, SavedGame
 from vision.reading import Pose
 
@@ -36,7 +35,7 @@ def milliseconds(work: Callable[..., object], *arguments: object) -> float:
 
 def measure(store: GameStore, events: int, rounds: int) -> None:
     game, console = long_game(store, events), Console()
-    pad = Scorepad(game, console, PhotoThrows(console, store.pictures))
+    pad = Scorepad(store, game, console)
     first = next(step.id for step in game.steps if isinstance(step.move, Banked))
     times: dict[str, list[float]] = {}
     with contextlib.redirect_stdout(io.StringIO()):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from scorer.live.waiting import WaitingThrow
+from scorer.referee import Level, Notice, Question, QuestionKind
 from scorer.rules import (
     Banked,
     Called,
@@ -43,10 +43,22 @@ def call_out(change: Change) -> Callout:
     return Callout(said, mood)
 
 
-def question_callout(question: WaitingThrow) -> Callout:
+def question_callout(question: Question) -> Callout:
+    if question.throwers:
+        return Callout("Who threw that?", "ask")
     if question.throw is None:
-        return Callout(f"{'. '.join(question.doubts)}. Throw again, or enter it.", "ask")
-    return Callout(f"{question.throw.label.replace(' + ', ' and ')}? Please check.", "ask")
+        return Callout(f"{sentence('. '.join(question.doubts))} Throw again, or enter it.", "ask")
+    label = question.throw.label.replace(" + ", " and ")
+    ask = "Is that a new throw?" if question.kind is QuestionKind.REPEAT else "Please check."
+    return Callout(f"{label}? {ask}", "ask")
+
+
+def notice_callout(notice: Notice) -> Callout:
+    return Callout(sentence(notice.text), "note" if notice.level is Level.NOTE else "trouble")
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].removesuffix('.')}."
 
 
 def standing(state: State) -> str:

@@ -2,28 +2,29 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
+from pathlib import Path
 
 from scorer.live import commands
-from scorer.live.camera_run import CameraRun, Watching
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Json, Publisher
 from scorer.live.sources import BROWSER, GIVEN, NONE, SourceCatalogue, SourceChoice
-from scorer.storage import Note, SavedGame, StorageError
+from scorer.referee import Halt, Referee, Table
+from scorer.referee.sources.camera import CameraFeed
+from scorer.referee.sources.feed import Watching
+from scorer.referee.sources.files import KnownFile, progress
+from scorer.storage import StorageError
 from vision.cameras.frame import Frame
 from vision.cameras.listing import HotPlug
 from vision.cameras.opening import is_url
 from vision.cameras.pushed import PushedSource
 from vision.cameras.source import CameraError, CameraState
 from vision.reading import Box
-from vision.watching.events import Dropped, Event, Penned, Shown, Unread, View
+from vision.watching.events import Event, View
 from vision.watching.settings import Settings
 
-PLAYED_TO: Note[dict[str, float]] = Note("played_to", dict[str, float], {})
-"""For each recording, the time of the last thing that a game took from it."""
 _WAIT = 0.2
 _UNTROUBLED = (CameraState.STARTING, CameraState.LIVE, CameraState.ENDED)
 
@@ -47,41 +48,38 @@ class LiveCamera:
         new_watcher: Callable[[], Watching],
         preferences: PreferenceStore,
         publisher: Publisher,
-        report: Callable[[Event], None],
+        table: Table,
         source: str | None = None,
-        game: Callable[[], SavedGame | None] = lambda: None,
     ) -> None:
-        self._preferences, self._publisher = preferences, publisher
-        self._report, self._game = report, game
+        self._preferences, self._publisher, self._table = preferences, publisher, table
         self._lock = threading.RLock()
         self._catalogue = SourceCatalogue(preferences)
         self._new_watcher = self._watcher_maker = new_watcher
-        self._paused = False
-        self._entered_at: float | None = None
         self._choice = self._catalogue.first(source)
         self._pushed = PushedSource()
         self._reopen = threading.Event()
         self._hot_plug = HotPlug()
-        self._run = self._open(self._choice, self._pushed)
-        opened, is_given = self._run.source, self._choice.label == GIVEN
+        self._feed = self._open(self._choice, self._pushed)
+        opened, is_given = self._feed.source, self._choice.label == GIVEN
         self._given_name = opened.name if opened and is_given else None
         self._is_new_stream = is_given and is_url(source or "")
         self._adopt_marks()
-        self._post()
+        self.post()
 
     # What any thread may read.
 
     @property
     def frame(self) -> Frame | None:
-        return self._run.frame
+        return self._feed.frame
 
     @property
     def watcher(self) -> Watching:
-        return self._run.watcher
+        return self._feed.watcher
 
     @property
     def paused(self) -> bool:
-        return self._paused
+        """A camera that is being tried for a new game still shows what it reads."""
+        return self._table.halt not in (None, Halt.SETTING_UP)
 
     @property
     def settings(self) -> Settings:
@@ -89,21 +87,20 @@ class LiveCamera:
 
     @property
     def is_recording(self) -> bool:
-        source = self._run.source
-        return source is not None and source.is_recording
+        return self._feed.is_recording
 
     @property
     def has_ended(self) -> bool:
-        return self._run.state is CameraState.ENDED
+        return self._feed.state is CameraState.ENDED
 
     @property
     def trouble(self) -> str | None:
         """Why there is no picture, when there should be one."""
-        run = self._run
-        if run.source is None or run.fault:
-            return run.fault
-        status = run.source.status
-        return run.source.damage if status.state in _UNTROUBLED else status.message
+        feed = self._feed
+        if feed.source is None or feed.fault:
+            return feed.fault
+        status = feed.source.status
+        return feed.source.damage if status.state in _UNTROUBLED else status.message
 
     def sources(self) -> list[Json]:
         with self._lock:
@@ -111,12 +108,10 @@ class LiveCamera:
 
     # What any thread may ask for.
 
-    def do(self, command: commands.Mark | commands.Pause | commands.UseCamera) -> None:
+    def do(self, command: commands.Mark | commands.UseCamera) -> None:
         """Raises `SwineherdError`."""
         with self._lock:
             match command:
-                case commands.Pause():
-                    self._paused = command.paused
                 case commands.Mark():
                     named = command.model_fields_set - {"type"}
                     changes = {key: getattr(command, key) for key in named}
@@ -124,23 +119,23 @@ class LiveCamera:
                     self._preferences.update(marks=self._preferences.current.marks | marked)
                 case commands.UseCamera():
                     self._choose(self._catalogue.choose(command.source, command.device))
-            self._post()
+            self.post()
 
     def add_stream(self, url: str) -> None:
         """Keeps it and changes over to it. Raises `SwineherdError`."""
         with self._lock:
             self._choose(self._catalogue.add_stream(url))
-            self._post()
+            self.post()
 
     def accept_certificate(self) -> None:
         """Of the stream in use, which was refused for it. Raises `SwineherdError`."""
         with self._lock:
-            if self._reopen.is_set() or self._run.state is not CameraState.UNTRUSTED:
+            if self._reopen.is_set() or self._feed.state is not CameraState.UNTRUSTED:
                 raise CameraError("the camera in use has no certificate that needs accepting")
             is_new = self._is_new_stream
             self._choose(self._catalogue.accept_certificate(self._choice))
             self._is_new_stream = is_new
-            self._post()
+            self.post()
 
     def remove_stream(self, identity: str) -> None:
         """Raises `StorageError`."""
@@ -148,7 +143,7 @@ class LiveCamera:
             if self._choice.identity == identity:
                 self._choose(self._catalogue.choose(NONE))
             self._catalogue.remove_stream(identity)
-            self._post()
+            self.post()
 
     def push(self, device: str, jpeg: bytes, clock: float | None) -> None:
         """A frame from a browser. Raises `CameraError`."""
@@ -165,11 +160,6 @@ class LiveCamera:
         with self._lock:
             self._new_watcher = new_watcher
 
-    def note_manual_throw(self) -> None:
-        """If the camera missed the throw that was just entered, it must not count it later."""
-        with self._lock:
-            self._entered_at = time.monotonic()
-
     def rewind(self) -> None:
         """Plays a recording from where the current game left it: for a new game, its start."""
         if self.is_recording:
@@ -177,68 +167,55 @@ class LiveCamera:
 
     # The camera's own thread.
 
-    def look(self, *, hold: bool = False) -> None:
+    def look(self, *, hold: bool = False, wait: bool = True) -> list[Event]:
         """Handles one frame, or waits a moment for one. `hold` stops a recording where it is."""
         self._hot_plug.refresh()
         if self._reopen.is_set():
             self._switch()
-        run = self._run
+        feed, seen, patience = self._feed, [], _WAIT if wait else 0.0
         with self._lock:
-            settings, paused, new_watcher = self.settings, self._paused, self._new_watcher
-            entered_at, self._entered_at = self._entered_at, None
-            overtaken = self._reopen.is_set()
-        if overtaken:
-            return
+            settings, new_watcher = self.settings, self._new_watcher
+            if self._reopen.is_set():
+                return []
         if new_watcher is not self._watcher_maker:
-            self._pass_on(run.finish())
-            run.watcher, self._watcher_maker = new_watcher(), new_watcher
-        if entered_at is not None:
-            run.note_manual_throw(entered_at)
-        if run.watcher.settings != settings:
-            run.watcher.settings = settings
-        run.watcher.paused = paused
-        is_held = hold and self.is_recording and run.frame is not None
+            seen += feed.finish()
+            feed.watcher, self._watcher_maker = new_watcher(), new_watcher
+        feed.watcher.settings, feed.watcher.paused = settings, self.paused
+        is_held = (hold or self.paused) and feed.is_recording and feed.frame is not None
         if not is_held:
-            self._pass_on(run.step(_WAIT))
-        if is_held or run.fault or run.state in (None, CameraState.ENDED):
-            self._reopen.wait(_WAIT)
+            seen += feed.step(patience)
+        if is_held or feed.fault or feed.state in (None, CameraState.ENDED):
+            self._reopen.wait(patience)
         with self._lock:
             self._keep_new_stream()
-            self._post()
+            self.post()
+        return seen
 
     def close(self) -> None:
-        self._run.close()
+        self._feed.close()
 
     def _switch(self) -> None:
         with self._lock:
             self._reopen.clear()
             choice, pushed = self._choice, self._pushed
-        self._report(Dropped(0, 0))  # Whatever was under way belongs to no game now.
-        self._run.close()
+        self._table.observe(Referee.look_away)
+        self._feed.close()
         try:
-            self._run = self._open(choice, pushed)
+            self._feed = self._open(choice, pushed)
         except CameraError as error:
-            self._run = CameraRun(None, self._watcher_maker())
-            self._run.fault = str(error)
+            self._feed = CameraFeed(self._table, self._watcher_maker())
+            self._feed.fault = str(error)
 
-    def _open(self, choice: SourceChoice, pushed: PushedSource) -> CameraRun:
+    def _open(self, choice: SourceChoice, pushed: PushedSource) -> CameraFeed:
         _log.debug("Opening source %s (%s)", choice.label, choice.identity)
-        start, self._content = 0.0, choice.content
-        if choice.address and (game := self._game()):
-            with suppress(StorageError):
-                start = game.read(PLAYED_TO).get(self._content, 0.0)
+        file, start = KnownFile(Path(), choice.identity, "", ""), 0.0
+        if choice.address and not is_url(choice.address):
+            file = KnownFile.of(Path(choice.address))
+        with self._table.lock, suppress(StorageError):
+            if choice.address and (game := self._table.game):
+                start = progress(game, [file]).get(file.content, 0.0)
         source = pushed if choice.label == BROWSER else choice.open(start)
-        return CameraRun(source, self._watcher_maker(), start)
-
-    def _pass_on(self, events: list[Event]) -> None:
-        for event in events:
-            if self._reopen.is_set():  # It belongs to a game or camera that is over.
-                return
-            counts = isinstance(event, Shown | Unread | Penned)
-            if counts and self.is_recording and (game := self._game()):
-                with suppress(StorageError):  # The table will say so, when it stores the throw.
-                    game.write(PLAYED_TO, game.read(PLAYED_TO) | {self._content: event.time})
-            self._report(event)
+        return CameraFeed(self._table, self._watcher_maker(), source, file.content, start)
 
     # Under the lock.
 
@@ -259,36 +236,39 @@ class LiveCamera:
 
     def _keep_new_stream(self) -> None:
         """A stream given with `--source` is the next run's camera too, once it has worked."""
-        if self._is_new_stream and self._run.frame and not self.is_recording:
+        if self._is_new_stream and self._feed.frame and not self.is_recording:
             self._is_new_stream = False
             with suppress(StorageError, CameraError):
                 self._catalogue.remember(self._catalogue.add_stream(self._choice.address or ""))
 
-    def _post(self) -> None:
-        run, choice = self._run, self._choice
+    def post(self) -> None:
+        with self._lock:
+            self._publisher.post("camera", self._news())
+
+    def _news(self) -> Json:
+        feed, choice = self._feed, self._choice
         state, message = "off", "No camera: enter throws by hand"
         if self._reopen.is_set():
             if choice.label != NONE:
                 state, message = CameraState.STARTING, "Opening the camera"
-        elif run.fault:
-            state, message = "failed", run.fault
-        elif run.source:
-            status = run.source.status
+        elif feed.fault:
+            state, message = "failed", feed.fault
+        elif feed.source:
+            status = feed.source.status
             state, message = status.state, status.message
-        news: Json = {
+        return {
             "source": choice.label,
             "id": choice.identity,
             "name": choice.webcam.name if choice.webcam else None,
             "device": choice.device,
             "state": state,
             "message": message,
-            "warning": run.source and run.source.warning,
-            "has_picture": run.frame is not None,
-            "paused": self._paused,
+            "warning": feed.source and feed.source.warning,
+            "has_picture": feed.frame is not None,
+            "paused": self.paused,
             **asdict(self.settings),
-            **_overlay(run.watcher.view if state == CameraState.LIVE else View()),
+            **_overlay(feed.watcher.view if state == CameraState.LIVE else View()),
         }
-        self._publisher.post("camera", news)
 
 
 def _overlay(view: View) -> Json:

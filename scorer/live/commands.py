@@ -176,7 +176,9 @@ class UseCamera(_Body):
     device: Word = ""
 
 
-Play = Enter | Bank | Call | Answer | Retrace | Correct | Mend | Join | Rename | StandUp | Reseat
+Reply = Answer | NameThrower | Count
+Seating = Join | Rename | StandUp | Reseat | PlaceSeat
+Play = Enter | Bank | Call | Reply | Retrace | Correct | Mend | Seating
 Opening = NewGame | Rematch | Resume
-AtTable = Play | Opening | DeleteGame | SetOptions | Pause | Count | NameThrower | PlaceSeat
+AtTable = Play | Opening | DeleteGame | SetOptions | Pause
 Command = Annotated[AtTable | Mark | UseCamera, Field(discriminator="type")]

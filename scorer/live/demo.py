@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scorer.live import commands
 from scorer.live.game import LiveGame, LoadedModel
+from scorer.referee import Question
 from scorer.rules import IllegalMoveError
 from vision.watching.settings import Region
 
@@ -32,27 +33,30 @@ class DemoGame(LiveGame):
         super().__init__(model, None, str(video), clock)
         self._pen, self._pen_is_marked = pen, False
         self._watched = False
-        self._asked: tuple[commands.Aimed, float] | None = None
+        self._asked: tuple[Question, float] | None = None
 
     def greet(self) -> None:
         self._watched = True
 
     def step(self) -> None:
-        if (needed := self.table.needs_a_bank_by_hand) != self._pen_is_marked:
+        with self.table.lock:
+            referee, options = self.table.referee, self.preferences.current.options
+            needed = bool(referee and (not options.hands_free or referee.seating.bank_would_win))
+        if needed != self._pen_is_marked:
             self._pen_is_marked = needed
             self.camera.do(commands.Mark(pen=self._pen if needed else None))
         super().step()
 
     def _holds_video(self) -> bool:
-        return not self._watched or self.camera.paused or self.table.best_guess is not None
+        return not self._watched or self.table.question is not None
 
     def _tick(self) -> None:
         super()._tick()
-        guess = self.table.best_guess
-        if guess is None or self.camera.paused or not self.camera.is_recording:
+        question = self.table.question
+        if question is None or self.camera.paused or not self.camera.is_recording:
             self._asked = None
-        elif self._asked is None or self._asked[0] != guess:
-            self._asked = guess, self._clock()
+        elif self._asked is None or self._asked[0] != question:
+            self._asked = question, self._clock()
         elif self._clock() - self._asked[1] >= THINKING_TIME:
-            with suppress(IllegalMoveError):  # A viewer was quicker.
-                self.do(guess)
+            with suppress(IllegalMoveError), self.table.acting():  # A viewer may be quicker.
+                self.table.playing.guess(question)

@@ -9,29 +9,29 @@ from functools import partial
 from pathlib import Path
 
 from scorer.live import commands
+from scorer.live.announcer import Announcer
 from scorer.live.camera import LiveCamera
-from scorer.live.camera_run import Watching
-from scorer.live.dropped_video import DroppedVideo
+from scorer.live.desk import Desk, ExpectedPhoto
 from scorer.live.folder_lock import FolderLock
 from scorer.live.mishaps import Mishaps
 from scorer.live.play_file import migrate_play_file
 from scorer.live.practice import Practice
 from scorer.live.preferences import PreferenceStore
-from scorer.live.publisher import Publisher
-from scorer.live.table import ExpectedPhoto, Halt, Table
-from scorer.rules import InvalidMoveError, Setup
-from scorer.storage import GameStore, SavedGame
+from scorer.live.publisher import Json, Publisher
+from scorer.live.videos import VideoQueue
+from scorer.referee import Halt, Table
+from scorer.referee.sources.feed import Watching, video_reader
+from scorer.referee.sources.photos import of_upload
+from scorer.rules import Setup
+from scorer.storage import GameStore
 from scorer.teaching.examples.store import ExampleStore
 from scorer.teaching.game_examples import GameExamples
-from vision.common.cores import limit_threads_for_video
-from vision.pictures import Picture
+from vision.cameras.source import CameraError
+from vision.common.arrays import Pixels
 from vision.pictures.batch import Reader
-from vision.reader import PigReader
-from vision.watching.events import Event
+from vision.reading import Box
 from vision.watching.watcher import Watcher
 
-NOTICING_TIME = 0.4
-"""About how many seconds the pigs are in the air before the watcher reports a throw."""
 _TICK = 1.0
 
 
@@ -47,7 +47,7 @@ class LoadedModel:
     @classmethod
     def load(cls, model: Path | None) -> "LoadedModel":
         """Raises `ModelError`."""
-        reader = PigReader(model, limit_threads_for_video())
+        reader = video_reader(model)
         return cls(reader, partial(Watcher, reader), model)
 
 
@@ -80,33 +80,46 @@ class LiveGame:
             opened.callback(store.close)
             if folder:
                 migrate_play_file(folder / "play.json", store)
-            preferences = PreferenceStore(store)
+            self.preferences = preferences = PreferenceStore(store)
+            self.table = table = Table(store, preferences.switches)
             examples = GameExamples(self.examples, store) if self.examples else None
-            self.table = Table(store, preferences, self.publisher, examples)
-            new_watcher = self.mishaps.recording(model.new_watcher)
-            self.camera = LiveCamera(
-                new_watcher, preferences, self.publisher, self._see, source, self._game
-            )
+            table.listener = Announcer(table, preferences, self.publisher, examples).hear
+            self.desk = Desk(table, preferences)
+            self.camera = LiveCamera(self._watchers(), preferences, self.publisher, table, source)
             opened.callback(self.camera.close)
-            uploads = folder and folder / "uploads"
-            self.video = DroppedVideo(self.table, self.publisher, self._new_watcher, uploads)
-            opened.callback(self.video.stop)
+            self.videos = VideoQueue(table, self.publisher, folder and folder / "uploads")
+            opened.callback(self.videos.close)
             self._opened = opened.pop_all()
         self._clock = clock
         self._ticked = clock()
-        self._pausing = threading.Lock()
         self._quitting = threading.Event()
-        self._pass_on_pause()
 
     @property
-    def teaching(self) -> bool:
-        """While someone teaches, the camera counts nothing. The players' own pause is apart."""
-        return self.table.halt is Halt.TEACHING
+    def reader(self) -> Reader:
+        return self.model.reader
 
-    @teaching.setter
-    def teaching(self, teaching: bool) -> None:
+    @property
+    def model_path(self) -> Path | None:
+        return self.model.path
+
+    def post(self, topic: str, news: Json) -> None:
+        self.publisher.post(topic, news)
+
+    def still(self) -> tuple[Pixels, Box | None]:
+        """The camera's picture, and the throwing area in it. Raises `CameraError`."""
+        if (frame := self.camera.frame) is None:
+            raise CameraError("the camera has no picture; take a photo instead")
+        pixels, region = frame.rgb(), self.camera.settings.area
+        area = region.box(frame.size) if region else None
+        # The pig is not symmetric, so a mirrored picture would teach the wrong side.
+        if self.camera.watcher.view.mirrored:
+            return pixels[:, ::-1].copy(), area and area.mirrored(frame.size[0])
+        return pixels, area
+
+    def hold_for_teaching(self, teaching: bool) -> None:
+        """While someone teaches, the camera counts nothing. The players' own pause is apart."""
         self.table.hold(self, Halt.TEACHING if teaching else None)
-        self._pass_on_pause()
+        self.camera.post()
 
     def serving_at(self, address: str) -> None:
         """Lets a second server on this folder say where the first one is."""
@@ -126,28 +139,22 @@ class LiveGame:
             self.camera.do(command)
             return
         before = self.table.game
-        self.table.do(command)
-        self._pass_on_pause()
-        if isinstance(command, commands.Enter):
-            self.camera.note_manual_throw()
+        self.desk.do(command)
         if isinstance(command, commands.Opening) and self.table.game is not before:
             self.camera.rewind()
+        self.camera.post()
 
     def photo(self, expected: ExpectedPhoto, content: bytes) -> None:
-        """Plays a photo in the place that the table holds for it. Raises `SwineherdError`."""
-        picture = Picture.from_bytes(content)
-        reading = self.model.reader.read(picture)
-        if not reading.is_throw:
-            found = {0: "no pigs", 1: "only one pig"}.get(
-                len(reading.pigs), f"{len(reading.pigs)} pigs"
-            )
-            raise InvalidMoveError(f"that photo shows {found}; a throw needs exactly two")
-        self.table.photographed(expected, reading, picture)
-        self.camera.note_manual_throw()
+        """Plays a photo in the place that is held for it. Raises `SwineherdError`."""
+        self.desk.photographed(expected, of_upload(self.table, self.model.reader, content))
 
     def use(self, model: LoadedModel) -> None:
         self.model = model
-        self.camera.use(self.mishaps.recording(model.new_watcher))
+        self.camera.use(self._watchers())
+
+    def change_model(self, folder: Path | None) -> None:
+        """Raises `ModelError`, and then the old one stays."""
+        self.use(self.model.load(folder))
 
     def greet(self) -> None:
         """Someone has come to look."""
@@ -168,7 +175,11 @@ class LiveGame:
 
     def step(self) -> None:
         """Handles one frame, or waits a moment for one."""
-        self.camera.look(hold=self._holds_video())
+        is_busy = self.videos.step(self._watchers(), self.camera.settings)
+        self.mishaps.watcher = self.videos.watcher or self.camera.watcher
+        for event in self.camera.look(hold=self._holds_video(), wait=not is_busy):
+            if self.table.halt is Halt.SETTING_UP:
+                self.practice.see(event)
         if self._clock() - self._ticked >= _TICK:
             self._ticked = self._clock()
             self._tick()
@@ -176,29 +187,13 @@ class LiveGame:
     def close(self) -> None:
         self._opened.close()
 
-    def _see(self, event: Event) -> None:
-        if self.table.halt is Halt.SETTING_UP:
-            self.practice.see(event)
-        self.table.see(event, NOTICING_TIME)
-
-    def _new_watcher(self) -> Watcher:
-        return Watcher(PigReader(self.model.path, limit_threads_for_video()))
-
-    def _pass_on_pause(self) -> None:
-        """A camera that is being tried for a new game still shows what it reads."""
-        with self._pausing:
-            paused = self.table.halt in (Halt.PAUSED, Halt.TEACHING, Halt.RECORDING)
-            if paused != self.camera.paused:
-                self.camera.do(commands.Pause(paused=paused))
-
-    def _game(self) -> SavedGame | None:
-        return self.table.game
+    def _watchers(self) -> Callable[[], Watching]:
+        return self.mishaps.recording(self.model.new_watcher)
 
     def _holds_video(self) -> bool:
         return False
 
     def _tick(self) -> None:
         self.table.tick()
-        self._pass_on_pause()
         if self.table.game is None and self.camera.has_ended:
             self.camera.rewind()  # Until the names are in, a video serves for setting up.

@@ -11,7 +11,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from scorer.live.camera_run import Watching
+from scorer.referee.sources.feed import Watching
 from scorer.rules import IllegalMoveError, Throw
 from scorer.storage import StorageError
 from vision.common.atomic import write_atomically
@@ -42,23 +42,25 @@ class Mishaps:
 
     def __init__(self, home: Path | None) -> None:
         self._folder = home and home / FOLDER
-        self._recorder = ClipRecorder()
+        self.watcher: Watching | None = None
+        """The one whose video is wanted: at first, the latest that was made."""
         self._held: RecordedClip | None = None
 
     def recording(self, new_watcher: Callable[[], Watching]) -> Callable[[], Watching]:
         """Makes the same watchers, with their frames recorded."""
 
         def recorded() -> Watching:
-            watcher = new_watcher()
+            watcher = self.watcher = new_watcher()
             if self._folder and isinstance(watcher, Watcher):
-                watcher.recorder = self._recorder
+                watcher.recorder = ClipRecorder()
             return watcher
 
         return recorded
 
     def hold(self) -> RecordedClip:
         """Sets the last seconds aside while the players explain. Raises `IllegalMoveError`."""
-        clip = self._held = self._recorder.clip()
+        recorder = self.watcher.recorder if isinstance(self.watcher, Watcher) else None
+        clip = self._held = recorder.clip() if recorder else None
         if clip is None:
             raise IllegalMoveError("no video has been recorded, so there is nothing to save")
         return clip

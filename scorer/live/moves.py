@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from scorer.live import commands
-from scorer.live.referee import Referee
+from scorer.referee import Referee
 from scorer.rules import (
     Banked,
     Called,
@@ -11,10 +11,12 @@ from scorer.rules import (
     HandedOver,
     Joined,
     Left,
+    Redone,
     Removed,
     Renamed,
     Reseated,
     Skipped,
+    Undone,
 )
 from vision.common.errors import SwineherdError
 
@@ -42,25 +44,30 @@ def play(referee: Referee, command: commands.Play) -> None:
         case commands.Enter():
             referee.enter(command.throw, command.ask)
         case commands.Bank():
-            referee.bank(command.turn)
+            if command.turn in (None, referee.game.state.turn.number):
+                referee.play(Banked())
         case commands.Call():
             _call(referee, command)
         case commands.Answer():
             referee.answer(command.question, command.throw)
-        case commands.Retrace(type="undo"):
-            referee.undo()
+        case commands.NameThrower():
+            referee.name_thrower(command.question, command.player)
+        case commands.Count():
+            referee.count(command.uncounted)
+        case commands.PlaceSeat():
+            referee.seating.place(command.player, command.angle)
         case commands.Retrace():
-            referee.redo()
+            referee.play(Undone() if command.type == "undo" else Redone())
         case commands.Correct() | commands.Mend():
             _edit(referee, command)
         case commands.Join():
-            referee.edit(Joined(command.name))
+            referee.play(Joined(command.name))
         case commands.Rename():
-            referee.edit(Renamed(command.player, command.name))
+            referee.play(Renamed(command.player, command.name))
         case commands.StandUp():
-            referee.move((Left if command.type == "leave" else Skipped)(command.player))
+            referee.play((Left if command.type == "leave" else Skipped)(command.player))
         case commands.Reseat():
-            referee.move(Reseated(command.order))
+            referee.play(Reseated(command.order))
 
 
 def _call(referee: Referee, command: commands.Call) -> None:
@@ -83,7 +90,7 @@ def _edit(referee: Referee, command: commands.Correct | commands.Mend) -> None:
     game = referee.game
     change = game.preview(event(command.reassign))
     if command.confirmed or not change.conflicts:
-        referee.edit(change.event)
+        referee.play(change.event)
         return
     consequences = change.explain(numbered=False)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from pydantic import AwareDatetime
 
 from scorer.live.preferences import PREFERENCES, Preferences
-from scorer.live.waiting import QUEUE, Queue, Waiting, WaitingThrow
+from scorer.referee import Sighting, Waiting
+from scorer.referee.queue import QUEUE, StoredQueue
 from scorer.rules import Thrown
 from scorer.storage import DamagedError, GameStore, NoSuchGameError, StorageError
 
@@ -35,7 +36,7 @@ def migrate_play_file(file: Path, store: GameStore) -> None:
                 current = game.id
                 if game.version == old.held_at:
                     waiting = tuple(map(_upgraded, old.held))
-                    game.write(QUEUE, Queue(waiting, game.state.turn.number))
+                    game.write(QUEUE, StoredQueue(waiting, game.state.turn.number))
         kept = Preferences(options=old.options, camera=old.camera, marks=old.marks, game=current)
         store.write(PREFERENCES, kept)
     try:
@@ -46,7 +47,7 @@ def migrate_play_file(file: Path, store: GameStore) -> None:
 
 def _upgraded(move: Waiting | Thrown) -> Waiting:
     if isinstance(move, Thrown):
-        return WaitingThrow(move.throw, move.evidence, answered=True)
+        return Sighting(move.throw, move.evidence, answered=True)
     return move
 
 

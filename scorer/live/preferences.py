@@ -4,6 +4,7 @@ import logging
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from scorer.referee.table import Switches
 from scorer.storage import DamagedError, GameStore, Note
 from vision.watching.settings import Settings
 
@@ -56,8 +57,5 @@ class PreferenceStore:
             self.store.on_rollback(lambda: setattr(self, "current", before))
             self.current = changed
 
-    note = update
-
-    @property
-    def memory(self) -> Preferences:
-        return self.current
+    def switches(self) -> Switches:
+        return Switches(self.current.options.confirm_contact, self.current.options.hands_free)

@@ -65,15 +65,6 @@ class SourceChoice:
             return open_source(self.label if self.address is None else self.address, paced=True)
         return VideoFile(Path(self.address), paced=True, start=start)
 
-    @property
-    def content(self) -> str:
-        """Tells a recording from any other, even from one that later takes its name."""
-        try:
-            status = Path(self.address or "").stat()
-        except (OSError, ValueError):
-            return self.identity
-        return f"{status.st_size}-{status.st_mtime_ns}"
-
 
 class SourceCatalogue:
     """Turns words into choices, and remembers them. Its caller provides the lock."""

@@ -1,7 +1,7 @@
 """Refuses a command whose target has gone: the game, turn, throw or move that the person saw."""
 
 from scorer.live import commands
-from scorer.live.referee import Referee
+from scorer.referee import Referee
 from scorer.rules import IllegalMoveError, InvalidMoveError, Step, Thrown
 from scorer.storage import SavedGame
 
@@ -17,13 +17,13 @@ def stamp(step: Step) -> str:
     return f"{step.player}/{int(step.counts)}{poses}"
 
 
-def require_target(aim: commands.Aimed, game: SavedGame | None, referee: Referee | None) -> None:
+def require_target(aim: commands.Aimed, referee: Referee | None) -> None:
     """Raises `StaleError`."""
-    if game is None or referee is None:
+    if referee is None:
         if aim.game is not None:
             raise StaleError("that game is no longer being played")
         return
-    state = game.state
+    game, state, queued = referee.game, referee.game.state, len(referee.queue.waiting)
     if aim.game not in (None, game.id):
         raise StaleError("that was meant for the game before; another has been started since")
     # A late bank without an id is ignored, as version 1 of the API promises.
@@ -33,7 +33,7 @@ def require_target(aim: commands.Aimed, game: SavedGame | None, referee: Referee
         raise StaleError(f"that turn had ended, so nothing was changed: {now}")
     if aim.latest_throw not in (None, referee.latest_throw):
         raise StaleError("a throw was made or taken back meanwhile, so nothing was changed")
-    if aim.version not in (None, game.version) or aim.queued not in (None, len(referee.waiting)):
+    if aim.version not in (None, game.version) or aim.queued not in (None, queued):
         raise StaleError("the game has moved on meanwhile, so nothing was changed; look again")
     if isinstance(aim, commands.Edit) and aim.stamp is not None:
         _require_move(game, aim.move, aim.stamp)

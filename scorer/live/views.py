@@ -1,13 +1,13 @@
 """Games, throws and questions as the JSON that the page draws."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import asdict
 
-from scorer.live.choices import alternatives, every_throw, poses_for
+from scorer.live.callouts import sentence
 from scorer.live.publisher import Json
-from scorer.live.referee import Referee
 from scorer.live.targets import stamp
-from scorer.live.waiting import Waiting, WaitingThrow
+from scorer.referee import Question, Referee, Sighting, Waiting
+from scorer.referee.choices import alternatives, every_throw, poses_for
 from scorer.rules import (
     Banked,
     Called,
@@ -79,21 +79,42 @@ def move_view(game: Game, number: int) -> Json:
     return view
 
 
-def table_view(game: SavedGame | None, referee: Referee | None, replays: Sequence[str]) -> Json:
+def table_view(referee: Referee | None, replays: Collection[str], hands_free: bool) -> Json:
     """The game, its open question, and whatever else is waiting its turn."""
-    if game is None or referee is None:
-        nothing: Json = {"game": None, "question": None, "waiting": [], "photos": []}
-        return nothing | {"rolling": False, "queued": 0, "latest_throw": "", "arrivals": 0}
-    question, holders = referee.question, referee.placeholders
+    if referee is None:
+        nothing: Json = dict.fromkeys(("game", "question", "seats", "uncounted"))
+        nothing |= {"waiting": [], "photos": [], "latest_throw": ""}
+        return nothing | {"rolling": False, "queued": 0, "arrivals": 0}
+    question, queue, uncounted = referee.question, referee.queue, referee.uncounted
+    asked = question if question and not question.throwers else None
     return {
-        "game": game_view(game, LIVE_TURNS) | {"can_redo": referee.can_redo},
-        "question": question and _question(question, game, question.id in replays),
-        "waiting": [_waiting(entry) for entry in referee.waiting if entry is not question],
-        "rolling": bool(holders),
-        "photos": [holder.photo for holder in holders if holder.photo],
-        "queued": len(referee.waiting),
+        "game": game_view(referee.game, LIVE_TURNS) | {"can_redo": referee.can_redo},
+        "question": asked and _question(asked, asked.id in replays),
+        "seats": _seats(referee, None if asked else question, hands_free),
+        "uncounted": uncounted and {"id": uncounted.id, "throw": _waiting(uncounted)["text"]},
+        "waiting": [_waiting(entry) for entry in queue.waiting[bool(asked) :]],
+        "rolling": bool(queue.placeholders),
+        "photos": [holder.photo for holder in queue.placeholders if holder.photo],
+        "queued": len(queue.waiting),
         "latest_throw": referee.latest_throw,
         "arrivals": referee.arrivals,
+    }
+
+
+def _seats(referee: Referee, asked: Question | None, on: bool) -> Json:
+    seating, passed = referee.seating, None
+    if latest := seating.latest_pass:
+        bank, name = latest.bank, latest.bank.after.name
+        text = f"{name(bank.player)} banked {bank.before.turn_points}. {name(latest.to)} is up"
+        passed = {"move": bank.id, "player": bank.player, "text": text}
+    angles, advice = (seating.angles(), seating.advice()) if on else ({}, None)
+    return {
+        "on": on,
+        "places": [{"player": player, "angle": angle} for player, angle in angles.items()],
+        "question": asked and _thrower_question(asked),
+        "passed": passed,
+        "winning_bank": seating.last_filmed is not None and seating.bank_would_win,
+        "notice": advice and sentence(advice),
     }
 
 
@@ -146,30 +167,35 @@ def _alternatives(evidence: Evidence, read: Throw | None) -> list[Json]:
     return [throw_view(throw) for throw in alternatives(evidence.pigs, read)]
 
 
-def _question(asked: WaitingThrow, game: Game, has_replay: bool) -> Json:
-    throw, amends = asked.throw, asked.amends
-    if throw is None:
-        kind = "unread"
-    elif asked.doubts:
-        kind = "unsure"
-    else:
-        kind = "confirm" if amends is None else "toppled"
+def _question(asked: Question, has_replay: bool) -> Json:
+    throw, sighting = asked.throw, asked.sighting
     return {
         "id": asked.id,
-        "kind": kind,
-        "player": game.state.turn.player if amends is None else game.step(amends).player,
+        "kind": asked.kind,
+        "player": asked.player,
         "throw": throw and throw_view(throw),
         "doubts": asked.doubts,
-        "amends": amends,
-        "gap_at": asked.gap_at,
+        "stakes": asked.stakes,
+        "amends": sighting.amends,
+        "gap_at": sighting.gap_at,
         "replay": f"/api/replays/{asked.id}" if has_replay else None,
-        "alternatives": _alternatives(asked.evidence, throw),
-        **_evidence(asked.evidence, throw),
+        "alternatives": _alternatives(sighting.evidence, throw),
+        **_evidence(sighting.evidence, throw),
+    }
+
+
+def _thrower_question(asked: Question) -> Json:
+    return {
+        "id": asked.id,
+        "why": asked.doubts[0],
+        "throw": asked.throw and asked.throw.label,
+        "likeliest": asked.player,
+        "choices": [{"player": one, "means": means} for one, means in asked.throwers.items()],
     }
 
 
 def _waiting(entry: Waiting) -> Json:
-    if isinstance(entry, WaitingThrow):
+    if isinstance(entry, Sighting):
         return {"kind": "thrown", "text": entry.throw.label if entry.throw else "An unread throw"}
     if isinstance(entry, Called):
         return {"kind": entry.kind, "text": f"A call of {entry.throw.label}"}

@@ -27,7 +27,7 @@ class Evidence:
     picture: str | None = None
     """The key of the stored picture."""
     file: str | None = None
-    """The photo that was read."""
+    """The photo or video that was read."""
     pigs: tuple[Pig, ...] = ()
     direction: float | None = None
     """The side of the picture that the throw came from, in degrees clockwise from the top."""
@@ -35,7 +35,9 @@ class Evidence:
     time_s: float | None = None
     """When it was thrown, in the video that `file` names."""
     id: str | None = None
-    """Names a throw that had to wait, before and after it reaches the scorepad."""
+    """Names the throw, before and after it reaches the scorepad."""
+    content: str | None = None
+    """The digest of that photo or video, which outlasts its name."""
 
     @classmethod
     def of(

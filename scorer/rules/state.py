@@ -74,6 +74,18 @@ class State(NamedTuple):
             if player != self.current and self.players[player].total >= CALLING_TOTAL
         )
 
+    @property
+    def outcome(self) -> str:
+        """Who has won, or who is up, as a sentence."""
+        if self.over:
+            names = " and ".join(map(self.name, self.winners))
+            if len(self.winners) > 1:
+                return f"{names} share the win!"
+            return f"{names} wins!" if names else "Nobody wins."
+        points = f", with {self.turn_points} this turn" if self.throws else ""
+        last = " in the final round" if self.owed is not None else ""
+        return f"{self.name(self.turn.player)} is up{last}{points}."
+
     def following(self, player: int) -> tuple[int, ...]:
         """Every seat, from the one after `player` round to their own."""
         seat = self.seating.index(player) + 1

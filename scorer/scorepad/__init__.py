@@ -1,1 +1,1 @@
-"""The game in a terminal or a pipe, and recorded games played from photos."""
+"""The terminal's front end: it parses lines, and prints moves and questions."""

@@ -24,20 +24,8 @@ def totals(state: State) -> str:
     )
 
 
-def outcome(state: State) -> str:
-    """Who has won, or who is up."""
-    if state.over:
-        names = " and ".join(map(state.name, state.winners))
-        if len(state.winners) > 1:
-            return f"{names} share the win!"
-        return f"{names} wins!" if names else "Nobody wins."
-    points = f", with {state.turn_points} this turn" if state.throws else ""
-    last = " in the final round" if state.owed is not None else ""
-    return f"{state.name(state.turn.player)} is up{last}{points}."
-
-
 def standing(state: State) -> str:
-    return f"{totals(state)}. {outcome(state)}"
+    return f"{totals(state)}. {state.outcome}"
 
 
 def can_win(state: State) -> bool:

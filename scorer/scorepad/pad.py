@@ -1,39 +1,56 @@
-"""The scorepad: reads commands, stores each move, and only then shows it."""
+"""The scorepad: passes typed lines to the referee, and shows each move once it is stored."""
 
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from scorer.rules import (
-    OINKER,
-    Change,
-    Event,
-    HandedOver,
-    IllegalMoveError,
-    Redone,
-    Thrown,
-    Undone,
-)
+from scorer.referee import Level, News, Table
+from scorer.rules import Change, Event, HandedOver, IllegalMoveError, Redone, Thrown, Undone
 from scorer.rules.events import Edit
 from scorer.scorepad import display
+from scorer.scorepad.asking import Asker, UnsettledError, Unsure, place_of
 from scorer.scorepad.commands import HELP, Command, Confirmed, Request, is_blank, parse
 from scorer.scorepad.console import Console
-from scorer.scorepad.photos import PhotoThrows
-from scorer.storage import SavedGame, StorageError
+from scorer.storage import GameStore, SavedGame, StorageError
 from scorer.text.terminal import warn
 from vision.common.errors import SwineherdError
 
+if TYPE_CHECKING:
+    from scorer.photos.scoring import PhotoScorer
+
 
 class Scorepad:
-    def __init__(self, game: SavedGame, console: Console, photos: PhotoThrows) -> None:
-        self.game = game
-        self.console = console
-        self.photos = photos
+    def __init__(
+        self,
+        store: GameStore,
+        game: SavedGame,
+        console: Console,
+        model: str | None = None,
+        unsure: Unsure | None = None,
+    ) -> None:
+        self.game, self.console, self.table = game, console, Table(store)
+        self.asker = Asker(self.table, console, unsure)
+        self.prints_each_move = False
+        """Whether a state follows each move, as from a recording, or each line."""
+        self._model = model
+        self._shown: str | None = None
+        self.table.listener = self._hear
+        self.table.seat(game)
+
+    @cached_property
+    def scorer(self) -> "PhotoScorer":
+        """The model loads with the first photo, so that a typed game needs none."""
+        from scorer.photos.scoring import PhotoScorer
+
+        return PhotoScorer(self._model, cache=True)
 
     def begin(self) -> None:
         game = self.game
         self.console.state(game.id, game.state)
         self.console.narrate(f"Game {game.id}, {display.rules_text(game.setup.rules)}.")
         self.console.narrate(display.standing(game.state))
+        self.table.tick()
 
     def run(self) -> None:
         """Until the input ends. In a pipe, a move that cannot be stored raises `StorageError`."""
@@ -41,6 +58,7 @@ class Scorepad:
             self.console.say('Type two poses ("trotter side_dot", or "td"), bank, undo or help.')
         while True:
             try:
+                self._bring_up_question()
                 line = self.console.read(display.prompt(self.game.state))
                 if line is not None and is_blank(line):
                     continue
@@ -55,31 +73,60 @@ class Scorepad:
 
     def obey(self, line: str) -> bool:
         """Whether to read on. Raises `SwineherdError` if the line is refused."""
-        if self.game.refresh():
+        version = self.game.version
+        self.table.tick()
+        if self.table.game is None:
+            raise StorageError(f"game {self.game.id} has been deleted")
+        if self.game.version > version:
             self.console.narrate(f"Played elsewhere meanwhile: {display.standing(self.game.state)}")
         command = parse(line, self.game.state)
         if command is Request.QUIT:
             self.console.state(self.game.id, self.game.state)
             return False
         self._carry_out(command)
+        self._bring_up_question()
         return True
 
     def play(self, event: Event, expect: int | None = None) -> None:
-        self._tell(self.game.apply(event, expect))
+        """A throw answers the open question, unless later moves wait behind that."""
+        with self.table.acting():
+            referee, asked = self.table.playing, self.table.question
+            if expect is not None:
+                self.game.preview(event, expect)
+            waiting = len(referee.queue.waiting)
+            if isinstance(event, Thrown) and asked and not asked.throwers and waiting == 1:
+                referee.answer(asked.id, event.throw)
+            else:
+                referee.play(event)
+        if asked and len(referee.queue.waiting) > waiting:
+            warn("that waits behind the open question")
 
-    def play_recorded(self, move: Event) -> None:
-        """A move from photos or video, refused if the game has moved on elsewhere."""
-        self.play(move, self.game.version)
-        self.console.state(self.game.id, self.game.state)
+    def _bring_up_question(self) -> None:
+        """Once for each. One that is left open holds up what is typed afterwards."""
+        while (question := self.table.question) and question.id != self._shown:
+            try:
+                self.asker.settle(question)
+            except UnsettledError as unsettled:
+                self._shown = question.id
+                warn(f"a question is open: {unsettled}")
+
+    def _photo(self, path: Path) -> None:
+        from scorer.referee.sources.files import KnownFile
+        from scorer.referee.sources.photos import of_file, play_photo
+
+        sighting = of_file(self.table, self.scorer.score(path), KnownFile.of(path))
+        with self.table.acting():
+            play_photo(self.table.playing, sighting)
+            asked = self.table.question
+            if asked and asked.id == sighting.id and self.asker.policy is Unsure.STOP:
+                raise UnsettledError(self.asker.in_words(asked))
 
     def _carry_out(self, command: Command) -> None:
         match command:
             case Request():
                 self._show(command)
             case Path():
-                self.game.preview(Thrown(OINKER))  # Once the game is over, the photo is no use.
-                if thrown := self.photos.throw(self.photos.read(command), self.game.id):
-                    self.play(thrown)
+                self._photo(command)
             case Confirmed(edit):
                 self.play(edit)
             case _ if isinstance(command, Edit):
@@ -139,8 +186,18 @@ class Scorepad:
 
         self.console.say(*chances_lines(winning_chances(self.game)))
 
+    def _hear(self, news: News) -> None:
+        for change in news.changes:
+            self._tell(change)
+            if self.prints_each_move:
+                self.console.state(self.game.id, change.after)
+        for notice in news.notices:
+            (self.console.complain if notice.level is Level.FAULT else warn)(notice.text)
+
     def _tell(self, change: Change) -> None:
         narrate, event, after = self.console.narrate, change.event, change.after
+        if self.prints_each_move and isinstance(event, Thrown) and event.evidence.file:
+            narrate(place_of(event.evidence))
         if len(change.old) + len(change.new) == 1:
             (step,) = change.old or change.new
             how = {Undone: "Taken back: ", Redone: "Again: "}.get(type(event), "")

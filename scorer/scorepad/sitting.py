@@ -1,42 +1,23 @@
 """One sitting at a game, from the first line printed to the exit status."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from scorer.scorepad.console import Console
 from scorer.scorepad.pad import Scorepad
-from scorer.scorepad.photos import PhotoThrows
-from scorer.scorepad.settling import Unsure
-from scorer.storage import GameStore, SavedGame
 from vision.common.invocation import PROGRAM
-
-if TYPE_CHECKING:
-    from scorer.scorepad.album import Album
-    from scorer.scorepad.video_game import VideoJob
 
 
 def sit_down(
-    store: GameStore,
-    game: SavedGame,
-    console: Console,
-    album: "Album | None" = None,
-    model: str | None = None,
-    video: "VideoJob | None" = None,
-    unsure: Unsure | None = None,
+    pad: Scorepad, recorded: Callable[[Scorepad], None] | None = None, types: bool = True
 ) -> int:
-    """Plays the video or the album, or else the commands that come in. Returns the exit status."""
-    pad = Scorepad(game, console, PhotoThrows(console, store.pictures, model, unsure))
+    """Plays what is `recorded`, and then with `types` the lines that come. Returns the status."""
+    console, game = pad.console, pad.game
     pad.begin()
     try:
-        # These two load the picture libraries, which a typed game does without.
-        if video:
-            from scorer.scorepad.video_game import VideoGame
-
-            VideoGame(video, pad, unsure).play()
-        elif album:
-            from scorer.scorepad.album_game import AlbumGame
-
-            AlbumGame(album, pad).play()
-        if video is None and (album is None or console.interactive):
+        if recorded:
+            pad.prints_each_move = True
+            recorded(pad)
+            pad.prints_each_move = False
+        if types:
             pad.run()
     except KeyboardInterrupt:
         if not console.interactive:

@@ -1,14 +1,13 @@
 """Teaching the model from the page: guided shots, training, and the choice of model."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, Protocol
 
-from scorer.live.game import LiveGame, LoadedModel
-from scorer.live.publisher import Json
 from scorer.storage.models import BUNDLED, ModelStore
 from scorer.teaching.examples.capture import STEPS, GuidedCapture
 from scorer.teaching.examples.store import ExampleError, ExampleStore, KeptExample, Labels
@@ -16,29 +15,48 @@ from scorer.teaching.pause import TeachingPause
 from scorer.teaching.retraining.extra import missing_extra
 from scorer.teaching.retraining.job import JobStatus, TrainingJob
 from scorer.teaching.retraining.summary import latest_report, summarise
-from vision.cameras.source import CameraError
+from vision.common.arrays import Pixels
 from vision.common.errors import SwineherdError
 from vision.datasets import LabelledPig
 from vision.pictures import Picture
-from vision.reading import Pose
+from vision.pictures.batch import Reader
+from vision.reading import Box, Pose
+
+Json = dict[str, Any]
+
+
+class Classroom(Protocol):
+    """What teaching needs of the running game."""
+
+    examples: ExampleStore | None
+    is_demo: bool
+
+    @property
+    def reader(self) -> Reader: ...
+
+    @property
+    def model_path(self) -> Path | None: ...
+
+    def still(self) -> tuple[Pixels, Box | None]:
+        """The camera's picture the true way round, and the throwing area in it."""
+
+    def change_model(self, folder: Path | None) -> None: ...
+
+    def hold_for_teaching(self, teaching: bool) -> None: ...
+
+    def post(self, topic: str, news: Json) -> None: ...
 
 
 class TrainingService:
     """Posts the topic "training". Every method may raise `SwineherdError`."""
 
-    def __init__(
-        self,
-        live: LiveGame,
-        job: TrainingJob | None = None,
-        load: Callable[[Path | None], LoadedModel] = LoadedModel.load,
-    ) -> None:
+    def __init__(self, live: Classroom, job: TrainingJob | None = None) -> None:
         self._live = live
         self._job = job or TrainingJob()
-        self._load = load
         self._closed = threading.Event()
         self._capturing = threading.Lock()
         marker = live.examples.folder.with_name("teaching") if live.examples else None
-        self.pause = TeachingPause(self._hold, marker)
+        self.pause = TeachingPause(live.hold_for_teaching, marker)
         self._post()
 
     @property
@@ -74,16 +92,7 @@ class TrainingService:
         with self._capturing:  # So that two taps at once are seen to be of one picture.
             if photo:
                 return self._capture().capture(step, Picture.from_bytes(photo))
-            capture, camera = self._capture(), self._live.camera
-            if (frame := camera.frame) is None:
-                raise CameraError("the camera has no picture; take a photo instead")
-            pixels, region = frame.rgb(), camera.settings.area
-            height, width = pixels.shape[:2]
-            area = region.box((width, height)) if region else None
-            # The pig is not symmetric, so a mirrored picture would teach the wrong side.
-            if camera.watcher.view.mirrored:
-                pixels, area = pixels[:, ::-1].copy(), area and area.mirrored(width)
-            return capture.capture(step, pixels, area)
+            return self._capture().capture(step, *self._live.still())
 
     def questions(self, within: float | None = None) -> list[KeptExample]:
         """Examples that do not know which pig is which, newest first; `within` is in seconds."""
@@ -130,19 +139,20 @@ class TrainingService:
             raise SwineherdError("the demo cannot change the model")
         models = ModelStore()
         model = models.find(label)
-        loaded = self._load(model.folder if model else None)
-        models.use(model)
-        self._live.use(loaded)
-
-    def _hold(self, teaching: bool) -> None:
-        self._live.teaching = teaching
+        before = self._live.model_path
+        self._live.change_model(model.folder if model else None)
+        try:
+            models.use(model)
+        except SwineherdError:
+            self._live.change_model(before)
+            raise
 
     def _capture(self) -> GuidedCapture:
-        return GuidedCapture(self._live.model.reader, self.examples)
+        return GuidedCapture(self._live.reader, self.examples)
 
     def _running_model(self, models: ModelStore) -> str:
         """Its name among the kept models, or else that of the folder or file that it came from."""
-        path = self._live.model.path
+        path = self._live.model_path
         if path is None:
             return BUNDLED
         path, kept = path.resolve(), models.folder.resolve()
@@ -164,7 +174,7 @@ class TrainingService:
 
     def _post(self, status: JobStatus | None = None) -> None:
         news = (status or self._job.status()).model_dump(mode="json")
-        self._live.publisher.post("training", news | {"model": self._running_model(ModelStore())})
+        self._live.post("training", news | {"model": self._running_model(ModelStore())})
 
 
 def example_view(kept: KeptExample) -> Json:

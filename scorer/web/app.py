@@ -25,7 +25,7 @@ def create_app(live: LiveGame, training: TrainingService) -> FastAPI:
         history.routes(live.table),
         stats.routes(live.table.store),
         mishaps.routes(live),
-        video_upload.routes(live.video),
+        video_upload.routes(live.videos),
         teaching.routes(training),
     ):
         app.include_router(router, prefix="/api")

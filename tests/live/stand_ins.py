@@ -2,12 +2,14 @@
 
 import io
 from collections import deque
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from PIL import Image
 
 from scorer.live.game import LoadedModel
+from scorer.referee.sources.camera import CameraFeed
 from scorer.rules import Throw
 from vision.reading import Box, Contact, Pig, Pose, Reading
 from vision.watching import events
@@ -56,20 +58,26 @@ class Hands:
     """Throws pigs at a table, as the watcher would report it."""
 
     def __init__(self, table):
-        self.table = table
-        self.count = 0
+        self.feed = CameraFeed(table, Watcher())
+        self.feed.noticing_time = self.count = 0
+
+    def tell(self, event):
+        self.feed.tell(event)
 
     def begin(self):
         self.count += 1
-        self.table.see(events.Began(0, self.count))
+        self.tell(events.Began(0, self.count))
 
-    def land(self, throw, doubts=(), kind=events.Shown, **more):
+    def land(self, throw, doubts=(), kind=events.Shown, mirrored=False, **more):
         self.count += 1
-        self.table.see(kind(0, self.count, reading(throw, doubts), pixels(self.count), **more))
+        seen = replace(reading(throw, doubts), mirrored=mirrored)
+        self.tell(kind(0, self.count, seen, pixels(self.count), **more))
 
     def throw(self, throw, doubts=(), **more):
+        """The pigs are picked up at once."""
         self.begin()
         self.land(throw, doubts, **more)
+        self.land(throw, doubts, events.Final)
 
     def topple(self, throw):
         self.land(throw, kind=events.Amended)
@@ -77,7 +85,7 @@ class Hands:
     def lose_one(self):
         self.begin()
         replay = events.Replay(((0.0, jpeg(0)), (0.1, jpeg(50))))
-        self.table.see(events.Unread(0, self.count, events.Trouble.ONE_PIG, Reading(()), replay))
+        self.tell(events.Unread(0, self.count, events.Trouble.ONE_PIG, Reading(()), replay))
 
 
 class Reader:

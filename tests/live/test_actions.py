@@ -4,9 +4,9 @@ import pytest
 
 from scorer.live import commands
 from scorer.live.moves import ConflictError
-from scorer.live.table import Halt
 from scorer.live.targets import StaleError
-from scorer.rules import OINKER, Banked, IllegalMoveError, InvalidMoveError, Throw
+from scorer.referee import Halt
+from scorer.rules import OINKER, IllegalMoveError, InvalidMoveError, Throw
 from tests.live.looking import answer, news, said, score
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER, jpeg
 from vision.watching import events
@@ -69,7 +69,7 @@ def test_a_throw_keeps_its_name_when_it_is_answered_or_topples(live, hands):
 
 def test_a_bank_waits_for_a_photo_that_is_being_read(live, hands):
     hands.throw(TROTTER)
-    expected = live.table.expect_photo(commands.Aimed())
+    expected = live.desk.expect_photo(commands.Aimed())
     live.do(commands.Bank(turn=0))
     assert score(live) == ([0, 0], 0, 5)
     live.photo(expected, jpeg())
@@ -77,18 +77,18 @@ def test_a_bank_waits_for_a_photo_that_is_being_read(live, hands):
 
 
 def test_a_photo_that_is_sent_again_keeps_its_place_and_counts_once(live):
-    stalled, second = (live.table.expect_photo(commands.Aimed(id="photo")) for _ in range(2))
+    stalled, second = (live.desk.expect_photo(commands.Aimed(id="photo")) for _ in range(2))
     live.do(commands.Bank())
     live.photo(second, jpeg())
     live.photo(stalled, jpeg())
-    assert live.table.expect_photo(commands.Aimed(id="photo", turn=0)) is None
+    assert live.desk.expect_photo(commands.Aimed(id="photo", turn=0)) is None
     assert score(live) == ([10, 0], 1, 0)
 
 
 def test_a_photo_that_outstays_its_turn_goes_to_nobody(live, hands, monkeypatch):
-    monkeypatch.setattr("scorer.live.referee.PHOTO_PATIENCE", 0)
+    monkeypatch.setattr("scorer.referee.referee.PHOTO_PATIENCE", 0)
     hands.throw(TROTTER)
-    expected = live.table.expect_photo(commands.Aimed())
+    expected = live.desk.expect_photo(commands.Aimed())
     live.do(commands.Bank())
     with pytest.raises(StaleError):
         live.photo(expected, jpeg())
@@ -173,11 +173,11 @@ def test_throws_go_into_no_game_while_a_new_one_is_set_up(live, hands):
 
 def test_teaching_and_the_players_pause_do_not_end_each_other(live):
     live.do(commands.Pause(paused=True))
-    live.teaching = True
+    live.hold_for_teaching(True)
     live.do(commands.Pause(paused=False))
     assert (news(live)["halt"], live.camera.paused) == ("teaching", True)
     live.do(commands.Pause(paused=True))
-    live.teaching = False
+    live.hold_for_teaching(False)
     assert (news(live)["halt"], live.camera.paused) == ("paused", True)
 
 
@@ -189,21 +189,10 @@ def test_a_throws_direction_is_stored_with_it(live, hands):
 
 
 def test_a_bank_that_waited_is_not_made_again_after_the_seats_made_it(live, hands):
-    class NextSeat:
-        def hear_of(self, waiting):
-            pass
-
-        def must_ask(self, game, throw):
-            return False
-
-        def moves_before(self, game, throw):
-            return [Banked(by_seat=True)]
-
-    hands.throw(SNOUTER)
-    live.table._referee.seats = NextSeat()
+    hands.throw(SNOUTER, direction=events.Direction(180, 0.95))
     hands.begin()
     live.do(commands.Bank())
-    hands.land(TROTTER)
+    hands.land(TROTTER, direction=events.Direction(0, 0.95))
     assert score(live) == ([10, 0], 1, 5)
     assert news(live)["callouts"][-2]["text"] == "A banked 10. B is up."
     assert said(live).startswith("Trotter")

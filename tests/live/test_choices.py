@@ -1,4 +1,4 @@
-from scorer.live.choices import alike, alternatives, every_throw, poses_for
+from scorer.referee.choices import alike, alternatives, every_throw, poses_for
 from scorer.rules import OINKER, Throw
 from tests.live.stand_ins import SNOUTER, reading
 from vision.reading import Pose

@@ -37,7 +37,7 @@ def full_disk():
 
 @pytest.fixture
 def first_release(home, monkeypatch):
-    monkeypatch.setattr("scorer.live.table.SAME_SITTING", timedelta.max)
+    monkeypatch.setattr("scorer.live.desk.SAME_SITTING", timedelta.max)
     shutil.copytree(FIRST_RELEASE, home, dirs_exist_ok=True)
 
 
@@ -55,10 +55,10 @@ def test_what_cannot_be_stored_is_refused_and_changes_nothing(start, live, hands
         commands.DeleteGame(game=1),
     ]
     with full_disk():
-        expected = live.table.expect_photo(commands.Aimed())
+        expected = live.desk.expect_photo(commands.Aimed())
         with pytest.raises(StorageError, match="disk"):
             live.photo(expected, jpeg())
-        live.table.forget_photo(expected)
+        live.desk.forget_photo(expected, "it failed")
         for command in refused:
             with pytest.raises(StorageError, match="disk"):
                 live.do(command)

@@ -51,7 +51,7 @@ def test_a_throw_from_the_next_seat_banks_and_one_tap_takes_that_back(live, hand
 def test_nothing_is_banked_twice(live, hands, how):
     hands.throw(SNOUTER, direction=NEAR)
     if how == "pen":
-        live.table.see(events.Penned(0))
+        Hands(live.table).tell(events.Penned(0))
     elif how == "button":
         live.do(commands.Bank())
     hands.begin()

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from scorer.live import commands, table
+from scorer.live import commands, desk
 from scorer.live.moves import ConflictError
 from scorer.rules import OINKER, PIGGYBACK, IllegalMoveError, Setup, Throw, Thrown
 from scorer.storage import GameStore, SavedGame, StorageError
@@ -36,7 +36,8 @@ def test_bank_waits_for_the_throw_under_way(live, hands):
 def test_a_bank_tapped_before_the_camera_noticed_the_throw_waits_too(live, hands):
     hands.throw(SNOUTER)
     live.do(commands.Bank(turn=0))
-    live.table.see(events.Began(0, 2), lag=3600)
+    hands.feed.noticing_time = 3600
+    hands.begin()
     hands.land(TROTTER)
     assert score(live) == ([15, 0], 1, 0)
 
@@ -54,7 +55,7 @@ def test_a_bank_goes_ahead_when_it_was_no_throw(live, hands):
     hands.throw(SNOUTER)
     hands.begin()
     live.do(commands.Bank())
-    live.table.see(events.Dropped(0, 2))
+    Hands(live.table).tell(events.Dropped(0, 2))
     assert score(live) == ([10, 0], 1, 0)
 
 
@@ -62,7 +63,7 @@ def test_a_bank_does_not_wait_for_ever(live, hands, monkeypatch):
     hands.throw(SNOUTER)
     hands.begin()
     live.do(commands.Bank())
-    monkeypatch.setattr("scorer.live.referee.PATIENCE", 0)
+    monkeypatch.setattr("scorer.referee.referee.PATIENCE", 0)
     live.table.tick()
     assert score(live) == ([10, 0], 1, 0)
 
@@ -78,8 +79,8 @@ def test_many_taps_on_bank_bank_once(live, hands):
 
 def test_the_pen_banks_and_is_harmless_with_nothing_to_bank(live, hands):
     hands.throw(SNOUTER)
-    live.table.see(events.Penned(0))
-    live.table.see(events.Penned(1))
+    Hands(live.table).tell(events.Penned(0))
+    Hands(live.table).tell(events.Penned(1))
     assert score(live) == ([10, 0], 1, 0)
     assert said(live) == "A banks 10, making 10. B to throw."
 
@@ -128,7 +129,7 @@ def test_confirming_can_be_turned_off_but_doubt_still_asks(live, hands):
 def test_an_unread_throw_asks_with_a_replay(live, hands):
     hands.lose_one()
     question = news(live)["question"]
-    assert live.table.replay(question["id"])[8:12] == b"WEBP"
+    assert live.table.replays[question["id"]]()[8:12] == b"WEBP"
     answer(live, None)
     assert live.table.game.version == 0
     hands.lose_one()
@@ -240,7 +241,7 @@ def test_other_names_start_another_game(start, live, hands):
 
 def test_an_old_game_waits_to_be_resumed(start, live, hands, monkeypatch):
     hands.throw(SNOUTER)
-    monkeypatch.setattr(table, "SAME_SITTING", timedelta(seconds=-1))
+    monkeypatch.setattr(desk, "SAME_SITTING", timedelta(seconds=-1))
     again = start()
     assert news(again)["game"] is None
     Hands(again.table).throw(TROTTER)
@@ -265,6 +266,6 @@ def test_a_throw_that_cannot_be_saved_waits_until_it_can(live, hands, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr(SavedGame, "apply", full)
         hands.throw(SNOUTER)
-        assert said(live) == "Waiting to save the game: the disk is full"
+        assert said(live) == "Waiting to save the game: the disk is full."
     live.table.tick()
     assert score(live) == ([0, 0], 0, 10)

@@ -4,7 +4,7 @@ import pytest
 
 from scorer.live import commands
 from scorer.rules import IllegalMoveError
-from tests.live.stand_ins import SNOUTER, TROTTER, pixels, reading
+from tests.live.stand_ins import SNOUTER, TROTTER, Hands, pixels, reading
 from tests.rules.moves import standing
 from vision.watching import events
 
@@ -14,7 +14,7 @@ def offer(live):
 
 
 def set_down(live, doubts=()):
-    live.table.see(events.Uncounted(0, reading(SNOUTER, doubts), pixels()))
+    Hands(live.table).tell(events.Uncounted(0, reading(SNOUTER, doubts), pixels()))
     return commands.Count(uncounted=offer(live)["id"])
 
 
@@ -43,6 +43,6 @@ def test_it_holds_nothing_up_and_lapses_when_the_game_moves_on(live, hands, then
         moves = {"entry": commands.Enter(throw=TROTTER), "bank": commands.Bank()}
         live.do(moves.get(then, commands.NewGame(players=("A", "B"))))
     assert offer(live) is None
-    assert not live.table.is_waiting
+    assert not live.table.referee.queue.entries
     with pytest.raises(IllegalMoveError, match="moved on"):
         live.do(count)

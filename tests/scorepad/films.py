@@ -21,6 +21,7 @@ def write_video(file, seconds, size=SIZE, tone=None):
     """A grey picture and, with `tone`, a sine wave of that many hertz."""
     with av.open(str(file), "w") as output:
         video = output.add_stream("libx264", FPS, {"preset": "ultrafast"})
+        output.metadata["title"] = file.name  # So that no two are the same file.
         video.codec_context.width, video.codec_context.height = size
         sound = tone and output.add_stream("aac", 16000, layout="mono")
         for _ in range(seconds * FPS):
@@ -52,7 +53,7 @@ class ScriptedWatcher:
             return []
         number, act = self._acts.pop(0)
         if act == "pen":
-            return [events.Penned(frame.time)] if self.settings.pen else []
+            return [*self.finish(), events.Penned(frame.time)] if self.settings.pen else []
         name, _, side = act.partition("@")
         pigs = tuple(
             Pig(Pose(pose), 0.9, Box(100 + 80 * n, 80, 140 + 80 * n, 110))
@@ -71,3 +72,5 @@ class ScriptedWatcher:
     def finish(self):
         final, self._open = self._open, []
         return final
+
+    interrupt = finish

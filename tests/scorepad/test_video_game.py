@@ -17,7 +17,7 @@ PEN = "--pen", "0,0,0.3,0.3"
 def film(tmp_path, monkeypatch):
     def film(script, **more):
         monkeypatch.setattr(
-            "scorer.scorepad.video_game.load_watcher",
+            "scorer.scorepad.recorded.load_watcher",
             lambda _, settings: ScriptedWatcher(script, settings),
         )
         return write_video(tmp_path / "game.mp4", len(script.split()) + 1, **more)

@@ -176,7 +176,7 @@ def test_pigs_that_seemed_set_down_are_counted_with_one_tap(server, open_page):
     server.film(stand_ins.jpeg())
     live.do(commands.NewGame(players=("Pink", "Blue")))
     page = open_page(server.address)
-    live.table.see(Uncounted(0, stand_ins.reading(SNOUTER), stand_ins.pixels()))
+    server.hands.tell(Uncounted(0, stand_ins.reading(SNOUTER), stand_ins.pixels()))
     expect(page.locator(".seat-news")).to_contain_text("Not counted: Snouter")
     expect(turn_points(page)).to_have_text("0")
     page.get_by_role("button", name="Count it").click()

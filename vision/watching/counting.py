@@ -160,11 +160,14 @@ def _land(table: Tabletop, pigs: Pigs) -> Stage:
         all(pig.is_sudden for pig in new) and (absence.blind or not seen_taken)
     )
     doubts: tuple[str, ...] = ()
+    is_penned = len(pigs) > 1 and all(pig.in_pen for pig in pigs)
+    if is_penned and any(pig.after_gap for pig in new):
+        return _set_down(table, Found.PENNED, pigs, chance)
     if unseen:
         doubts = () if table.is_edit(new) else (Doubt.UNSEEN,)
     elif all(pig.arrival.handled_for < tuning.setting_down for pig in new):
         doubts = (Doubt.MAY_BE_SET_DOWN,)
-    elif len(pigs) > 1 and all(pig.in_pen for pig in pigs) and chance < 0.5:
+    elif is_penned and chance < 0.5:
         return _set_down(table, Found.PENNED, pigs, chance)
     elif len(pigs) > 1 and chance <= tuning.placed:
         return _set_down(table, Found.SET_DOWN, pigs, chance)

@@ -1,5 +1,6 @@
 """`swineherd game`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -84,22 +85,23 @@ def game(
             raise typer.BadParameter(f"{option} goes with --video")
     settings = Settings(area=read_region(area, "--area"), pen=read_region(pen, "--pen"))
     from scorer.rules import InvalidMoveError
+    from scorer.scorepad.asking import Unsure
     from scorer.scorepad.console import Console
+    from scorer.scorepad.pad import Scorepad
     from scorer.scorepad.setting_up import Wishes
-    from scorer.scorepad.settling import Unsure
     from scorer.scorepad.sitting import sit_down
     from scorer.storage import GameStore
 
-    album = None
-    if photos:
-        from scorer.scorepad.album import Album
+    recorded = None
+    if photos or files:  # These load the picture libraries, which a typed game does without.
+        from scorer.referee.sources.album import Album
+        from scorer.scorepad.recorded import VideoJob, play_album, play_video
 
-        album = Album.open(photos)
-    job = None
-    if files:
-        from scorer.scorepad.video_game import VideoJob
-
-        job = VideoJob.prepare(files, model, settings, annotate)
+        recorded = (
+            partial(play_album, album=Album.open(photos))
+            if photos
+            else partial(play_video, job=VideoJob.prepare(files, model, settings, annotate))
+        )
     policy = Unsure(unsure) if unsure else None
     console = Console(as_json=form == "json")
     wishes = Wishes(players, first, target, final_round, hog_call, soft_piggyback)
@@ -107,7 +109,9 @@ def game(
         setup = None if resume else wishes.setup(console)
         with GameStore.open() as store:
             saved = store.create(setup) if setup else wishes.resumed(store, number)
-            raise typer.Exit(sit_down(store, saved, console, album, model, job, policy))
+            pad = Scorepad(store, saved, console, model, policy)
+            types = not files and (not photos or console.interactive)
+            raise typer.Exit(sit_down(pad, recorded, types=types))
     except InvalidMoveError as error:
         raise typer.BadParameter(str(error)) from None
 

@@ -50,7 +50,7 @@ def list_games(limit: Limit = None, form: Form = "text") -> None:
                 game.id,
                 _when(game),
                 display.totals(game.state),
-                display.outcome(game.state) if game.state.over else "unfinished",
+                game.state.outcome if game.state.over else "unfinished",
             )
             for game in games
         ]
@@ -94,10 +94,12 @@ def show(
 def resume(number: Id, form: Form = "text") -> None:
     """Go on with a game. A finished one can be undone or corrected."""
     from scorer.scorepad.console import Console
+    from scorer.scorepad.pad import Scorepad
     from scorer.scorepad.sitting import sit_down
 
     with _store() as store:
-        raise typer.Exit(sit_down(store, store.load(number), Console(as_json=form == "json")))
+        pad = Scorepad(store, store.load(number), Console(as_json=form == "json"))
+        raise typer.Exit(sit_down(pad))
 
 
 @history.command()

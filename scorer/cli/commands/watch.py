@@ -59,16 +59,14 @@ def watch(
     if trace and trace.exists() and Path(source).exists() and trace.samefile(source):
         raise typer.BadParameter("that is the video itself", param_hint="--trace")
     from scorer.cli.commentary import Commentary
+    from scorer.referee.sources.feed import load_watcher
     from scorer.storage.models import chosen_model
     from vision.cameras.opening import open_source
-    from vision.common.cores import limit_threads_for_video
-    from vision.reader import PigReader
     from vision.watching.following import follow
-    from vision.watching.watcher import Watcher
 
     folder = chosen_model(model)
     with open_source(source) as frames, _tracing(trace) as note:
-        watcher = Watcher(PigReader(folder, limit_threads_for_video()), settings)
+        watcher = load_watcher(folder, settings)
         watcher.trace = note
         commentary = Commentary(frames.name, form, live=not frames.is_recording)
         try:

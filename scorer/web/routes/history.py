@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from scorer import odds
 from scorer.live import views
 from scorer.live.publisher import Json
-from scorer.live.table import Table
+from scorer.referee import Table
 from scorer.rules import InvalidMoveError
 from scorer.storage import DamagedError, NoSuchGameError
 from scorer.storage.export import game_json, game_summary, ledger, write_games_csv

@@ -18,7 +18,8 @@ def routes(live: LiveGame) -> APIRouter:
     @router.post("/went-wrong")
     async def save(request: Request) -> Json:
         mishap = Mishap.model_validate_json(await request.body())
-        video = await run_in_threadpool(live.mishaps.save, mishap, live.camera.settings)
+        marks = (live.videos.watcher or live.camera).settings
+        video = await run_in_threadpool(live.mishaps.save, mishap, marks)
         return {"file": f"{video.parent.name}/{video.name}"}
 
     return router

@@ -20,7 +20,8 @@ from scorer.live import views
 from scorer.live.commands import Aimed, Command
 from scorer.live.game import LiveGame
 from scorer.live.publisher import Json, Publisher
-from scorer.live.table import Halt
+from scorer.referee import Halt
+from vision.common.errors import SwineherdError
 
 HEARTBEAT = 10.0
 
@@ -51,14 +52,19 @@ def routes(live: LiveGame) -> APIRouter:
         action: Annotated[str | None, Query(alias="id")] = None,
         game: int | None = None,
         turn: int | None = None,
+        latest_throw: str | None = None,
     ) -> Json:
         # The place is taken before the upload, which is the slow part on poor Wi-Fi.
-        aim = Aimed(id=action, game=game, turn=turn)
-        if expected := await run_in_threadpool(live.table.expect_photo, aim):
+        aim = Aimed(id=action, game=game, turn=turn, latest_throw=latest_throw)
+        if expected := await run_in_threadpool(live.desk.expect_photo, aim):
+            why = "the photo did not arrive"
             try:
                 await run_in_threadpool(live.photo, expected, await request.body())
+            except SwineherdError as refusal:
+                why = str(refusal)
+                raise
             finally:
-                await run_in_threadpool(live.table.forget_photo, expected)
+                await run_in_threadpool(live.desk.forget_photo, expected, why)
         else:
             await request.body()  # A browser may lose a reply that comes mid-upload.
         return live.publisher.latest()
@@ -72,10 +78,10 @@ def routes(live: LiveGame) -> APIRouter:
 
     @router.get("/replays/{question}")
     def replay(question: str) -> Response:
-        animation = live.table.replay(question)
+        animation = live.table.replays.get(question)
         if animation is None:
             raise HTTPException(404, "That replay is no longer kept.")
-        return Response(animation, media_type="image/webp")
+        return Response(animation(), media_type="image/webp")
 
     @router.websocket("/events")
     async def events(socket: WebSocket) -> None:

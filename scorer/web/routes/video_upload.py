@@ -6,17 +6,17 @@ from typing import Annotated
 
 import anyio
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi.concurrency import contextmanager_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from scorer.live.dropped_video import DroppedVideo
 from scorer.live.publisher import Json
+from scorer.live.videos import VideoQueue
 
 SPARE_ROOM = 200_000_000
 """Bytes that an upload leaves free, so that the game can still be saved."""
 
 
-def routes(video: DroppedVideo) -> APIRouter:
+def routes(videos: VideoQueue) -> APIRouter:
     router = APIRouter()
 
     @router.post("/recording", status_code=202)
@@ -24,24 +24,20 @@ def routes(video: DroppedVideo) -> APIRouter:
         request: Request,
         name: Annotated[str, Query(min_length=1, max_length=255)] = "The video",
         game: int | None = None,
+        marks: bool = True,
     ) -> Json:
-        file = await run_in_threadpool(video.reserve, game)
-        try:
+        async with contextmanager_in_threadpool(videos.receiving(game, name, marks)) as file:
             await _receive(request, file)
-            await run_in_threadpool(video.score, file, name)
-        except BaseException:
-            video.release(file)
-            raise
         return {}
 
     @router.delete("/recording")
     def stop() -> Json:
-        video.stop()
+        videos.stop()
         return {}
 
     @router.get("/recording/frame.jpg")
     def frame() -> Response:
-        if (latest := video.frame) is None:
+        if (latest := videos.frame) is None:
             return Response(status_code=204)
         return Response(latest.jpeg(960), 200, {"cache-control": "no-store"}, "image/jpeg")
 

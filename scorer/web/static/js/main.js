@@ -6,7 +6,7 @@ import { keepAwake } from "./device.js";
 import { $, h, redraw } from "./dom.js";
 import { gamePage } from "./game/view.js";
 import { icon } from "./icons.js";
-import { closeDialog, toast } from "./notices.js";
+import { closeDialog } from "./notices.js";
 import { cameraPage } from "./pages/camera.js";
 import { historyPage } from "./pages/history.js";
 import { invite, keepTheKey } from "./pages/invite.js";
@@ -60,11 +60,7 @@ function route() {
   if (key === shown.key) return;
   if (shown.key === "lobby" && !page && shown.page.isBeingFilledIn()) {
     history.replaceState(null, "", (shown.key = "#/new"));
-    const join = () => (location.hash = "#/");
-    return toast("A game was started on another device.", "note", {
-      label: "Join it",
-      action: join,
-    });
+    return;
   }
   const previous = shown.page;
   shown = { key, page: null };

@@ -37,7 +37,7 @@ export function createControls(pad) {
   const pause = (paused) => () => send({ type: "pause", paused }, aimAt());
 
   // A phone's camera can be open for a while. Behind a question, whose turn it is may not show yet.
-  const thisTurn = () => (state.table.queued ? aimAt() : aimAt("turn"));
+  const thisTurn = () => aimAt("latest_throw", ...(state.table.queued ? [] : ["turn"]));
   let photoTarget = null;
   const photo = photoInput((file) => {
     pad.clear();
@@ -86,7 +86,7 @@ export function createControls(pad) {
     tools.call.hidden = !game.rules.hog_call;
     tools.call.disabled = !canCall(table);
     tools.resume.hidden = !["paused", "setting_up"].includes(halt);
-    tools.pause.hidden = !tools.resume.hidden || camera.source === "none";
+    tools.pause.hidden = !tools.resume.hidden || (camera.source === "none" && halt !== "recording");
     tools.pause.disabled = halt === "teaching";
   }
 
@@ -102,7 +102,8 @@ export function createControls(pad) {
       p: () => click(tools.pause.hidden ? tools.resume : tools.pause),
       c: () => game.last_throw && mend(game, game.last_throw.move),
     };
-    if (question && !onControl) actions.enter = () => answer(question, question.throw);
+    // No key settles whether a throw is a new one, since either slip is costly.
+    if (question && question.kind !== "repeat" && !onControl) actions.enter = () => answer(question, question.throw);
     if (key in actions) actions[key]();
     else if (!/^[1-6oy]$/.test(key) || game.over) return false;
     else (question || state.camera.has_picture ? enterByHand() : pad).press(key);

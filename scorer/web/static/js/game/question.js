@@ -20,12 +20,17 @@ export async function answer(question, thrown) {
 export const answerByHand = (question) =>
   enterThrow("What was it?", (thrown) => answer(question, thrown), "answering");
 
+function why({ doubts, stakes }) {
+  const sentences = doubts.map((doubt) => `${sentence(doubt).replace(/\.$/, "")}.`);
+  return h("p", { class: "why" }, [...sentences, stakes].join(" "));
+}
+
 export function questionCard(question, game) {
   const player = game.players[question.player];
   const pick = (thrown) => answer(question, thrown);
   if (!question.throw) {
     return [
-      h("h2", {}, question.doubts.join(". ")),
+      h("h2", {}, question.doubts.map(sentence).join(". ")),
       h("p", { class: "why" }, h("bdi", {}, player.name), ": throw again, or enter what it was."),
       h(
         "div",
@@ -47,6 +52,20 @@ export function questionCard(question, game) {
     ];
   }
   const { label } = question.throw;
+  if (question.kind === "repeat") {
+    return [
+      h("h2", {}, `${label}: is that a new throw?`),
+      why(question),
+      h("div", { class: "evidence" }, crops(question)),
+      h(
+        "div",
+        { class: "row answers" },
+        h("button", { class: "primary", onclick: () => pick(question.throw) }, "Yes, count it"),
+        h("button", { onclick: () => pick(null) }, "No, the same throw"),
+        h("button", { onclick: () => answerByHand(question) }, "Something else"),
+      ),
+    ];
+  }
   const everything = () =>
     openDialog("What was it?", throwGrid(question.alternatives, pick)).classList.add(
       "wide",
@@ -54,14 +73,7 @@ export function questionCard(question, game) {
     );
   return [
     h("h2", {}, question.amends === null ? `${label}?` : `It toppled: ${label} now?`),
-    h(
-      "p",
-      { class: "why" },
-      [
-        ...question.doubts.map((doubt) => `${sentence(doubt).replace(/\.$/, "")}.`),
-        stakes(question, player, game),
-      ].join(" "),
-    ),
+    why(question),
     h("div", { class: "evidence" }, crops(question), gapZoom(question)),
     h(
       "div",
@@ -82,13 +94,4 @@ export function questionCard(question, game) {
       h("button", { onclick: () => pick(null) }, "Not a throw"),
     ),
   ];
-}
-
-function stakes({ throw: { contact }, kind }, { name, total }, { rules, turn_points }) {
-  if (contact === "stacked" && !rules.soft_piggyback) return `${name} would be out of the game.`;
-  if (contact !== "apart")
-    return total + turn_points
-      ? `${name} would lose all ${total + turn_points} points.`
-      : `${name}’s turn would end.`;
-  return kind === "toppled" ? "That changes what has happened since." : `It is ${name}’s throw.`;
 }

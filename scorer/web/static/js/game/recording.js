@@ -9,26 +9,50 @@ import { announce, onChange, state } from "../state.js";
 const PICTURE_EVERY_MS = 400;
 const inOrder = new Intl.Collator(undefined, { numeric: true });
 
-/** The files still to score into `game`, the first of which may be on its way.
+/** The files still to send for `game`, the first of which may be on its way.
  * While `game` is null, they wait for one to be started on the New game page. */
-const job = { files: [], game: null, upload: null, sent: 0 };
+const job = { files: [], game: null, marks: true, upload: null, sent: 0 };
 
 const scoring = () => Boolean(state.recording?.name);
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
+/** The marks were made for a camera, which may not be the one that filmed this. */
+function offer(files) {
+  const marked = [state.camera.area && "throwing area", state.camera.pen && "pen"].filter(Boolean);
+  const go = (marks) => {
+    job.marks = marks;
+    closeDialog();
+    queue(files);
+  };
+  if (job.upload || scoring()) return queue(files);
+  if (!marked.length || !files.length) return go(true);
+  openDialog(
+    `Use the marked ${marked.join(" and ")}?`,
+    h("p", {}, "The marks fit only a video that was filmed from where the camera is now."),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { onclick: () => go(true) }, "Use the marks"),
+      h("button", { class: "primary", onclick: () => go(false) }, "Use the whole picture"),
+    ),
+  ).classList.add("narrow");
+}
+
 /** Several files are one game, in the order of their names. */
-function offer(chosen) {
+function queue(chosen) {
   const files = [...chosen].sort((a, b) => inOrder.compare(a.name, b.name));
   const { game } = state.table;
   if (!files.length) return;
-  if (job.upload || scoring()) return toast("Another video is being scored. Wait for it, or stop it.");
   const begin = (id) => {
     closeDialog();
     location.hash = "#/";
     Object.assign(job, { files, game: id });
     sendNext();
   };
-  if (!game || game.over || location.hash === "#/new") {
+  if (job.upload || scoring()) {
+    Object.assign(job, { files: [...(job.upload ? job.files : []), ...files], game: game.id });
+    sendNext();
+  } else if (!game || game.over || location.hash === "#/new") {
     newGameFor(files);
   } else if (!game.last_throw) begin(game.id);
   else {
@@ -49,7 +73,7 @@ function offer(chosen) {
 export function chooseVideo() {
   const accept = "video/*,.mkv,.mts,.ts";
   const chooser = h("input", { type: "file", accept, multiple: true });
-  chooser.onchange = () => offer(chooser.files);
+  chooser.onchange = () => offer([...chooser.files]);
   chooser.click();
 }
 
@@ -96,13 +120,14 @@ export function createVideoChoice() {
 
 function sendNext() {
   const game = state.table?.game;
-  if (!job.files.length || job.game === null || job.upload || scoring() || !game) return;
+  if (!job.files.length || job.game === null || job.upload || !game) return;
   if (game.id !== job.game || game.over) return forget();
   const [file] = job.files;
   // `fetch` cannot tell how much has been sent.
   const upload = new XMLHttpRequest();
   Object.assign(job, { upload, sent: 0 });
-  upload.open("POST", `/api/recording?${new URLSearchParams({ name: file.name, game: game.id })}`);
+  const query = new URLSearchParams({ name: file.name, game: game.id, marks: job.marks });
+  upload.open("POST", `/api/recording?${query}`);
   upload.setRequestHeader("content-type", "application/octet-stream");
   upload.responseType = "json";
   upload.upload.onprogress = ({ loaded, total }) => {
@@ -111,10 +136,8 @@ function sendNext() {
   };
   upload.onerror = () => toast(`${file.name} could not be sent. Is the game still running?`);
   upload.onload = () => upload.status === 202 || toast(upload.response?.error ?? "It was refused.");
-  upload.onloadend = async () => {
+  upload.onloadend = () => {
     job.files = upload.status === 202 ? job.files.slice(1) : [];
-    // The reply can overtake the news that scoring has begun, and the next file must wait for it.
-    if (job.files.length) state.recording = (await told(request("/state")))?.recording;
     job.upload = null;
     announce();
   };
@@ -143,6 +166,8 @@ addEventListener("drop", (event) => {
   else offer(files);
 });
 onChange(sendNext);
+// Once a video has been sent, the server has it. Until then, leaving would lose it.
+addEventListener("beforeunload", (event) => job.upload && event.preventDefault());
 
 export function createRecording(stage) {
   const picture = h("img", { class: "recording-picture", alt: "The video being scored" });
@@ -174,8 +199,10 @@ export function createRecording(stage) {
       progress.hidden = !busy();
       stage.element.classList.toggle("replaying", scoring());
       if (scoring()) {
-        const { name, at, length } = state.recording;
-        words.textContent = `${clock(at)} of ${clock(length)} in ${name}`;
+        const { name, at, length, next } = state.recording;
+        const more = next.length + job.files.length;
+        const rest = more ? `, and ${more} more` : "";
+        words.textContent = `${clock(at)} of ${clock(length)} in ${name}${rest}`;
         bar.value = at / (length || Infinity);
         return;
       }

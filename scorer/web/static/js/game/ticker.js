@@ -5,7 +5,7 @@ import { h, redraw } from "../dom.js";
 
 const HALTS = {
   teaching: "Paused while someone is teaching",
-  paused: "Paused: the camera counts nothing",
+  paused: "Paused: nothing is counted",
   setting_up: "Paused while someone sets up a new game or the camera",
 };
 

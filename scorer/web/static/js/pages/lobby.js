@@ -6,7 +6,7 @@ import { recall, remember } from "../device.js";
 import { fill, h, redraw } from "../dom.js";
 import { createVideoChoice } from "../game/recording.js";
 import { icon } from "../icons.js";
-import { sentence } from "../notices.js";
+import { confirmFirst, sentence } from "../notices.js";
 import { colourOf } from "../players.js";
 import { settingUp, state } from "../state.js";
 import { gameRow } from "./history.js";
@@ -41,7 +41,12 @@ export function lobbyPage() {
     () => {},
   );
   const video = createVideoChoice();
-  const form = newGameForm(video);
+  const known = state.table.game?.id;
+  const own = { isStarting: false };
+  /** Whether another device has started a game since this page was opened. */
+  const isOvertaken = () => !own.isStarting && ![known, undefined].includes(state.table.game?.id);
+  const form = newGameForm(video, own, isOvertaken);
+  const started = h("div", { class: "card row", role: "status", hidden: true });
   let typed = false;
   form.addEventListener("input", () => (typed = true));
 
@@ -54,6 +59,12 @@ export function lobbyPage() {
     update() {
       camera.update?.();
       video.update();
+      if (isOvertaken()) release();
+      started.hidden = !isOvertaken();
+      redraw(started, started.hidden, () => [
+        h("p", { class: "grow" }, "A game was started on another device."),
+        h("button", { class: "primary", onclick: () => (location.hash = "#/") }, "Join it"),
+      ]);
       const { lan } = state.server;
       redraw(phones, lan, () => lan && invitation());
     },
@@ -66,13 +77,13 @@ export function lobbyPage() {
       "div",
       { class: "lobby" },
       firstVisit(),
-      h("div", { class: "stack" }, form, unfinished),
+      h("div", { class: "stack" }, started, form, unfinished),
       h("div", { class: "stack" }, camera.element, phones),
     ),
   };
 }
 
-function newGameForm(video) {
+function newGameForm(video, own, isOvertaken) {
   const { game } = state.table;
   const last = game
     ? { players: game.seating.map((seat) => game.players[seat].name), rules: game.rules }
@@ -137,17 +148,30 @@ function newGameForm(video) {
       ),
     );
 
-  async function start(event) {
+  function submit(event) {
     event.preventDefault();
+    if (!isOvertaken() || state.table.game.over) return start();
+    const playing = state.table.game.players.map(({ name }) => name).join(", ");
+    confirmFirst(
+      "Replace the game that is being played?",
+      `${playing}: their game stops here, and stays in History.`,
+      "Start a new game",
+      start,
+    );
+  }
+
+  async function start() {
     const taken = names.map((_, n) => n).filter((n) => names[n].trim());
     const setup = { players: taken.map((n) => names[n]), rules };
     if (unanswered.includes("new_game")) return;
+    own.isStarting = true;
     try {
       const starter = Math.max(0, taken.indexOf(first));
       await video.startWith(command({ type: "new_game", ...setup, first: starter }));
       if (!state.server.demo) remember("setup", setup);
       location.hash = "#/";
     } catch (refusal) {
+      own.isStarting = false;
       fill(problem, sentence(refusal.message));
     }
   }
@@ -155,7 +179,7 @@ function newGameForm(video) {
   drawSeats();
   return h(
     "form",
-    { class: "card stack", onsubmit: start },
+    { class: "card stack", onsubmit: submit },
     h("h1", {}, "Who’s playing?"),
     seats,
     h(

@@ -77,7 +77,7 @@ export function settings() {
       document.fullscreenEnabled &&
         h("button", { onclick: toggleFullScreen }, icon("expand"), "Full screen"),
       h("button", { onclick: invite }, icon("phone"), "Add a phone"),
-      state.camera.has_picture &&
+      (state.camera.has_picture || Boolean(state.recording?.name)) &&
         !state.server.demo &&
         h("button", { onclick: reportMishap }, icon("camera"), "That went wrong"),
       isOwnComputer && h("button", { class: "danger", onclick: quit }, icon("power"), "Quit"),

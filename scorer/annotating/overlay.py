@@ -1,74 +1,25 @@
 """What is drawn over a recording: the pigs' marks, the scoreboard and the latest move."""
 
-import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.resources import files
 from io import BytesIO
-from operator import itemgetter
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from scorer.rules import State, pose_label
+from scorer.annotating.storyboard import Panel, PigMark
+from scorer.rules import State
 from vision.common.arrays import Pixels
 from vision.pictures.annotate import CREAM, NIGHT, SURE, Colour
 from vision.reading import Box
-from vision.watching.events import Phase, View
 
-_CAPTION_SECONDS = 4.0
 _WEIGHT = 550
 _PLAYER_COLOURS: Sequence[Colour] = (  # Those of the page.
     (255, 157, 180), (127, 212, 255), (255, 203, 71), (155, 229, 139),
     (201, 166, 255), (255, 163, 107), (111, 227, 210), (243, 240, 138),
 )  # fmt: skip
-
-
-class PigMark(NamedTuple):
-    box: Box
-    """In fractions of the picture."""
-    label: str
-
-
-class Panel(NamedTuple):
-    """All that is drawn at one moment."""
-
-    state: State
-    caption: str
-    marks: tuple[PigMark, ...]
-
-
-@dataclass
-class Storyboard:
-    """What changed when, on the recording's clock. Each list is in order of time."""
-
-    opening: State
-    scores: list[tuple[float, State, str]] = field(default_factory=list)
-    marks: list[tuple[float, tuple[PigMark, ...]]] = field(default_factory=lambda: [(0.0, ())])
-
-    def see(self, time: float, view: View) -> None:
-        """Pigs are marked while they lie as a counted throw."""
-        width, height = view.size
-        marks = tuple(
-            PigMark(
-                Box(*(round(edge, 3) for edge in np.divide(pig.box, (width, height) * 2))),
-                pose_label(pig.pose) if pig.pose else "Leaning",
-            )
-            for pig in (view.pigs if view.phase is Phase.SHOWN else ())
-        )
-        if marks != self.marks[-1][1]:
-            self.marks.append((time, marks))
-
-    def at(self, time: float) -> Panel:
-        marks = self.marks[bisect.bisect_right(self.marks, time, key=itemgetter(0)) - 1][1]
-        if not (passed := bisect.bisect_right(self.scores, time, key=itemgetter(0))):
-            return Panel(self.opening, "", marks)
-        since, state, caption = self.scores[passed - 1]
-        fresh = state.over or time - since < _CAPTION_SECONDS
-        return Panel(state, caption if fresh else "", marks)
 
 
 class Overlay:

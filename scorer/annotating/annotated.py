@@ -12,8 +12,9 @@ from av.container import OutputContainer
 from av.video.reformatter import Colorspace
 from numpy.typing import NDArray
 
-from scorer.recordings.overlay import Overlay, Storyboard
-from scorer.recordings.recording import Recording
+from scorer.annotating.overlay import Overlay
+from scorer.annotating.storyboard import Storyboard
+from scorer.referee.sources.recording import Recording
 from vision.cameras.decoding import open_container
 from vision.cameras.frame import Frame, shrink
 from vision.common.arrays import Pixels
@@ -38,7 +39,7 @@ def check_target(file: Path, recording: Recording) -> None:
         raise SwineherdError(f"the annotated video is an MP4 file, so {file} should end in .mp4")
     if file.is_dir():
         raise SwineherdError(f"{file} is a folder; name the video to write")
-    if file.exists() and any(map(file.samefile, recording.files)):
+    if file.exists() and any(file.samefile(video.path) for video in recording.files):
         raise SwineherdError(
             f"{file} is the recording itself; give the annotated copy another name"
         )
@@ -81,7 +82,8 @@ def _encode(
     codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
     codec.time_base, codec.thread_type = _TICK, "AUTO"
     codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
-    sound = _Soundtrack(output, recording) if any(map(_has_sound, recording.files)) else None
+    has_sound = any(_has_sound(file.path) for file in recording.files)
+    sound = _Soundtrack(output, recording) if has_sound else None
     overlay, written = Overlay((width, height)), -1.0
     frames = itertools.chain(iter(opening), frames)
     del opening
@@ -129,7 +131,7 @@ class _Soundtrack:
         if number != self._file:
             self._write(self._recording.starts[number])
             self._file, self._spare = number, _silence(0)
-            self._chunks = _sound_of(self._recording.files[number])
+            self._chunks = _sound_of(self._recording.files[number].path)
         self._write(time)
 
     def finish(self, time: float) -> None:

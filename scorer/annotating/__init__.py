@@ -1,0 +1,1 @@
+"""A copy of a recording with the pigs marked and the score on it."""

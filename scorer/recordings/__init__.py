@@ -1,1 +1,0 @@
-"""Videos of a game: several files as one recording, its throws, and a copy with the score on it."""

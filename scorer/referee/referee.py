@@ -1,0 +1,500 @@
+"""Puts what is seen and what people tap into the game, once, in the order that it happened.
+
+Everything joins one queue. A throw takes its place there when it begins, and holds up what follows
+until it has landed and any question about it is answered. So it goes to whoever was up when it
+began, a bank waits for it, and a throw made during a question is kept.
+"""
+
+import math
+from collections.abc import Callable, Collection
+from copy import copy
+from dataclasses import replace
+from functools import reduce
+
+from scorer.referee import merging
+from scorer.referee.choices import alike
+from scorer.referee.news import Level, News, Notice
+from scorer.referee.questions import Question, QuestionKind, about_poses
+from scorer.referee.queue import Placeholder, Queue, Waiting, WaitingMove
+from scorer.referee.seating import Seating
+from scorer.referee.sighting import Sighting
+from scorer.rules import (
+    Banked,
+    Called,
+    Change,
+    Corrected,
+    Event,
+    Evidence,
+    IllegalMoveError,
+    Inserted,
+    InvalidMoveError,
+    Origin,
+    Redone,
+    Removed,
+    Step,
+    Throw,
+    Thrown,
+    Undone,
+)
+from scorer.rules.play import play, require_playing
+from scorer.seats import pass_pigs
+from scorer.storage import SavedGame
+from vision.reading import Contact
+
+PATIENCE = 12.0
+"""Seconds that a bank waits for pigs that never settle."""
+PHOTO_PATIENCE = 60.0
+"""Seconds that it waits for a photo to arrive and be read."""
+_RECENT_STEPS = 4 * merging.REMEMBERED
+
+
+class Referee:
+    """Of one game. Change it only through its `Table`, which then plays and stores the result.
+
+    Times are those of `clock`. Every change may raise `IllegalMoveError` or `InvalidMoveError`.
+    """
+
+    def __init__(self, game: SavedGame, clock: Callable[[], float]) -> None:
+        self.game, self.queue, self.seating = game, Queue(game), Seating(game)
+        self.news = News()
+        self.arrivals = 0
+        """How many new throws have come, not counting those that Redo brought back."""
+        self._clock = clock
+        self._amendable: str | int | None = None
+        """The camera's latest throw: its id while it waits, and then its move's number."""
+        self._lying: str | None = None
+        """The same throw's id, while the camera sees its pigs lie there."""
+        self._banked_at, self._banked_version = -math.inf, -1
+        self._offer: tuple[Sighting, float, tuple[int, int]] | None = None
+
+    # How things stand.
+
+    @property
+    def question(self) -> Question | None:
+        """What holds up the queue. The poses are settled before the thrower."""
+        first = self.queue.entries[0] if self.queue.entries else None
+        if not isinstance(first, Sighting):
+            return None
+        kind, waiting, state = self._doubt(first), self.queue.waiting, self.game.state
+        if first.amends is not None:
+            step = self._standing(first.amends)
+            return about_poses(first, kind, step.player, step.before) if kind and step else None
+        if kind is None:
+            return self.seating.question(waiting)
+        thrower = self.seating.thrower(waiting)
+        return about_poses(first, kind, thrower, reduce(play, pass_pigs(state, thrower), state))
+
+    @property
+    def latest_throw(self) -> str:
+        """A name for the latest throw that stays the same when it reaches the scorepad, or ""."""
+        if waiting := self.queue.new_throws:
+            return waiting[-1].id
+        last = self.game.last_throw
+        if last and isinstance(last.move, Thrown):
+            return last.move.evidence.id or str(last.id)
+        return ""
+
+    @property
+    def uncounted(self) -> Sighting | None:
+        """Pigs that seemed set down, which can be counted until anything else happens."""
+        stands = self._offer and self._offer[2] == (self.game.version, self.arrivals)
+        return self._offer[0] if self._offer and stands else None
+
+    @property
+    def can_redo(self) -> bool:
+        undone = self.queue.undone
+        return bool(undone and undone[-1]) or (self.game.can_redo and not self.queue.waiting)
+
+    # What a camera or a video reports.
+
+    def began(self, when: float) -> None:
+        """The camera notices a throw late, so a bank that has slipped in waits for it after all."""
+        self.look_away()
+        is_overtaken = when < self._banked_at and self._banked_version == self.game.version
+        if is_overtaken and not self.queue.entries:
+            self.game.apply(Undone())
+            self.queue.entries += [Placeholder(when), Banked(self.game.state.current)]
+        elif not self.game.state.over:
+            self.queue.entries.append(Placeholder(when))
+
+    def landed(self, sighting: Sighting, since: float = math.inf, again: str | None = None) -> None:
+        """It was thrown after `since`. It may be the sighting named `again`, which was cut off."""
+        place = self.queue.place_of(self._rolling())
+        self.look_away()
+        if not self.game.state.over and self._report(sighting, place, since, {again}):
+            self._amendable = sighting.id
+            self._lying = sighting.id if sighting.throw and not sighting.is_recorded else None
+
+    def amended(self, sighting: Sighting) -> None:
+        """The camera's latest throw reads differently now. A person's word on it stands."""
+        latest = self._amendable
+        if isinstance(latest, int) and self._standing(latest):
+            self.queue.entries.insert(0, replace(sighting, amends=latest))
+            self._amendable = sighting.id
+        elif isinstance(latest, str) and (was := self.queue.find(latest)):
+            now = replace(sighting, id=was.id, amends=was.amends, thrower=was.thrower)
+            self.queue.swap(was, replace(now, may_repeat=was.may_repeat))
+
+    def offer(self, sighting: Sighting, since: float) -> None:
+        """The pigs seem to have been set down. If they were thrown, this is the throw."""
+        self._offer = sighting, since, (self.game.version, self.arrivals)
+
+    def taken(self) -> None:
+        """The camera no longer sees its latest throw lie there."""
+        self._lying = None
+
+    def look_away(self) -> None:
+        """Whatever the camera reports next is not about a throw that it has reported."""
+        self.queue.remove(self._rolling())
+        self._amendable = self._lying = None
+
+    def penned(self, when: float = math.inf) -> None:
+        """Banks, unless a person has since, or the pigs were only put away after a Pig Out."""
+        has_points = self.game.state.throws or self.queue.entries
+        if has_points and when >= self._banked_at and not self._is_banking():
+            self.queue.add(Banked())
+
+    # Photos.
+
+    def expect_photo(self, name: str, latest_throw: str | None = None) -> Placeholder:
+        """Holds its place. `latest_throw` is the one that was known when it was picked."""
+        self._require_unfinished()
+        since = self._clock()
+        if latest_throw not in (None, self.latest_throw):
+            known = (report.at for report in self.queue.reports if report.sighting == latest_throw)
+            since = next(known, -math.inf)
+        holder = Placeholder(since, name)
+        if earlier := next((one for one in self.queue.placeholders if one.photo == name), None):
+            holder.since = earlier.since  # It is being sent again.
+            self.queue.swap(earlier, holder)
+        else:
+            self.queue.entries.append(holder)
+        return holder
+
+    def photographed(self, sighting: Sighting, holder: Placeholder | None = None) -> None:
+        """A photo with no `holder` is a file, which says nothing of what is on the table now."""
+        self._require_unfinished()
+        if holder is None:
+            self._report(sighting, len(self.queue.entries), math.inf)
+        elif not holder.is_undone:
+            place = self.queue.place_of(holder)
+            self.queue.remove(holder)
+            unread = (one for one in self.queue.new_throws if one.throw is None)
+            retaken = [one.id for one in unread if one.evidence.origin is Origin.PHOTO]
+            place = min(place, self.queue.place_of(self._rolling()))
+            if self._report(sighting, place, holder.since, [*retaken, *self._on_the_table()]):
+                self.queue.remove(self._rolling())
+
+    def photo_failed(self, holder: Placeholder, why: str | None) -> None:
+        """Moves that waited for it are not played without asking, unless no throw was lost."""
+        place = self.queue.place_of(holder)
+        is_awaited = any(not isinstance(e, Placeholder) for e in self.queue.entries[place:])
+        self.queue.remove(holder)
+        if why and is_awaited:
+            self._report(Sighting(None, Evidence(Origin.PHOTO), (why,)), place, holder.since)
+
+    # What people do.
+
+    def play(self, event: Event) -> None:
+        """A move joins the queue. An edit changes the scorepad at once, whatever is waiting."""
+        match event:
+            case Thrown(throw):
+                self.enter(throw)
+            case Called():
+                self.call(event)
+            case Undone():
+                self._undo()
+            case Redone():
+                self._redo()
+            case Banked():
+                self._bank()
+            case _ if isinstance(event, WaitingMove):
+                self._move(event)
+            case _:
+                self._edit(event)
+
+    def enter(self, throw: Throw, confirm: bool = False) -> None:
+        """A throw by hand. It stands for the one that the camera is waiting to see land."""
+        self._require_unfinished()
+        sighting = Sighting(throw, Evidence(), confirm=confirm)
+        place = self.queue.place_of(self._rolling())
+        if self._report(sighting, place, math.inf, self._on_the_table()):
+            self.queue.remove(self._rolling())
+
+    def count(self, uncounted: str) -> None:
+        """The pigs that seemed set down were thrown."""
+        if not (self._offer and self.uncounted and self.uncounted.id == uncounted):
+            raise IllegalMoveError("the game has moved on since; enter that throw by hand")
+        (sighting, since, _), self._offer = self._offer, None
+        self.landed(sighting, since)
+
+    def answer(self, question: str, throw: Throw | None) -> None:
+        """What the pigs showed. None means that it was no throw, or no new one."""
+        asked = self._still_asked(question, about_thrower=False)
+        if throw is not None:
+            self._settle(asked, throw)
+        elif asked.amends is not None:
+            self._edit(Removed(asked.amends))
+        else:
+            self.queue.withdraw(asked)
+
+    def name_thrower(self, question: str, player: int | None) -> None:
+        """None means that it does not count."""
+        asked = self._still_asked(question, about_thrower=True)
+        if player is None:
+            self.queue.withdraw(asked)
+        else:
+            require_playing(self.game.state, player)
+            self.queue.swap(asked, replace(asked, thrower=player))
+
+    def guess(self, question: Question) -> None:
+        """Takes the likeliest answer."""
+        if question.throwers:
+            self.name_thrower(question.id, question.player)
+        else:
+            self.answer(question.id, question.guess)
+
+    def call(self, call: Called, late: bool = False) -> None:
+        """A Hog Call on the throw to come or under way, or if `late` on the one just made."""
+        if late and (edit := self.late_call(call)):
+            self._apply(edit)
+            return
+        under_way = next(iter(self.queue.placeholders), None)
+        if place := self.queue.place_of(self.queue.new_throws[-1] if late else under_way):
+            self.queue.add(call, place)
+        else:
+            self._apply(call)
+
+    def late_call(self, call: Called) -> Inserted | None:
+        """The edit that puts a call before the latest throw, unless that is still waiting."""
+        if self.queue.new_throws:
+            return None
+        last = self.game.last_throw
+        if last is None or last.id is None:
+            raise IllegalMoveError("nobody has thrown yet")
+        return Inserted(last.id, call)
+
+    # For the table.
+
+    def say(self, text: str, level: Level = Level.NOTE) -> None:
+        self.news += News(notices=(Notice(text, level),))
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Returns the way back to this moment, for when what follows cannot be stored."""
+        queue = copy(self.queue)
+        queue.entries = queue.entries.copy()
+        saved = vars(self) | {"queue": queue}
+        return lambda: vars(self).update(saved)
+
+    def advance(self, *, confirm: bool = True, by_seat: bool = True) -> None:
+        """Plays what no longer has to wait, without the questions that are switched off."""
+        for one in self.queue.entries if not (confirm and by_seat) else ():
+            if isinstance(one, Sighting) and not one.is_recorded:
+                off = replace(one, confirm=one.confirm and confirm, by_seat=one.by_seat and by_seat)
+                self.queue.swap(one, off)
+        while self.queue.entries and not self._holds_up(first := self.queue.entries[0]):
+            try:
+                if isinstance(first, Sighting):
+                    self._record(first)
+                elif isinstance(first, Banked):
+                    self._play_bank(first)
+                elif not isinstance(first, Placeholder):
+                    self._apply(first)
+            except (IllegalMoveError, InvalidMoveError) as why:
+                # A bank that waited for a Pig Out has simply nothing left to do.
+                if not isinstance(first, Banked) and not self.game.state.over:
+                    self.say(str(why), Level.FAULT)
+            del self.queue.entries[0]
+        if by_seat and self.news.changes and (warning := self.seating.first_warning()):
+            self.say(warning)
+
+    # One throw, once.
+
+    def _report(
+        self, new: Sighting, place: int, since: float, suspects: Collection[str | None] = ()
+    ) -> bool:
+        """Queues the sighting, and returns True, unless it merges with a throw that is known."""
+        origin, reports = new.evidence.origin, self.queue.reports
+        rival = merging.rival_of(new, since, suspects, reports, self._find)
+        if rival and rival.is_same:
+            self._merge(new, rival.known)
+            return False
+        if rival and origin is not Origin.TYPED:  # A person who differs means another throw.
+            new = replace(new, may_repeat=merging.in_words(rival.known))
+        self.queue.add(new, place)
+        self.queue.reports = merging.noted(reports, new.id, origin, self._clock())
+        self.arrivals += 1
+        return True
+
+    def _merge(self, new: Sighting, known: Sighting) -> None:
+        if new.throw is None:
+            return
+        origin = new.evidence.origin
+        self.queue.reports = merging.noted(self.queue.reports, known.id, origin, self._clock())
+        if self._lying == known.id:
+            self._lying = None  # To report it yet again is to insist.
+        if self.queue.find(known.id) is None or self._doubt(known) is None:
+            self.say(f"that is {merging.in_words(known)}, so it counts once")
+        elif origin is Origin.TYPED:
+            self._settle(known, new.throw)
+        else:
+            self.queue.swap(known, replace(new, id=known.id, may_repeat=known.may_repeat))
+
+    def _find(self, name: str) -> Sighting | None:
+        """The throw of that name as it stands, in the queue or on the scorepad."""
+        if waiting := self.queue.find(name):
+            return waiting
+        for step in self.game.steps[-_RECENT_STEPS:]:
+            if step.counts and isinstance(step.move, Thrown) and step.move.evidence.id == name:
+                return Sighting(step.move.throw, step.move.evidence, id=name)
+        return None
+
+    def _on_the_table(self) -> list[str | None]:
+        """The throws that a person may be looking at: one that lies there, or is asked about."""
+        last = next(reversed(self.queue.waiting), None)
+        is_asked = isinstance(last, Sighting) and last.amends is None and self._doubt(last)
+        return [self._lying, last.id if isinstance(last, Sighting) and is_asked else None]
+
+    # Questions.
+
+    def _doubt(self, sighting: Sighting) -> QuestionKind | None:
+        throw, amends = sighting.throw, sighting.amends
+        is_moot = self.game.state.over if amends is None else self._standing(amends) is None
+        if sighting.answered or is_moot:
+            return None
+        if throw is None:
+            return QuestionKind.UNREAD
+        if sighting.may_repeat:
+            return QuestionKind.REPEAT
+        if sighting.doubts:
+            return QuestionKind.UNSURE
+        is_costly = sighting.confirm and throw.contact is not Contact.APART
+        if amends is None:
+            return QuestionKind.CONFIRM if is_costly else None
+        upsets = is_costly or self.game.preview(Corrected(amends, throw)).conflicts
+        return QuestionKind.TOPPLED if upsets else None
+
+    def _still_asked(self, name: str, *, about_thrower: bool) -> Sighting:
+        asked = self.question
+        if asked is None or asked.id != name or bool(asked.throwers) != about_thrower:
+            raise IllegalMoveError("that question has been settled already")
+        return asked.sighting
+
+    def _settle(self, asked: Sighting, throw: Throw) -> None:
+        if self._amendable == asked.id:
+            self._amendable = None
+        self.queue.swap(asked, replace(asked, throw=throw, answered=True, read_as=asked.throw))
+
+    # From the queue to the scorepad.
+
+    def _holds_up(self, first: Waiting | Placeholder) -> bool:
+        if not isinstance(first, Placeholder):
+            return self.question is not None
+        if len(self.queue.entries) == 1:
+            first.blocking_since = None
+            return True
+        if first.blocking_since is None:
+            first.blocking_since = self._clock()
+        patience = PATIENCE if first.photo is None else PHOTO_PATIENCE
+        return self._clock() - first.blocking_since < patience
+
+    def _record(self, sighting: Sighting) -> None:
+        throw, number = sighting.throw, sighting.amends
+        if throw is None or (number is None and self.game.state.over):
+            return
+        if number is None:
+            for move in pass_pigs(self.game.state, self.seating.thrower(self.queue.waiting)):
+                self._apply(move)
+            number = self._apply(Thrown(throw, replace(sighting.evidence, id=sighting.id))).id
+        elif (step := self._standing(number)) and isinstance(step.move, Thrown):
+            evidence = replace(sighting.evidence, id=step.move.evidence.id)
+            self._apply(Corrected(number, throw, evidence, amends=True))
+        else:
+            return
+        if self._amendable == sighting.id:
+            self._amendable = number
+        if sighting.read_as is not None:
+            self.news += News(vouched=((number, alike(sighting.read_as, throw)),))
+
+    def _play_bank(self, bank: Banked) -> None:
+        """Banks for whoever is up by now, unless a throw from the next seat has made this bank."""
+        if bank.player not in (None, self.game.state.current):
+            theirs = (step for step in reversed(self.game.steps) if step.player == bank.player)
+            last = next((step.move for step in theirs if step.counts and step.turn), None)
+            if isinstance(last, Banked) and last.by_seat:
+                return
+        self._apply(replace(bank, player=None))
+
+    def _bank(self) -> None:
+        if not self._is_banking():
+            self._move(Banked(self.game.state.current if self.queue.entries else None))
+            self._banked_at = self._clock()
+            self._banked_version = -1 if self.queue.entries else self.game.version
+
+    def _move(self, move: WaitingMove) -> None:
+        self._require_unfinished()
+        if self.queue.entries:
+            self.queue.add(move)
+        else:
+            self._apply(move)
+
+    def _edit(self, event: Event) -> None:
+        change = self._apply(event)
+        if not isinstance(event, Corrected | Removed):
+            return
+        if self._amendable == event.target:
+            self._amendable = None
+        for entry in self.queue.waiting:
+            if isinstance(entry, Sighting) and entry.amends == event.target:
+                self.queue.remove(entry)
+        if isinstance(event, Corrected):
+            was = next(step.move for step in change.old if step.id == event.target)
+            right = isinstance(was, Thrown) and alike(was.throw, event.throw)
+            self.news += News(vouched=((event.target, right),))
+
+    def _undo(self) -> None:
+        """Takes back the latest thing, which may still be waiting, or be a photo on its way."""
+        rolling = self._rolling()
+        last = next((one for one in reversed(self.queue.entries) if one is not rolling), None)
+        if isinstance(last, Placeholder):
+            last.is_undone = True
+            self.queue.remove(last)
+            self.say("the photo is dropped")
+        elif last:
+            self.queue.withdraw(last)
+        else:
+            undone = self.queue.undone
+            self._apply(Undone())
+            self.queue.undone = (*undone, None)
+
+    def _redo(self) -> None:
+        if not self.can_redo:
+            raise IllegalMoveError("there is nothing to redo")
+        undone = self.queue.undone
+        if undone and (withdrawn := undone[-1]):
+            self.queue.entries.insert(withdrawn.place, withdrawn.move)
+        else:
+            self._apply(Redone())
+        self.queue.undone = undone[:-1]
+
+    def _apply(self, event: Event) -> Change:
+        change = self.game.apply(event)
+        self.news += News(changes=(change,))
+        return change
+
+    def _standing(self, number: int) -> Step | None:
+        try:
+            step = self.game.step(number)
+        except InvalidMoveError:
+            return None
+        return step if step.counts else None
+
+    def _rolling(self) -> Placeholder | None:
+        return next((one for one in self.queue.placeholders if one.photo is None), None)
+
+    def _is_banking(self) -> bool:
+        return bool(self.queue.entries) and isinstance(self.queue.entries[-1], Banked)
+
+    def _require_unfinished(self) -> None:
+        if self.game.state.over:
+            raise IllegalMoveError("the game is over")

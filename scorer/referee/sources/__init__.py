@@ -1,0 +1,1 @@
+"""Where sightings come from: a camera, videos, a photo, or a folder of photos."""
