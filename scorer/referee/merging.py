@@ -1,29 +1,29 @@
 """Tells whether a new sighting is of a throw that has been reported already.
 
 The watcher tells the camera's throws apart, and a person their own entries. Between sources, only
-time can: a throw that was reported after the new one may have been made is its *rival*. A rival
-that agrees is the same throw, and one that differs makes a question.
+time can: each report gives a span in which its throw was made, and two whose spans overlap are
+*rivals*. Rivals that agree are one throw, and any others make a question.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from scorer.referee.choices import alike
+from scorer.referee.queue import Queue, Report
 from scorer.referee.sighting import Sighting
-from scorer.rules import Origin
+from scorer.rules import Game, Origin, Thrown
 
 REMEMBERED = 12
 """The latest throws, which are all that a late report can be of."""
+_RECENT_STEPS = 4 * REMEMBERED
 
 
-@dataclass(frozen=True)
-class Report:
-    """When a throw became known, by the computer's clock, and which sources have had their say."""
+class Span(NamedTuple):
+    """The throw was made after `since`, and had landed by `until`."""
 
-    sighting: str
-    at: float
-    origins: tuple[Origin, ...]
+    since: float
+    until: float
 
 
 class Rival(NamedTuple):
@@ -32,37 +32,47 @@ class Rival(NamedTuple):
 
 
 def rival_of(
-    new: Sighting,
-    since: float,
-    suspects: Collection[str | None],
-    reports: Sequence[Report],
-    find: Callable[[str], Sighting | None],
+    new: Sighting, span: Span, suspects: Collection[str | None], queue: Queue, game: Game
 ) -> Rival | None:
-    """`new` was thrown after `since`. `suspects` name throws that are rivals whatever their time.
-
-    `find` gives a throw as it now stands, if it does.
-    """
+    """`suspects` name throws that are rivals whatever their time, as one that still lies there."""
     origin = new.evidence.origin
 
     def rivals() -> Iterator[Rival]:
-        for report in reports:
+        for report in queue.reports:
             is_suspect, has_spoken = report.sighting in suspects, origin in report.origins
+            overlaps = report.until > span.since and report.since < span.until
             # Two phones may photograph one throw, or one phone two throws in quick succession.
-            overlaps = report.at > since and (origin is Origin.PHOTO or not has_spoken)
-            if (is_suspect or overlaps) and (known := find(report.sighting)):
+            is_rival = is_suspect or (overlaps and (origin is Origin.PHOTO or not has_spoken))
+            if is_rival and (known := _find(report.sighting, queue, game)):
                 agree = not (new.throw and known.throw) or alike(new.throw, known.throw)
-                yield Rival(known, agree and (is_suspect or not has_spoken))
+                is_known = not has_spoken and (_is_sure(new) or _is_sure(known))
+                yield Rival(known, agree and (is_suspect or is_known))
 
     return max(rivals(), key=lambda rival: rival.is_same, default=None)
 
 
-def noted(reports: Sequence[Report], name: str, origin: Origin, now: float) -> tuple[Report, ...]:
-    """The reports, once that source has had its say on the throw of that name."""
-    if all(report.sighting != name for report in reports):
-        return (*reports, Report(name, now, (origin,)))[-REMEMBERED:]
-    return tuple(
-        replace(one, origins=(*one.origins, origin)) if one.sighting == name else one
-        for one in reports
+def note(queue: Queue, new: Sighting, span: Span, same_as: str | None = None) -> None:
+    """Remembers that this source has had its say: on a new throw, or on the one of that name."""
+    origin, photos = new.evidence.origin, tuple(filter(None, [new.evidence.content]))
+    if same_as is None:
+        report = Report(new.id, *span, (origin,), photos)
+        queue.reports = (*queue.reports, report)[-REMEMBERED:]
+        return
+    queue.reports = tuple(
+        replace(one, origins=(*one.origins, origin), files=one.files + photos)
+        if one.sighting == same_as
+        else one
+        for one in queue.reports
+    )
+
+
+def has_photo(content: str, queue: Queue, game: Game) -> bool:
+    """Whether a throw that stands, or waits, was read from that very file."""
+    moves = (step.move for step in game.steps if step.counts)
+    throws = (*queue.new_throws, *(move for move in moves if isinstance(move, Thrown)))
+    merged = (report.sighting for report in queue.reports if content in report.files)
+    return any(one.evidence.content == content for one in throws) or any(
+        _find(name, queue, game) for name in merged
     )
 
 
@@ -70,3 +80,17 @@ def in_words(known: Sighting) -> str:
     what = f"the {known.throw.label}" if known.throw else "the throw"
     how = {Origin.CAMERA: "the camera saw", Origin.PHOTO: "was photographed"}
     return f"{what} that {how.get(known.evidence.origin, 'was entered by hand')}"
+
+
+def _is_sure(sighting: Sighting) -> bool:
+    return sighting.answered or not sighting.doubts
+
+
+def _find(name: str, queue: Queue, game: Game) -> Sighting | None:
+    """The throw of that name as it stands, in the queue or on the scorepad."""
+    if waiting := queue.find(name):
+        return waiting
+    for step in game.steps[-_RECENT_STEPS:]:
+        if step.counts and isinstance(step.move, Thrown) and step.move.evidence.id == name:
+            return Sighting(step.move.throw, step.move.evidence, id=name)
+    return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scorer.referee.sighting import Sighting
-from scorer.rules import Banked, Skipped, State, Throw
+from scorer.rules import Banked, Corrected, Game, InvalidMoveError, Skipped, State, Step, Throw
 from scorer.rules.play import play
 from scorer.seats import pass_pigs
 from vision.reading import Contact
@@ -50,6 +50,34 @@ class Question:
     def guess(self) -> Throw | None:
         """The likeliest answer about the poses. None leaves the sighting out."""
         return None if self.kind is QuestionKind.REPEAT else self.throw
+
+
+def doubt_about(sighting: Sighting, game: Game) -> QuestionKind | None:
+    """Why its poses must be asked about, if they must."""
+    throw, amends = sighting.throw, sighting.amends
+    is_moot = game.state.over if amends is None else standing(game, amends) is None
+    if sighting.answered or is_moot:
+        return None
+    if throw is None:
+        return QuestionKind.UNREAD
+    if sighting.may_repeat:
+        return QuestionKind.REPEAT
+    if sighting.doubts:
+        return QuestionKind.UNSURE
+    is_costly = sighting.confirm and throw.contact is not Contact.APART
+    if amends is None:
+        return QuestionKind.CONFIRM if is_costly else None
+    upsets = is_costly or game.preview(Corrected(amends, throw)).conflicts
+    return QuestionKind.TOPPLED if upsets else None
+
+
+def standing(game: Game, number: int) -> Step | None:
+    """The move of that number, unless it is undone or no longer counts."""
+    try:
+        step = game.step(number)
+    except InvalidMoveError:
+        return None
+    return step if step.counts else None
 
 
 def about_poses(sighting: Sighting, kind: QuestionKind, player: int, state: State) -> Question:

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from scorer.referee.merging import Report
 from scorer.referee.sighting import Sighting
-from scorer.rules import Banked, Called, IllegalMoveError, Left, Reseated, Skipped
+from scorer.rules import Banked, Called, IllegalMoveError, Left, Origin, Reseated, Skipped
 from scorer.storage import DamagedError, Note, SavedGame
 
 LONGEST_QUEUE = 100
@@ -20,6 +19,8 @@ class Placeholder:
     since: float
     """The earliest that the throw can have been made."""
     photo: str | None = None
+    sent: float = 0.0
+    """When the photo began to arrive."""
     blocking_since: float | None = None
     is_undone: bool = False
 
@@ -30,6 +31,18 @@ class Withdrawn:
 
     move: Waiting
     place: int
+
+
+@dataclass(frozen=True)
+class Report:
+    """When a recent throw was made, by the computer's clock, and who has had a say on it."""
+
+    sighting: str
+    since: float
+    until: float
+    origins: tuple[Origin, ...]
+    files: tuple[str, ...] = ()
+    """The digests of its photos."""
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,9 @@ from functools import reduce
 
 from scorer.referee import merging
 from scorer.referee.choices import alike
+from scorer.referee.merging import Span
 from scorer.referee.news import Level, News, Notice
-from scorer.referee.questions import Question, QuestionKind, about_poses
+from scorer.referee.questions import Question, about_poses, doubt_about, standing
 from scorer.referee.queue import Placeholder, Queue, Waiting, WaitingMove
 from scorer.referee.seating import Seating
 from scorer.referee.sighting import Sighting
@@ -31,7 +32,6 @@ from scorer.rules import (
     Origin,
     Redone,
     Removed,
-    Step,
     Throw,
     Thrown,
     Undone,
@@ -39,13 +39,11 @@ from scorer.rules import (
 from scorer.rules.play import play, require_playing
 from scorer.seats import pass_pigs
 from scorer.storage import SavedGame
-from vision.reading import Contact
 
 PATIENCE = 12.0
 """Seconds that a bank waits for pigs that never settle."""
 PHOTO_PATIENCE = 60.0
 """Seconds that it waits for a photo to arrive and be read."""
-_RECENT_STEPS = 4 * merging.REMEMBERED
 
 
 class Referee:
@@ -75,9 +73,9 @@ class Referee:
         first = self.queue.entries[0] if self.queue.entries else None
         if not isinstance(first, Sighting):
             return None
-        kind, waiting, state = self._doubt(first), self.queue.waiting, self.game.state
+        kind, waiting, state = doubt_about(first, self.game), self.queue.waiting, self.game.state
         if first.amends is not None:
-            step = self._standing(first.amends)
+            step = standing(self.game, first.amends)
             return about_poses(first, kind, step.player, step.before) if kind and step else None
         if kind is None:
             return self.seating.question(waiting)
@@ -121,14 +119,16 @@ class Referee:
         """It was thrown after `since`. It may be the sighting named `again`, which was cut off."""
         place = self.queue.place_of(self._rolling())
         self.look_away()
-        if not self.game.state.over and self._report(sighting, place, since, {again}):
+        now = self._clock()
+        span = Span(0, 0) if sighting.is_recorded else Span(min(since, now), now)
+        if not self.game.state.over and self._report(sighting, place, span, {again}):
             self._amendable = sighting.id
             self._lying = sighting.id if sighting.throw and not sighting.is_recorded else None
 
     def amended(self, sighting: Sighting) -> None:
         """The camera's latest throw reads differently now. A person's word on it stands."""
         latest = self._amendable
-        if isinstance(latest, int) and self._standing(latest):
+        if isinstance(latest, int) and standing(self.game, latest):
             self.queue.entries.insert(0, replace(sighting, amends=latest))
             self._amendable = sighting.id
         elif isinstance(latest, str) and (was := self.queue.find(latest)):
@@ -159,31 +159,32 @@ class Referee:
     def expect_photo(self, name: str, latest_throw: str | None = None) -> Placeholder:
         """Holds its place. `latest_throw` is the one that was known when it was picked."""
         self._require_unfinished()
-        since = self._clock()
+        now, others = self._clock(), [one for one in self.queue.placeholders if one.photo]
+        since = min((math.nextafter(other.since, 0) for other in others), default=now)
         if latest_throw not in (None, self.latest_throw):
-            known = (report.at for report in self.queue.reports if report.sighting == latest_throw)
-            since = next(known, -math.inf)
-        holder = Placeholder(since, name)
-        if earlier := next((one for one in self.queue.placeholders if one.photo == name), None):
-            holder.since = earlier.since  # It is being sent again.
-            self.queue.swap(earlier, holder)
+            known = (one.until for one in self.queue.reports if one.sighting == latest_throw)
+            since = min(since, next(known, 0.0))
+        if earlier := next((other for other in others if other.photo == name), None):
+            self.queue.swap(earlier, holder := replace(earlier))  # It is being sent again.
         else:
-            self.queue.entries.append(holder)
+            self.queue.entries.append(holder := Placeholder(since, name, now))
         return holder
 
     def photographed(self, sighting: Sighting, holder: Placeholder | None = None) -> None:
         """A photo with no `holder` is a file, which says nothing of what is on the table now."""
         self._require_unfinished()
         if holder is None:
-            self._report(sighting, len(self.queue.entries), math.inf)
-        elif not holder.is_undone:
-            place = self.queue.place_of(holder)
-            self.queue.remove(holder)
-            unread = (one for one in self.queue.new_throws if one.throw is None)
-            retaken = [one.id for one in unread if one.evidence.origin is Origin.PHOTO]
-            place = min(place, self.queue.place_of(self._rolling()))
-            if self._report(sighting, place, holder.since, [*retaken, *self._on_the_table()]):
-                self.queue.remove(self._rolling())
+            self._report(sighting, len(self.queue.entries), Span(0, 0))
+            return
+        place, rolling = self.queue.place_of(holder), self._rolling()
+        self.queue.remove(holder)
+        unread = (one for one in self.queue.new_throws if one.throw is None)
+        retaken = [one.id for one in unread if one.evidence.origin is Origin.PHOTO]
+        suspects = [*retaken, *self._on_the_table(holder.sent)]
+        is_awaited = rolling is not None and rolling.since < holder.sent
+        place = min(place, self.queue.place_of(rolling)) if is_awaited else place
+        if self._report(sighting, place, Span(holder.since, holder.sent), suspects) and is_awaited:
+            self.queue.remove(rolling)
 
     def photo_failed(self, holder: Placeholder, why: str | None) -> None:
         """Moves that waited for it are not played without asking, unless no throw was lost."""
@@ -191,7 +192,8 @@ class Referee:
         is_awaited = any(not isinstance(e, Placeholder) for e in self.queue.entries[place:])
         self.queue.remove(holder)
         if why and is_awaited:
-            self._report(Sighting(None, Evidence(Origin.PHOTO), (why,)), place, holder.since)
+            unread = Sighting(None, Evidence(Origin.PHOTO), (why,))
+            self._report(unread, place, Span(holder.since, holder.sent))
 
     # What people do.
 
@@ -217,8 +219,8 @@ class Referee:
         """A throw by hand. It stands for the one that the camera is waiting to see land."""
         self._require_unfinished()
         sighting = Sighting(throw, Evidence(), confirm=confirm)
-        place = self.queue.place_of(self._rolling())
-        if self._report(sighting, place, math.inf, self._on_the_table()):
+        place, now = self.queue.place_of(self._rolling()), self._clock()
+        if self._report(sighting, place, Span(now, now), self._on_the_table(now)):
             self.queue.remove(self._rolling())
 
     def count(self, uncounted: str) -> None:
@@ -311,68 +313,44 @@ class Referee:
     # One throw, once.
 
     def _report(
-        self, new: Sighting, place: int, since: float, suspects: Collection[str | None] = ()
+        self, new: Sighting, place: int, span: Span, suspects: Collection[str | None] = ()
     ) -> bool:
         """Queues the sighting, and returns True, unless it merges with a throw that is known."""
-        origin, reports = new.evidence.origin, self.queue.reports
-        rival = merging.rival_of(new, since, suspects, reports, self._find)
+        is_typed = new.evidence.origin is Origin.TYPED
+        rival = merging.rival_of(new, span, suspects, self.queue, self.game)
         if rival and rival.is_same:
-            self._merge(new, rival.known)
+            self._merge(new, span, rival.known)
             return False
-        if rival and origin is not Origin.TYPED:  # A person who differs means another throw.
+        if rival and not is_typed:  # A person who differs means another throw.
             new = replace(new, may_repeat=merging.in_words(rival.known))
         self.queue.add(new, place)
-        self.queue.reports = merging.noted(reports, new.id, origin, self._clock())
+        # An entry may be of any throw that the others have yet to report.
+        merging.note(self.queue, new, span._replace(since=0) if is_typed else span)
         self.arrivals += 1
         return True
 
-    def _merge(self, new: Sighting, known: Sighting) -> None:
+    def _merge(self, new: Sighting, span: Span, known: Sighting) -> None:
         if new.throw is None:
             return
-        origin = new.evidence.origin
-        self.queue.reports = merging.noted(self.queue.reports, known.id, origin, self._clock())
+        merging.note(self.queue, new, span, known.id)
         if self._lying == known.id:
             self._lying = None  # To report it yet again is to insist.
-        if self.queue.find(known.id) is None or self._doubt(known) is None:
+        if self.queue.find(known.id) is None or doubt_about(known, self.game) is None:
             self.say(f"that is {merging.in_words(known)}, so it counts once")
-        elif origin is Origin.TYPED:
+        elif new.evidence.origin is Origin.TYPED:
             self._settle(known, new.throw)
         else:
             self.queue.swap(known, replace(new, id=known.id, may_repeat=known.may_repeat))
 
-    def _find(self, name: str) -> Sighting | None:
-        """The throw of that name as it stands, in the queue or on the scorepad."""
-        if waiting := self.queue.find(name):
-            return waiting
-        for step in self.game.steps[-_RECENT_STEPS:]:
-            if step.counts and isinstance(step.move, Thrown) and step.move.evidence.id == name:
-                return Sighting(step.move.throw, step.move.evidence, id=name)
-        return None
-
-    def _on_the_table(self) -> list[str | None]:
+    def _on_the_table(self, when: float) -> set[str | None]:
         """The throws that a person may be looking at: one that lies there, or is asked about."""
-        last = next(reversed(self.queue.waiting), None)
-        is_asked = isinstance(last, Sighting) and last.amends is None and self._doubt(last)
-        return [self._lying, last.id if isinstance(last, Sighting) and is_asked else None]
+        names = {self._lying}
+        for last in self.queue.waiting[-1:]:
+            if isinstance(last, Sighting) and doubt_about(last, self.game):
+                names.add(last.id)
+        return names - {report.sighting for report in self.queue.reports if report.since > when}
 
     # Questions.
-
-    def _doubt(self, sighting: Sighting) -> QuestionKind | None:
-        throw, amends = sighting.throw, sighting.amends
-        is_moot = self.game.state.over if amends is None else self._standing(amends) is None
-        if sighting.answered or is_moot:
-            return None
-        if throw is None:
-            return QuestionKind.UNREAD
-        if sighting.may_repeat:
-            return QuestionKind.REPEAT
-        if sighting.doubts:
-            return QuestionKind.UNSURE
-        is_costly = sighting.confirm and throw.contact is not Contact.APART
-        if amends is None:
-            return QuestionKind.CONFIRM if is_costly else None
-        upsets = is_costly or self.game.preview(Corrected(amends, throw)).conflicts
-        return QuestionKind.TOPPLED if upsets else None
 
     def _still_asked(self, name: str, *, about_thrower: bool) -> Sighting:
         asked = self.question
@@ -406,7 +384,7 @@ class Referee:
             for move in pass_pigs(self.game.state, self.seating.thrower(self.queue.waiting)):
                 self._apply(move)
             number = self._apply(Thrown(throw, replace(sighting.evidence, id=sighting.id))).id
-        elif (step := self._standing(number)) and isinstance(step.move, Thrown):
+        elif (step := standing(self.game, number)) and isinstance(step.move, Thrown):
             evidence = replace(sighting.evidence, id=step.move.evidence.id)
             self._apply(Corrected(number, throw, evidence, amends=True))
         else:
@@ -481,13 +459,6 @@ class Referee:
         change = self.game.apply(event)
         self.news += News(changes=(change,))
         return change
-
-    def _standing(self, number: int) -> Step | None:
-        try:
-            step = self.game.step(number)
-        except InvalidMoveError:
-            return None
-        return step if step.counts else None
 
     def _rolling(self) -> Placeholder | None:
         return next((one for one in self.queue.placeholders if one.photo is None), None)

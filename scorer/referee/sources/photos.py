@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from scorer.photos.records import Record, Status
+from scorer.referee.merging import has_photo
 from scorer.referee.queue import Placeholder
 from scorer.referee.referee import Referee
 from scorer.referee.sighting import Sighting
 from scorer.referee.sources.files import KnownFile, content_of, mark_played
 from scorer.referee.sources.readings import sighting_of, with_evidence
 from scorer.referee.table import Table
-from scorer.rules import Evidence, IllegalMoveError, InvalidMoveError, Origin, Thrown
+from scorer.rules import Evidence, IllegalMoveError, InvalidMoveError, Origin
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 
@@ -40,10 +41,7 @@ def of_file(table: Table, record: Record, file: KnownFile) -> Sighting:
 def play_photo(referee: Referee, sighting: Sighting, holder: Placeholder | None = None) -> None:
     """Raises `IllegalMoveError` if that very photo is in the game, or waiting to be."""
     content = sighting.evidence.content
-    waiting = (one.evidence for one in referee.queue.new_throws)
-    moves = (step.move for step in referee.game.steps if step.counts)
-    played = (move.evidence for move in moves if isinstance(move, Thrown))
-    if content and any(evidence.content == content for evidence in (*waiting, *played)):
+    if content and has_photo(content, referee.queue, referee.game):
         raise RepeatedPhotoError("that photo is in this game already, and counts once")
     referee.photographed(sighting, holder)
     if content:
