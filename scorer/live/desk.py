@@ -56,11 +56,9 @@ class Desk:
                 return None
             with table.acting():
                 # A throw that has come since it was picked may be the photo's own.
-                require_target(aim.model_copy(update={"latest_throw": None}), table.referee)
-                game = table.playing.game
-                holder = table.playing.expect_photo(
-                    aim.id or secrets.token_hex(6), aim.latest_throw
-                )
+                require_target(commands.Aimed(game=aim.game, turn=aim.turn), table.referee)
+                game, name = table.playing.game, aim.id or secrets.token_hex(6)
+                holder = table.playing.expect_photo(name, aim.latest_throw, aim.queued == 1)
             later = commands.Aimed(id=aim.id, game=game.id, turn=game.state.turn.number)
             return ExpectedPhoto(holder, later)
 

@@ -31,24 +31,20 @@ class Rival(NamedTuple):
     is_same: bool
 
 
-def rival_of(
+def rivals_of(
     new: Sighting, span: Span, suspects: Collection[str | None], queue: Queue, game: Game
-) -> Rival | None:
+) -> Iterator[Rival]:
     """`suspects` name throws that are rivals whatever their time, as one that still lies there."""
     origin = new.evidence.origin
-
-    def rivals() -> Iterator[Rival]:
-        for report in queue.reports:
-            is_suspect, has_spoken = report.sighting in suspects, origin in report.origins
-            overlaps = report.until > span.since and report.since < span.until
-            # Two phones may photograph one throw, or one phone two throws in quick succession.
-            is_rival = is_suspect or (overlaps and (origin is Origin.PHOTO or not has_spoken))
-            if is_rival and (known := _find(report.sighting, queue, game)):
-                agree = not (new.throw and known.throw) or alike(new.throw, known.throw)
-                is_known = not has_spoken and (_is_sure(new) or _is_sure(known))
-                yield Rival(known, agree and (is_suspect or is_known))
-
-    return max(rivals(), key=lambda rival: rival.is_same, default=None)
+    for report in queue.reports:
+        is_suspect, has_spoken = report.sighting in suspects, origin in report.origins
+        overlaps = report.until > span.since and report.since < span.until
+        # Two phones may photograph one throw, or one phone two throws in quick succession.
+        is_rival = is_suspect or (overlaps and (origin is Origin.PHOTO or not has_spoken))
+        if is_rival and (known := _find(report.sighting, queue, game)):
+            agree = not (new.throw and known.throw) or alike(new.throw, known.throw)
+            is_known = bool(known.throw) and not has_spoken and any(map(_is_sure, (new, known)))
+            yield Rival(known, agree and (is_suspect or is_known))
 
 
 def note(queue: Queue, new: Sighting, span: Span, same_as: str | None = None) -> None:

@@ -21,6 +21,8 @@ class Placeholder:
     photo: str | None = None
     sent: float = 0.0
     """When the photo began to arrive."""
+    suspects: frozenset[str | None] = frozenset()
+    """The throws that were on the table then, which it may show again."""
     blocking_since: float | None = None
     is_undone: bool = False
 
@@ -128,7 +130,10 @@ class Queue:
         stored = self._read()
         if stored != self._stored:
             self._stored, kept = stored, stored or StoredQueue()
-            self.entries = [*kept.waiting, *self.placeholders]
+            # A throw that was entered elsewhere stands for the one that is rolling here.
+            is_entered = kept.reports != self.reports
+            held = (one for one in self.placeholders if one.photo or not is_entered)
+            self.entries = [*kept.waiting, *held]
             self._undone, self._undone_at, self.reports = kept.undone, kept.undone_at, kept.reports
         if stored is None:
             return "the moves that were waiting cannot be read"

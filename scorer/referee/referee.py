@@ -156,18 +156,23 @@ class Referee:
 
     # Photos.
 
-    def expect_photo(self, name: str, latest_throw: str | None = None) -> Placeholder:
-        """Holds its place. `latest_throw` is the one that was known when it was picked."""
+    def expect_photo(
+        self, name: str, latest_throw: str | None = None, was_asked: bool = False
+    ) -> Placeholder:
+        """Holds its place. When it was picked, `latest_throw` was known, and maybe asked about."""
         self._require_unfinished()
         now, others = self._clock(), [one for one in self.queue.placeholders if one.photo]
         since = min((math.nextafter(other.since, 0) for other in others), default=now)
         if latest_throw not in (None, self.latest_throw):
             known = (one.until for one in self.queue.reports if one.sighting == latest_throw)
             since = min(since, next(known, 0.0))
-        if earlier := next((other for other in others if other.photo == name), None):
-            self.queue.swap(earlier, holder := replace(earlier))  # It is being sent again.
-        else:
-            self.queue.entries.append(holder := Placeholder(since, name, now))
+        suspects = self._on_the_table() | {latest_throw if was_asked else None}
+        earlier = next((other for other in others if other.photo == name), None)
+        holder = replace(earlier) if earlier else Placeholder(since, name, now, suspects)
+        # It takes over from itself, if it is being sent again, or else from the camera.
+        taken_over = earlier or self._rolling()
+        self.queue.entries.insert(self.queue.place_of(taken_over), holder)
+        self.queue.remove(taken_over)
         return holder
 
     def photographed(self, sighting: Sighting, holder: Placeholder | None = None) -> None:
@@ -176,15 +181,11 @@ class Referee:
         if holder is None:
             self._report(sighting, len(self.queue.entries), Span(0, 0))
             return
-        place, rolling = self.queue.place_of(holder), self._rolling()
+        place = self.queue.place_of(holder)
         self.queue.remove(holder)
         unread = (one for one in self.queue.new_throws if one.throw is None)
         retaken = [one.id for one in unread if one.evidence.origin is Origin.PHOTO]
-        suspects = [*retaken, *self._on_the_table(holder.sent)]
-        is_awaited = rolling is not None and rolling.since < holder.sent
-        place = min(place, self.queue.place_of(rolling)) if is_awaited else place
-        if self._report(sighting, place, Span(holder.since, holder.sent), suspects) and is_awaited:
-            self.queue.remove(rolling)
+        self._report(sighting, place, Span(holder.since, holder.sent), [*retaken, *holder.suspects])
 
     def photo_failed(self, holder: Placeholder, why: str | None) -> None:
         """Moves that waited for it are not played without asking, unless no throw was lost."""
@@ -220,7 +221,7 @@ class Referee:
         self._require_unfinished()
         sighting = Sighting(throw, Evidence(), confirm=confirm)
         place, now = self.queue.place_of(self._rolling()), self._clock()
-        if self._report(sighting, place, Span(now, now), self._on_the_table(now)):
+        if self._report(sighting, place, Span(now, now), self._on_the_table()):
             self.queue.remove(self._rolling())
 
     def count(self, uncounted: str) -> None:
@@ -317,12 +318,20 @@ class Referee:
     ) -> bool:
         """Queues the sighting, and returns True, unless it merges with a throw that is known."""
         is_typed = new.evidence.origin is Origin.TYPED
-        rival = merging.rival_of(new, span, suspects, self.queue, self.game)
-        if rival and rival.is_same:
-            self._merge(new, span, rival.known)
+        rivals = list(merging.rivals_of(new, span, suspects, self.queue, self.game))
+        # A photo that was slow to read has an earlier place than a rival that came meanwhile.
+        later = self.queue.entries[place:]
+        if same := next((rival.known for rival in rivals if rival.is_same), None):
+            if same in later:
+                self.queue.remove(same)
+                self.queue.entries.insert(place, same)
+            self._merge(new, span, same)
             return False
-        if rival and not is_typed:  # A person who differs means another throw.
-            new = replace(new, may_repeat=merging.in_words(rival.known))
+        for known, _ in rivals:
+            if known in later:
+                self.queue.swap(known, replace(known, may_repeat=merging.in_words(new)))
+            elif not is_typed:  # A person who differs means another throw.
+                new = replace(new, may_repeat=merging.in_words(known))
         self.queue.add(new, place)
         # An entry may be of any throw that the others have yet to report.
         merging.note(self.queue, new, span._replace(since=0) if is_typed else span)
@@ -342,13 +351,11 @@ class Referee:
         else:
             self.queue.swap(known, replace(new, id=known.id, may_repeat=known.may_repeat))
 
-    def _on_the_table(self, when: float) -> set[str | None]:
+    def _on_the_table(self) -> frozenset[str | None]:
         """The throws that a person may be looking at: one that lies there, or is asked about."""
-        names = {self._lying}
-        for last in self.queue.waiting[-1:]:
-            if isinstance(last, Sighting) and doubt_about(last, self.game):
-                names.add(last.id)
-        return names - {report.sighting for report in self.queue.reports if report.since > when}
+        question = self.question if len(self.queue.waiting) == 1 else None
+        asked = question.id if question and not question.throwers else None
+        return frozenset({self._lying, asked})
 
     # Questions.
 

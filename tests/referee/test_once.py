@@ -54,6 +54,8 @@ class Evening(RuleBasedStateMachine):
         self.on_table = None
         """The throw whose pigs have not been picked up."""
         self.is_rolling = self.is_stalled = False
+        self.upsets = 0
+        """Stalls and restarts since the last throw, which must not crowd out the rest."""
         self.unseen, self.began_told = None, False
         """The throw that the camera has yet to report, and whether it has seen that begin."""
         self.picked, self.sent, self.photos = None, [], itertools.count()
@@ -79,6 +81,12 @@ class Evening(RuleBasedStateMachine):
         self.live.table.tick()
         return self.live.table.playing
 
+    @property
+    def is_shared(self):
+        """A second program does not know that moves wait for a photo or for rolling pigs."""
+        queue = self.referee.queue
+        return queue.entries[: len(queue.waiting)] == queue.waiting
+
     def heard(self, real):
         real.is_heard_of = True
         for sighting in self.referee.queue.new_throws:
@@ -97,8 +105,11 @@ class Evening(RuleBasedStateMachine):
     @rule()
     def throw(self):
         self.pick_up()
+        while self.sent and self.sent[0][0] not in self.reals[-8:]:  # No upload takes a minute.
+            self.photo_is_read(False)
         self.on_table = self.unseen = Real(THROWS[len(self.reals)], self.player, self.clock())
         self.reals.append(self.on_table)
+        self.upsets = 0
         self.is_rolling, self.began_told = True, not self.is_stalled
         if self.began_told:
             self.feed.tell(events.Began(self.now, 0))
@@ -144,8 +155,10 @@ class Evening(RuleBasedStateMachine):
             self.feed.tell(events.Shown(self.now, 0, seen, pixels))
         self.heard(real)
 
+    @precondition(lambda self: self.upsets < 3)
     @rule()
     def stall_or_return(self):
+        self.upsets += 1
         self.is_stalled = not self.is_stalled
         if self.is_stalled:
             self.live.table.observe(Referee.taken)
@@ -162,10 +175,17 @@ class Evening(RuleBasedStateMachine):
         is_last = question and [question.sighting] == waiting == self.referee.queue.waiting
         return self.counted(real) or (waiting and not is_last)
 
+    def answer_for_earlier_throws(self):
+        """While a question is all that waits, a throw by hand is its answer."""
+        question, queue = self.referee.question, self.referee.queue
+        if question and len(queue.waiting) == 1 and not self.waiting(self.on_table):
+            self.answer(False)
+
     @precondition(can_report)
     @rule(elsewhere=st.booleans())
     def enter(self, elsewhere):
-        if elsewhere:
+        self.answer_for_earlier_throws()
+        if elsewhere and self.is_shared:
             with self.other.acting():
                 self.other.playing.enter(self.on_table.throw)
         else:
@@ -175,7 +195,10 @@ class Evening(RuleBasedStateMachine):
     @precondition(lambda self: self.can_report() and not self.picked)
     @rule()
     def pick_photo(self):
-        self.picked = commands.Aimed(latest_throw=self.referee.latest_throw)
+        self.answer_for_earlier_throws()
+        self.picked = commands.Aimed(
+            latest_throw=self.referee.latest_throw, queued=len(self.referee.queue.waiting)
+        )
 
     @precondition(lambda self: self.picked)
     @rule(how=READINGS)
@@ -200,7 +223,7 @@ class Evening(RuleBasedStateMachine):
         question = self.referee.question
         real = self.of_sighting[question.id]
         is_new = not self.counted(real) and len(self.waiting(real)) == 1
-        table = self.other if elsewhere else self.live.table
+        table = self.other if elsewhere and self.is_shared else self.live.table
         with table.acting():
             table.playing.answer(question.id, real.throw if is_new else None)
 
@@ -231,9 +254,10 @@ class Evening(RuleBasedStateMachine):
             self.live.do(commands.Retrace(type="redo"))
         self.on_table.is_undone = not redo
 
-    @precondition(lambda self: not self.sent)
+    @precondition(lambda self: self.upsets < 2 and not self.sent)
     @rule()
     def restart(self):
+        self.upsets += 1
         self.live.close()
         self.start()
         self.unseen, self.began_told = None, False  # To a new watcher, the pigs merely lie there.
@@ -270,7 +294,7 @@ class Evening(RuleBasedStateMachine):
 
 TestEvening = Evening.TestCase
 TestEvening.settings = settings(
-    max_examples=120,
+    max_examples=2500,
     stateful_step_count=50,
     phases=[Phase.generate],
     report_multiple_bugs=False,

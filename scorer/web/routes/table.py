@@ -53,9 +53,10 @@ def routes(live: LiveGame) -> APIRouter:
         game: int | None = None,
         turn: int | None = None,
         latest_throw: str | None = None,
+        queued: int | None = None,
     ) -> Json:
         # The place is taken before the upload, which is the slow part on poor Wi-Fi.
-        aim = Aimed(id=action, game=game, turn=turn, latest_throw=latest_throw)
+        aim = Aimed(id=action, game=game, turn=turn, latest_throw=latest_throw, queued=queued)
         if expected := await run_in_threadpool(live.desk.expect_photo, aim):
             why = "the photo did not arrive"
             try:
