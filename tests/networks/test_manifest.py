@@ -26,6 +26,8 @@ def test_a_written_folder_loads(folder):
         (MANIFEST, b"\xff[", "not a model's manifest"),
         (MANIFEST, b"[]", "not a model's manifest"),
         (MANIFEST, json.dumps({"format": FORMAT + 1}).encode(), "newer release"),
+        (MANIFEST, json.dumps({"format": 2}).encode(), "older than any release"),
+        (MANIFEST, json.dumps({"format": 1}).encode(), "older than any release"),
     ],
 )
 def test_a_damaged_folder_is_refused_with_its_cause(folder, name, content, cause):

@@ -1,9 +1,7 @@
-import json
 import subprocess
 from pathlib import Path
 
 import numpy as np
-import onnx
 import pytest
 import torch
 from safetensors.torch import load
@@ -14,7 +12,7 @@ from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
 from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reader import PigReader
-from vision.reading import Pose
+from vision.reading import Contact, Pose
 from vision.synth.living_room import LivingRoom
 from vision.training.calibration_fitting import fit_evidence, fit_temperature
 from vision.training.crop_dataset import CropDataset
@@ -122,53 +120,24 @@ def test_the_verifier_is_fitted_to_the_evidence_that_tells():
     assert fit_evidence(rows, truths.astype(float)) == pytest.approx(weights, abs=0.25)
 
 
-def as_format_1(folder):
-    """The shipped model without the known pig, and with the judge as it was then."""
-    shipped = Manifest.load(bundled("models"))
-    reader, judge = onnx.load_from_string(shipped.read(READER)), json.loads(shipped.read(JUDGE))
-    graph = reader.graph
-    [layer] = (node for node in graph.node if "known" in node.input)
-    [add] = (node for node in graph.node if layer.output[0] in node.input)
-    add.CopyFrom(onnx.helper.make_node("Identity", add.input[:1], add.output))
-    for parts in (graph.node, graph.initializer, graph.input):
-        for part in list(parts):
-            if "known" in part.name or "known.weight" in getattr(part, "input", ()):
-                parts.remove(part)
-    hidden = judge["hidden"][:26] + judge["hidden"][-1:]
-    old_judge = {"hidden": hidden, "output": [row[:3] for row in judge["output"]]}
-    files = {FINDER: shipped.read(FINDER), READER: reader.SerializeToString()}
-    Manifest.write(folder, files | {JUDGE: json.dumps(old_judge).encode()}, "")
-    fields = json.loads((folder / MANIFEST).read_text()) | {"format": 1}
-    (folder / MANIFEST).write_text(json.dumps(fields))
-    return Manifest.load(folder)
-
-
-def test_a_model_of_format_1_still_reads_and_loads_for_training(tmp_path):
-    manifest, net = as_format_1(tmp_path), ClassifierNet()
-    throw = Picture.open(bundled("samples") / "throw_1.jpg")
-    old, new = (PigReader(model).read(throw) for model in (tmp_path, None))
-    assert [pig.pose for pig in old.pigs] == [pig.pose for pig in new.pigs]
-    assert PigReader(tmp_path).read(Picture.open(bundled("samples") / "throw_7.jpg")).is_throw
-    load_into(net, manifest, READER)
-    assert replace_in(manifest, READER, net) == manifest.read(READER)
-    assert not net.known(torch.zeros(1, 1, 48, 48)).any()
-
-
-@pytest.fixture
-def released(tmp_path):
-    """The model folder, of format 3, that the first release shipped."""
+@pytest.fixture(params=["77e43d1", "ecfa26a"], ids=["format 3", "format 4"])
+def released(request, tmp_path):
+    """The model folder that a release shipped."""
     for name in (FINDER, READER, JUDGE, MANIFEST):
-        command = ["git", "show", f"77e43d1:models/{name}"]
+        command = ["git", "show", f"{request.param}:models/{name}"]
         shown = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, check=False)
         if shown.returncode:
-            pytest.skip("this copy lacks the git history with the first release's model")
+            pytest.skip("this copy lacks the git history with the released models")
         (tmp_path / name).write_bytes(shown.stdout)
     return Manifest.load(tmp_path)
 
 
-def test_the_first_releases_model_still_reads_and_trains(released, tmp_path):
-    reading = PigReader(released.folder).read(Picture.open(bundled("samples") / "throw_1.jpg"))
-    assert {pig.pose for pig in reading.pigs} == {Pose.TROTTER, Pose.SNOUTER}
+def test_a_released_model_still_reads_and_trains(released, tmp_path):
+    throw = Picture.open(bundled("samples") / "throw_1.jpg")
+    oinker = Picture.open(bundled("samples") / "throw_7.jpg")
+    reader = PigReader(released.folder)
+    assert {pig.pose for pig in reader.read(throw).pigs} == {Pose.TROTTER, Pose.SNOUTER}
+    assert reader.read(oinker).contact is Contact.TOUCHING
     for net, name, loss, dataset in (
         (DetectorNet(), FINDER, DetectorLoss, TileDataset),
         (ClassifierNet(), READER, ClassifierLoss, CropDataset),
@@ -178,3 +147,11 @@ def test_the_first_releases_model_still_reads_and_trains(released, tmp_path):
         objective = loss(net, dataset(STUDIO, [], 0))
         train(objective, Schedule(4, 0.01, steps=1), tmp_path / f"{name}.state", lambda _: None)
         assert replace_in(released, name, net) != released.read(name)
+
+
+def test_a_released_model_reads_the_same_once_training_has_written_it_anew(released, tmp_path):
+    """Training keeps a classifier of format 3 as it is, in a folder of today's format."""
+    files = {name: released.read(name) for name in (FINDER, READER, JUDGE)}
+    anew = Manifest.write(tmp_path / "anew", files, "")
+    throw = Picture.open(bundled("samples") / "throw_1.jpg")
+    assert PigReader(anew.folder).read(throw) == PigReader(released.folder).read(throw)

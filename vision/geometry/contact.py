@@ -75,7 +75,6 @@ class Survey:
             fit.misfit / 0.3,
         ]
         own = [_own_measures(predictions[pig], fit, pig) for pig in (0, 1)]
-        # These come last, since a judge of format 2 does not take them.
         resting = _resting_measures(
             fit_pair(predictions, known_angle, at_rest=True), fit, predictions
         )
@@ -131,7 +130,7 @@ class Judge:
     def chances(self, measures: Floats) -> Floats:
         """In the order of `Contact`."""
         shares = self._shares(measures)
-        shares[..., 0] += shares[..., NEAR_MISS:].sum(axis=-1)
+        shares[..., 0] += shares[..., NEAR_MISS]
         return shares[..., :NEAR_MISS]
 
     def best_guess(self, measures: Floats) -> Contact:
@@ -145,5 +144,5 @@ class Judge:
         return Contact.STACKED if stacked > _STACKS_ARE_RARER * touching else Contact.TOUCHING
 
     def _shares(self, measures: Floats) -> Floats:
-        inner = np.tanh(measures[..., : len(self.hidden) - 1] @ self.hidden[:-1] + self.hidden[-1])
+        inner = np.tanh(measures @ self.hidden[:-1] + self.hidden[-1])
         return softmax(inner.mean(axis=-2) @ self.output[:-1] + self.output[-1])

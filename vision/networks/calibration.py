@@ -12,7 +12,7 @@ USUAL_SIGMA = 0.03
 
 @dataclass(frozen=True)
 class Calibration:
-    """The defaults are those of models before format 4."""
+    """The defaults fill in what a model of format 3 lacks."""
 
     evidence: tuple[float, ...] = (-4.2, 0.9, 1.1, -2.5, -2.6, 5.5, -3.5)
     """Log odds for each item of `verification.evidence`."""

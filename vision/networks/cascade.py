@@ -152,13 +152,12 @@ class Cascade:
         beside = [box for box in [lone.neighbour] if box and box.side > 0.4 * lone.box.side]
         if not beside and lone.cues[Cue.CLEAR] > _ALONE:
             return
-        known = lone if self._classifier.can_be_told else None
         own = Square.round(lone.box)
         squares = [*map(Square.round, beside), own, own.widened(WIDE)]
-        seen = self._classifier.predict(self._picture, squares, known)
+        seen = self._classifier.predict(self._picture, squares, lone)
         best = max(seen, key=lambda one: self._verifier.log_odds(Candidate(one, _DRAWN)))
-        centred = self._centred(best, best.square.inner_box, known)
-        self.candidates.append(Candidate(centred if centred.is_pig > 0.5 else best, _DRAWN, known))
+        centred = self._centred(best, best.square.inner_box, lone)
+        self.candidates.append(Candidate(centred if centred.is_pig > 0.5 else best, _DRAWN, lone))
         self.pigs = self._verifier.verify(self.candidates, self._pig_size)
 
 

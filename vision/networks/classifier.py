@@ -111,8 +111,6 @@ def _box(points: Floats) -> Box:
 class Classifier:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.can_be_told = "known" in session.inputs
-        """Of a known pig. A model of format 1 cannot."""
 
     def predict(
         self, picture: Image, squares: Sequence[Square], known: Prediction | None = None
@@ -180,7 +178,7 @@ def _decoded(square: Square, whole: Floats, grid: Floats) -> Prediction:
 def _joint(whole: Floats) -> Floats:
     """With the share of mirrored crops in training divided out, so that it holds no prior."""
     kinds = softmax(whole[heads.KIND])
-    if len(whole) < heads.MIRRORED.stop:
+    if len(whole) < heads.MIRRORED.stop:  # A classifier from format 3 knows no mirrors.
         return np.array([kinds, 0 * kinds])
     logits = np.zeros(len(kinds))
     logits[: heads.LEANING] = whole[heads.MIRRORED] - _TRAINING_PRIOR

@@ -9,9 +9,9 @@ from pathlib import Path
 from vision.common.atomic import write_atomically
 from vision.common.errors import SwineherdError
 
-FORMAT = 4
-"""In format 3 the classifier knows no mirrors. In format 2, besides, the judge takes fewer
-measures. In format 1, besides, the classifier cannot be told of a known pig."""
+FORMAT, _OLDEST = 4, 3
+"""Format 3 has less calibration, and its classifier lacks `heads.MIRRORED`. Training keeps both as
+they are, even in a folder of format 4, so what is in the files tells, and never the number."""
 MANIFEST = "manifest.json"
 FINDER, READER, JUDGE = "finder.onnx", "reader.onnx", "judge.json"
 _NEEDED = FINDER, READER, JUDGE
@@ -19,7 +19,7 @@ MAX_FILE_BYTES = 200_000_000
 
 
 class ModelError(SwineherdError):
-    """A model folder that is missing, damaged or from a newer release."""
+    """A model folder that is missing, damaged, or of a format that this release cannot read."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,10 @@ class Manifest:
             fields = json.loads(_read(folder, MANIFEST))
             if fields["format"] > FORMAT:
                 raise ModelError(f"the model in {folder} needs a newer release of Swineherd")
+            if fields["format"] < _OLDEST:
+                raise ModelError(
+                    f"the model in {folder} is older than any release of Swineherd: train it again"
+                )
             names = (*_NEEDED, *fields["sha256"])
             checksums = {name: str(fields["sha256"][name]) for name in names}
         except (ValueError, KeyError, TypeError, RecursionError) as error:

@@ -45,12 +45,11 @@ class Session:
             self._session = inference_session(content, threads, arena=name != FINDER)
         except Exception as error:  # ONNX Runtime's errors share no narrower class.
             raise damaged(manifest.folder, f"{name} is not a network that can be run") from error
-        self.inputs = [each.name for each in self._session.get_inputs()]
+        self._inputs = [each.name for each in self._session.get_inputs()]
         direct_ml = "DmlExecutionProvider" in self._session.get_providers()
         self._turn = threading.Lock() if direct_ml else nullcontext()
 
     def run(self, *batches: Floats) -> list[Floats]:
-        """A classifier of format 1 takes only the first."""
-        inputs = dict(zip(self.inputs, map(np.ascontiguousarray, batches), strict=False))
+        inputs = dict(zip(self._inputs, map(np.ascontiguousarray, batches), strict=True))
         with self._turn:
             return list(self._session.run(None, inputs))

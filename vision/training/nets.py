@@ -62,7 +62,7 @@ class ClassifierNet(nn.Module):
         return bool(self.yolo.model[-1].linear.out_features >= heads.MIRRORED.stop)
 
     def resize_whole(self, outputs: int) -> None:
-        """Models before format 4 have fewer. Those that are kept keep their weights."""
+        """A classifier from format 3 has fewer. Those that are kept keep their weights."""
         old = self.yolo.model[-1].linear
         new, kept = nn.Linear(old.in_features, outputs), min(outputs, old.out_features)
         with torch.no_grad():

@@ -80,13 +80,6 @@ def load_into(net: nn.Module, manifest: Manifest, name: str) -> None:
     for node in graph.node:  # The exporter keeps one copy of tensors that are equal.
         if node.op_type == "Identity" and node.input[0] in tensors:
             tensors[node.output[0]] = tensors[node.input[0]]
-    if isinstance(net, ClassifierNet) and "known.bias" not in tensors:
-        # Format 1 has no place for this layer, so it must add nothing when no pig is known.
-        net.known.requires_grad_(False)
-        tensors |= {
-            "known.weight": net.known.weight,
-            "known.bias": torch.zeros(len(net.known.weight)),
-        }
     if isinstance(net, ClassifierNet) and _WHOLE in tensors:
         net.resize_whole(len(tensors[_WHOLE]))
     try:
