@@ -38,8 +38,7 @@ def record_of(event: Final | Unread, source_name: str) -> Record:
     if isinstance(event, Unread):
         message = event.trouble.message
         return replace(record, error=message[0].lower() + message[1:])
-    reading = replace(event.reading, mirrored=event.mirrored)
-    return replace(record, reading=reading, source=event.pixels)
+    return replace(record, source=event.pixels)
 
 
 def throws_in(

@@ -90,8 +90,6 @@ class _Read(_Numbered):
     reading: Reading
     pixels: Pixels = field(repr=False, compare=False)
     """The frame that the reading's boxes refer to."""
-    mirrored: bool = False
-    """Whether `pixels` swaps left and right. The poses allow for that."""
     direction: Direction | None = None
     """None if nobody was seen to throw, as in edited video."""
 
@@ -145,7 +143,6 @@ class Uncounted:
     time: float
     reading: Reading
     pixels: Pixels = field(repr=False, compare=False)
-    mirrored: bool = False
     direction: Direction | None = None
 
 

@@ -184,14 +184,13 @@ class Watcher:
             reading, replay = readout.reading if readout else Reading(()), self._replay.replay()
             return Unread(time, number, decision.trouble, reading, replay, self._direction)
         if readout and decision.verdict is Ruling.UNCOUNTED:
-            reading = readout.reading
-            return Uncounted(time, reading, readout.pixels, reading.mirrored, self._direction)
+            return Uncounted(time, readout.reading, readout.pixels, self._direction)
         if readout and decision.verdict in _WITH_A_READING:
             reading, self._mirrored = readout.reading, readout.reading.mirrored
             if decision.verdict is Ruling.FINAL:
                 self._camera.learn(reading)
             kind = _WITH_A_READING[decision.verdict]
-            return kind(time, number, reading, readout.pixels, reading.mirrored, self._direction)
+            return kind(time, number, reading, readout.pixels, self._direction)
         plain: dict[Ruling, Event] = {
             Ruling.BEGAN: Began(time, number),
             Ruling.DROPPED: Dropped(time, number),
