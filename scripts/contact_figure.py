@@ -10,7 +10,7 @@ from vision.common.arrays import Floats, Pixels
 from vision.geometry.contact import Survey
 from vision.geometry.orientation import elevation, unit
 from vision.pictures import Picture
-from vision.reader import PigReader
+from vision.reader.own import OwnModel
 from vision.synth.showroom import one_behind_the_other
 
 COLOURS = ((255, 214, 70), (110, 215, 255))
@@ -23,9 +23,8 @@ def dots(panel: Pixels, points: Floats, colour: tuple[int, int, int], radius: in
 
 
 def main() -> None:
-    shot, reader = one_behind_the_other(), PigReader()
-    picture = Picture.from_pixels(shot.pixels)
-    pigs = reader.refined(picture, reader.cascade(picture).find_throw())
+    shot = one_behind_the_other()
+    pigs = OwnModel().predict(Picture.from_pixels(shot.pixels))
     survey = Survey.of(pigs)
     fit, size = survey.fit, len(shot.pixels)
     seen, fitted, above = shot.pixels.copy(), shot.pixels // 2, np.full_like(shot.pixels, 30)

@@ -9,8 +9,8 @@ import numpy as np
 from vision.common.arrays import Ints, Pixels
 from vision.common.invocation import PROGRAM
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
+from vision.datasets.pairing import paired
 from vision.datasets.problems import some
-from vision.evaluation.matching import paired
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
 from vision.reading import Box

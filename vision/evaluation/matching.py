@@ -4,13 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from vision.datasets import Example, LabelledPig
+from vision.datasets.pairing import paired
 from vision.evaluation.average_precision import MatchedBoxes, Prediction, match_boxes
 from vision.reading import Contact, Pig, Pose, Reading
 
 Worth = Callable[[Pose | None, Pose | None, Contact], Hashable]
 """Says what a throw comes to. Two readings that come to the same are the same throw."""
-
-_LEAST_OVERLAP = 0.3  # Labelled boxes are often rough.
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,28 +65,6 @@ def compare(
     return PictureResult(
         example, reading, pairs, extra, throw_right, error, match_boxes(example.pigs, ranked)
     )
-
-
-def paired(
-    truths: Sequence[LabelledPig], pigs: Sequence[Pig]
-) -> tuple[tuple[LabelledPig, Pig | None], ...]:
-    """By overlap, or by pose where the truth has no box; the best fits first."""
-    fits = [(_fit(t, p), i, j) for i, t in enumerate(truths) for j, p in enumerate(pigs)]
-    chosen: dict[int, int] = {}
-    for fit, i, j in sorted(fits, key=lambda entry: -entry[0]):
-        if fit >= _LEAST_OVERLAP and i not in chosen and j not in chosen.values():
-            chosen[i] = j
-    return tuple(
-        (truth, pigs[chosen[i]] if i in chosen else None) for i, truth in enumerate(truths)
-    )
-
-
-def _fit(truth: LabelledPig, pig: Pig) -> float:
-    if truth.box:
-        return truth.box.iou(pig.box)
-    if truth.pose is None:
-        return _LEAST_OVERLAP
-    return _LEAST_OVERLAP + (pig.pose is truth.pose) + pig.chances.get(truth.pose, 0)
 
 
 def _worth_of(

@@ -4,18 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import mean, median
-from typing import TYPE_CHECKING
+from typing import Protocol, runtime_checkable
 
 from vision.datasets import Example
-from vision.evaluation.average_precision import average_precisions
+from vision.evaluation.average_precision import Prediction, average_precisions
 from vision.evaluation.matching import PictureResult, Worth, compare
 from vision.evaluation.proportion import Proportion
 from vision.pictures import Picture, PictureError
 from vision.pictures.batch import Reader, in_order
 from vision.reading import Contact, Pose, Reading
-
-if TYPE_CHECKING:
-    from vision.yolo.stock_reader import StockReader
 
 MISSED, LEANING = "missed", "leaning"
 
@@ -34,6 +31,13 @@ Viewer = Callable[[Example], tuple[Picture, Example]]
 """Opens an example's picture, and may change it and the boxes to match."""
 
 
+@runtime_checkable
+class RanksBoxes(Protocol):
+    """A reader that may have fainter boxes for mAP than those of the pigs that it reports."""
+
+    def ranked(self, picture: Picture) -> Sequence[Prediction] | None: ...
+
+
 def as_it_is(example: Example) -> tuple[Picture, Example]:
     return Picture.open(example.path), example
 
@@ -45,13 +49,12 @@ def results_of(
 
     One of more than two pigs is read as `score --pigs any` reads it.
     """
-    stock: StockReader | None = getattr(reader, "stock", None)
 
     def compared(example: Example) -> PictureResult:
         try:
             picture, seen = view(example)
             reading = reader.read(picture, any_number=len(example.pigs) > 2)
-            ranked = stock.detector.ranked(picture) if stock else None
+            ranked = reader.ranked(picture) if isinstance(reader, RanksBoxes) else None
         except PictureError as error:
             return compare(example, Reading(()), worth, str(error))
         small = tuple(replace(pig, outline=(), landmarks=()) for pig in reading.pigs)

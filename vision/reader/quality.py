@@ -16,13 +16,13 @@ _DIM = 70
 _AN_EDGE, _SOFT = 8, 0.8
 
 
-def why_no_pigs(pixels: Pixels) -> str:
+def flaw(pixels: Pixels) -> str | None:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
     if np.percentile(grey, 99) < _DIM:
         return TOO_DARK
     # More blur flattens a sharp edge, and hardly changes one that is soft already.
     steepest, flattened = (_steepest(cv2.GaussianBlur(grey, (0, 0), s)) for s in (0.7, 2))
-    return BLURRED if steepest > _AN_EDGE and flattened > _SOFT * steepest else UNFAMILIAR
+    return BLURRED if steepest > _AN_EDGE and flattened > _SOFT * steepest else None
 
 
 def _steepest(grey: cv2.typing.MatLike) -> float:

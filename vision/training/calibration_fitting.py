@@ -14,7 +14,8 @@ from vision.networks.classifier import Prediction
 from vision.networks.heads import POSES
 from vision.networks.verification import Verifier, evidence, repeats
 from vision.pictures import Picture
-from vision.reader import PigReader, mirrors
+from vision.reader import mirrors
+from vision.reader.own import OwnModel
 from vision.reading import Box
 from vision.synth.studio import Shot
 
@@ -24,11 +25,11 @@ _PULL = 2.0
 """Towards the default weights, in the fit of a weight that few candidates bear on."""
 
 
-def verification_examples(reader: PigReader, shots: Iterable[Shot]) -> tuple[Floats, Floats]:
+def verification_examples(model: OwnModel, shots: Iterable[Shot]) -> tuple[Floats, Floats]:
     """Each candidate's evidence, given the true pigs before it, and whether it is another."""
     rows, truths, verifier = [], [], Verifier(Calibration().evidence)
     for shot in shots:
-        cascade = reader.cascade(Picture.from_pixels(shot.pixels))
+        cascade = model.cascade(Picture.from_pixels(shot.pixels))
         cascade.find_throw()
         pigs: list[Prediction] = []
         left = list(shot.boxes)
@@ -55,12 +56,11 @@ def fit_evidence(rows: Floats, truths: Floats) -> tuple[float, ...]:
     return tuple(minimize(loss, default).x.round(2).tolist())
 
 
-def pose_examples(reader: PigReader, shots: Iterable[Shot]) -> tuple[Floats, Floats, Ints]:
+def pose_examples(model: OwnModel, shots: Iterable[Shot]) -> tuple[Floats, Floats, Ints]:
     """Each pig's uncalibrated chances, keypoint sigma and true pose. No shot is mirrored."""
     chances, sigmas, poses = [], [], []
     for shot in shots:
-        picture = Picture.from_pixels(shot.pixels)
-        found = reader.refined(picture, reader.cascade(picture).find_throw())
+        found = model.predict(Picture.from_pixels(shot.pixels))
         pigs = mirrors.agreeing(found, FixedCamera().mirror_prior)
         for pig, chance in zip(pigs, pose_chances(pigs, None), strict=True):
             match = _match(pig, shot.boxes)

@@ -10,7 +10,7 @@ from torch import nn
 from vision.common.arrays import Floats, Ints
 from vision.geometry.contact import HAIR, NEAR_MISS, Judge, Survey, are_close
 from vision.pictures import Picture
-from vision.reader import PigReader
+from vision.reader.own import OwnModel
 from vision.reading import Contact
 from vision.synth import layout
 from vision.synth.close_pairs import settled_pair
@@ -38,12 +38,11 @@ def close_shots(studio: Studio, seed: int) -> Iterator[Shot]:
         yield photograph(studio, rng, lying, camera)
 
 
-def surveys(reader: PigReader, shots: Iterable[Shot]) -> tuple[Floats, Ints]:
+def surveys(model: OwnModel, shots: Iterable[Shot]) -> tuple[Floats, Ints]:
     """Measures and true classes, end to end from pictures so that the detector's slips count."""
     measures, classes = [], []
     for shot in shots:
-        picture, lying = Picture.from_pixels(shot.pixels), shot.layout
-        pigs = reader.refined(picture, reader.cascade(picture).find_throw())
+        pigs, lying = model.predict(Picture.from_pixels(shot.pixels)), shot.layout
         if len(pigs) == 2 and lying.contact and are_close(pigs):
             measures.append(Survey.of(pigs).measures)
             near = lying.contact is Contact.APART and (lying.gap or 0) < HAIR

@@ -22,6 +22,7 @@ from vision.networks.calibration import Calibration
 from vision.networks.change import CHANGE
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.reader import PigReader
+from vision.reader.own import OwnModel
 from vision.synth.backdrops import Backdrops
 from vision.synth.conditions import condition_of, shot_in_conditions
 from vision.synth.film import sets
@@ -139,26 +140,26 @@ class Rebuild:
         def stored(calibration: Calibration) -> bytes:
             return json.dumps(judge.as_fields() | calibration.as_fields()).encode()
 
-        def reader(calibration: Calibration) -> PigReader:
+        def model(calibration: Calibration) -> OwnModel:
             files = networks | {JUDGE: stored(calibration)}
-            return PigReader(Manifest.write(self.work / "model", files, ABOUT).folder)
+            return OwnModel(Manifest.write(self.work / "model", files, ABOUT).folder)
 
         self.say("Fitting the verifier")
         throws = self._calibration_throws()
         kinds = ("close", "empty")
         others = (shot_of(kind, _OWN_SEED, k) for kind in kinds for k in range(len(throws) // 3))
         examples = calibration_fitting.verification_examples(
-            reader(Calibration()), chain(throws, others)
+            model(Calibration()), chain(throws, others)
         )
         calibration = Calibration(calibration_fitting.fit_evidence(*examples))
         self.say("Calibrating the poses' chances")
-        posed = calibration_fitting.pose_examples(reader(calibration), throws)
+        posed = calibration_fitting.pose_examples(model(calibration), throws)
         calibration = Calibration(
             calibration.evidence, *calibration_fitting.fit_temperature(*posed)
         )
         self.say("Fitting the contact judge")
         pairs = judge_fitting.close_shots(Studio(self._studio.backdrops), seed=0)
-        surveys = judge_fitting.surveys(reader(calibration), islice(pairs, self.recipe.judge_pairs))
+        surveys = judge_fitting.surveys(model(calibration), islice(pairs, self.recipe.judge_pairs))
         judge = judge_fitting.fit_judge(*surveys, start)
         return stored(calibration)
 

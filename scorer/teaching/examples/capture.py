@@ -14,8 +14,8 @@ from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, KeptExam
 from vision.common.arrays import Ints, Pixels
 from vision.common.errors import SwineherdError
 from vision.datasets import LabelledPig
+from vision.datasets.pairing import paired
 from vision.datasets.proposals import propose_boxes
-from vision.evaluation.matching import paired
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 from vision.reading import Box, Contact, Pose, Reading

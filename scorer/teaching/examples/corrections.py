@@ -17,7 +17,7 @@ from scorer.teaching.examples.store import (
     VideoFrame,
 )
 from vision.datasets import LabelledPig
-from vision.evaluation.matching import paired
+from vision.datasets.pairing import paired
 from vision.pictures import Picture, PictureError
 from vision.reading import Contact, Pig, Reading
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vision.datasets import LabelledPig
-from vision.evaluation.matching import paired
+from vision.datasets.pairing import paired
 from vision.reading import Pose, Reading
 
 _SIDES = {Pose.SIDE_DOT, Pose.SIDE_NO_DOT}

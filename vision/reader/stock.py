@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from vision.geometry.fixed_camera import FixedCamera
 from vision.pictures import Picture
-from vision.reader import quality
 from vision.reader.mirrors import Flipped
+from vision.reader.own import OwnModel
 from vision.reading import Box, Contact, Pig, Pose, Reading, doubts
 from vision.yolo.detector import PoseDetection, StockDetector
-
-if TYPE_CHECKING:
-    from vision.reader import PigReader
 
 _SAME_PIG = 0.3
 _SURE_OF_PIG = 0.5
@@ -21,29 +17,37 @@ _OVERLAPPING_YET_APART = 0.7
 """The chance that pigs are apart if their boxes meet, when nothing else is known of them."""
 
 
-class StockReader:
-    """What `PigReader` hands over to. `bundled` gives landmarks and outlines, for the 3D fit."""
+class StockModel:
+    """A `PigSource`. `bundled` gives landmarks and outlines, for the 3D fit."""
 
-    def __init__(self, detector: StockDetector, bundled: "PigReader") -> None:
-        self.detector, self._bundled = detector, bundled
+    can_be_taught = False
 
-    def find(self, picture: Picture) -> list[Box]:
-        return sorted(found.box for found in self._detect(picture))
+    def __init__(self, detector: StockDetector, bundled: OwnModel) -> None:
+        self._detector, self._bundled = detector, bundled
+
+    def find(self, picture: Picture, pig_size: float | None, trusted: Sequence[Box]) -> list[Box]:
+        return [found.box for found in self._detect(picture)]
 
     def read(
+        self, picture: Picture, camera: FixedCamera, mirrored: bool | None, any_number: bool
+    ) -> Reading:
+        return self.read_at(picture, None, camera, mirrored)
+
+    def ranked(self, picture: Picture) -> list[tuple[Box, Pose, float]]:
+        return self._detector.ranked(picture)
+
+    def read_at(
         self,
         picture: Picture,
-        camera: FixedCamera | None = None,
-        mirrored: bool | None = None,
-        within: Sequence[Box] | None = None,
+        within: Sequence[Box] | None,
+        camera: FixedCamera,
+        mirrored: bool | None,
     ) -> Reading:
-        """With `within`, only the pigs that lie in those boxes."""
         found = self._detect(picture, bool(mirrored), within)
         if not found:
-            advice = None if within else quality.why_no_pigs(picture.fitted(quality.SIDE))
-            return Reading((), advice=None if advice == quality.UNFAMILIAR else advice)
+            return Reading(())
         boxes = [one.box for one in found]
-        ours = self._bundled.read_at(picture, boxes, camera, mirrored=mirrored)
+        ours = self._bundled.read_at(picture, boxes, camera, mirrored)
         if ours.mirrored and not mirrored:
             # The detector was taught true pigs only, so it looks again the true way round.
             again = self._detect(picture, True, boxes)
@@ -53,7 +57,7 @@ class StockReader:
     def _detect(
         self, picture: Picture, mirrored: bool = False, within: Sequence[Box] | None = None
     ) -> list[PoseDetection]:
-        found = self.detector.detect(Flipped(picture) if mirrored else picture)
+        found = self._detector.detect(Flipped(picture) if mirrored else picture)
         if mirrored:
             found = [replace(one, box=one.box.mirrored(picture.size[0])) for one in found]
         if within is not None:
@@ -91,7 +95,7 @@ def _merged(found: Sequence[PoseDetection], ours: Reading) -> Reading:
     elif reading.is_throw:
         reading = _judged_by_boxes(reading)
     worries += [doubts.NO_PIG] if faint else []
-    return replace(reading, doubts=(*doubts.about_the_pigs(reading), *worries))
+    return replace(reading, doubts=tuple(worries))
 
 
 def _pig(found: PoseDetection, ours: Pig | None) -> Pig:
