@@ -14,13 +14,13 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from films.encoding import write_video
+from films.film import rendered_game
+from films.moments import Act, Case
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
 from vision.common.cores import limit_threads_for_video
 from vision.reader import PigReader
-from vision.synth.film.encoding import write_video
-from vision.synth.film.film import rendered_game
-from vision.synth.film.moments import Act, Case
 from vision.watching.events import Shown
 from vision.watching.watcher import Watcher
 

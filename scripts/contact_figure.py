@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from stills.showroom import one_behind_the_other
 from vision.common.arrays import Floats, Pixels
 from vision.geometry.contact import Survey
 from vision.geometry.orientation import elevation, unit
 from vision.pictures import Picture
 from vision.reader.own import OwnModel
-from vision.synth.showroom import one_behind_the_other
 
 COLOURS = ((255, 214, 70), (110, 215, 255))
 FIGURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "contact.jpg"

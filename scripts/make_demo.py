@@ -3,12 +3,12 @@
 import json
 from dataclasses import astuple
 
+from films.demo import demo_film
+from films.encoding import write_video
+from films.moments import Case
+from films.stage import PEN
 from scorer.live.demo_film import DESCRIPTION, FORMAT, VIDEO
 from vision.common.bundled import bundled
-from vision.synth.film.demo import demo_film
-from vision.synth.film.encoding import write_video
-from vision.synth.film.moments import Case
-from vision.synth.film.stage import PEN
 
 
 def main() -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from measuring.contact import Trial, close_trials, scattered_trials, table
 from vision.common.bundled import bundled
 from vision.geometry.contact import PLAINLY_APART
 from vision.reader import PigReader
 from vision.reading import Contact
-from vision.synth.contact_trial import Trial, close_trials, scattered_trials, table
 from vision.synth.sets import shot_of
 
 WORKERS = 2

@@ -13,6 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from films.encoding import write_video
 from scorer.photos.evaluation import worth
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
@@ -23,7 +24,6 @@ from vision.evaluation.report import Report
 from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Box, Pose
-from vision.synth.film.encoding import write_video
 from vision.watching.averaging import mean_picture, mean_round
 from vision.watching.tuning import Tuning
 

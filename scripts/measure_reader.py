@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from scorer.photos.evaluation import worth
+from stills.conditions import CONDITIONS, crowd, shot_in_conditions
 from vision.datasets import Example, LabelledPig
 from vision.datasets.loading import open_dataset
 from vision.evaluation.matching import compare
@@ -23,7 +24,6 @@ from vision.networks.cascade import Cascade
 from vision.pictures import Picture
 from vision.pictures.batch import threads_per_picture
 from vision.reader import PigReader
-from vision.synth.conditions import CONDITIONS, crowd, shot_in_conditions
 from vision.synth.sets import shot_of, write_shots
 from vision.synth.studio import Shot
 from vision.synth.webcam import turn_hue

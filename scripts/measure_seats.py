@@ -15,10 +15,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from films.marking import ReportedEvent, episode_at
 from scorer.rules import Banked, Evidence, Game, Origin, Rules, Setup, Throw, Thrown
 from scorer.seats import SeatDoubt, Seats, Sequel, next_player, pass_pigs
 from vision.reading import Pose
-from vision.synth.film.marking import ReportedEvent, episode_at
 from vision.watching.events import Direction
 from vision.watching.truth import Truth
 

@@ -20,9 +20,9 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from measure_seats import known_game, played
 
-from vision.synth.film.marking import Fault, Marks, ReportedEvent, mark
+from films.marking import Fault, Marks, ReportedEvent, mark
+from measure_seats import known_game, played
 from vision.watching.truth import Truth
 
 HERE = Path(__file__).resolve().parent
@@ -37,7 +37,7 @@ def made_films(
     """Those that are in `store` already are not made again."""
     if not (options.rendered or options.seated or options.photos or options.troubled):
         return {}
-    from vision.synth.film import sets  # It needs the train extra.
+    from films import sets  # It needs the train extra.
 
     games = [video for video in given if video.with_suffix(".json").exists()]
     kinds: dict[str, tuple[Callable[[Path, int], None], int]] = {

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from rebuilding.recipe import Rebuild, Recipe
 from vision.common.errors import SwineherdError
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
-from vision.training.recipe import Rebuild, Recipe
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from stills import showroom
 from vision.reading import Contact, Pose
-from vision.synth import sets, showroom
+from vision.synth import sets
 
 
 def main() -> None:

@@ -159,7 +159,7 @@ def test_a_stack_seen_from_above_is_two_pigs_and_one_pig_alone_is_not(reader):
 
 def test_a_dense_crowd_is_not_taken_for_the_table_s_pattern(reader):
     pytest.importorskip("mujoco", reason="rendering needs the train extra")
-    from vision.synth.conditions import crowd
+    from stills.conditions import crowd
 
     shot = crowd(77, 19)
     assert len(reader.read(shot.pixels, any_number=True).pigs) == len(shot.boxes) == 39

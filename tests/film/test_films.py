@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from films.marking import Fault, ReportedEvent, mark
+from films.troubles import WIDENED, Nuisance, troubled
 from vision.cameras.frame import Frame
-from vision.synth.film.marking import Fault, ReportedEvent, mark
-from vision.synth.film.troubles import WIDENED, Nuisance, troubled
 from vision.watching.cycle import Doubt
 from vision.watching.truth import Episode
 

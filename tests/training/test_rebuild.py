@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 import yaml
 
+from films import sets
+from rebuilding.backdrops import real_backdrops
 from vision.common.bundled import bundled
 from vision.datasets.export import export_yolo
 from vision.datasets.loading import open_dataset
@@ -18,8 +20,6 @@ from vision.networks.session import Session
 from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Pose
-from vision.synth.backdrops import Backdrops
-from vision.synth.film import sets
 
 ROOT = Path(__file__).parents[2]
 
@@ -39,7 +39,7 @@ def write_data(data):
 
 def test_hands_lose_their_green_and_sheets_are_cut_into_swatches(tmp_path):
     write_data(tmp_path)
-    backdrops = Backdrops.load([], tmp_path / "hands", tmp_path / "surfaces")
+    backdrops = real_backdrops([], tmp_path / "hands", tmp_path / "surfaces")
     [hand] = backdrops.hands
     assert (hand[100, 220, 3], hand[10, 10, 3]) == (255, 0)
     assert [round(swatch.mean() / 10) for swatch in backdrops.textures] == [9, 16]

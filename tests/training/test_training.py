@@ -6,6 +6,9 @@ import pytest
 import torch
 from safetensors.torch import load
 
+from rebuilding.calibration_fitting import fit_evidence, fit_temperature
+from rebuilding.export import export
+from rebuilding.judge_fitting import fit_judge
 from vision.common.bundled import bundled
 from vision.networks.heads import NO_PIG, POSES
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
@@ -14,14 +17,12 @@ from vision.pictures import Picture
 from vision.reader import PigReader
 from vision.reading import Contact, Pose
 from vision.synth.living_room import LivingRoom
-from vision.training.calibration_fitting import fit_evidence, fit_temperature
 from vision.training.crop_dataset import CropDataset
-from vision.training.judge_fitting import fit_judge
 from vision.training.loop import Schedule, train
 from vision.training.losses import ClassifierLoss, DetectorLoss
 from vision.training.nets import ClassifierNet, DetectorNet
 from vision.training.tile_dataset import TileDataset
-from vision.training.weights import export, load_into, replace_in
+from vision.training.weights import load_into, replace_in
 
 STUDIO = LivingRoom(seeds=range(3))
 

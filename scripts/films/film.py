@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from films.director import Director
+from films.lens import EVENING, Flaws, Lens
+from films.moments import DISTRACTIONS, MISTHROWS, THROWS, Act, Case, Moment
+from films.stage import OVERSCAN, FilmStage, Scenery
 from vision.cameras.frame import Frame
 from vision.common.arrays import Pixels
-from vision.synth.film.director import Director
-from vision.synth.film.lens import EVENING, Flaws, Lens
-from vision.synth.film.moments import DISTRACTIONS, MISTHROWS, THROWS, Act, Case, Moment
-from vision.synth.film.stage import OVERSCAN, FilmStage, Scenery
 
 Shot = tuple[Pixels, Moment]
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from films.encoding import write_video
+from films.film import Film, any_cases, rendered_game
+from films.lens import EVENING, Flaws
+from films.moments import MISTHROWS, SETTINGS_DOWN, THROWS, TRANSITIONS, Act, Case
+from films.slideshow import Still, slideshow
+from films.stage import PEN
+from films.troubles import WIDENED, Nuisance, troubled
 from vision.cameras.frame import Frame
 from vision.cameras.video_file import VideoFile
-from vision.synth.film.encoding import write_video
-from vision.synth.film.film import Film, any_cases, rendered_game
-from vision.synth.film.lens import EVENING, Flaws
-from vision.synth.film.moments import MISTHROWS, SETTINGS_DOWN, THROWS, TRANSITIONS, Act, Case
-from vision.synth.film.slideshow import Still, slideshow
-from vision.synth.film.stage import PEN
-from vision.synth.film.troubles import WIDENED, Nuisance, troubled
 from vision.watching.truth import Episode, Truth
 
 THROWS_A_GAME = len(THROWS)

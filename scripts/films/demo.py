@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from films.director import Director
+from films.film import Film
+from films.lens import Flaws, Lens
+from films.moments import Case, Moment
+from films.stage import PEN, FilmStage, Scenery, Thrower
+from films.tumbling import Pair
 from vision.common.arrays import Pixels
 from vision.reading import Pose
 from vision.synth.camera import Camera
-from vision.synth.film.director import Director
-from vision.synth.film.film import Film
-from vision.synth.film.lens import Flaws, Lens
-from vision.synth.film.moments import Case, Moment
-from vision.synth.film.stage import PEN, FilmStage, Scenery, Thrower
-from vision.synth.film.tumbling import Pair
 from vision.synth.lights import Lamp, Lights
 from vision.synth.mesh import Finish
 from vision.synth.mould import mould

@@ -14,6 +14,15 @@ import yaml
 from pydantic import BaseModel
 from safetensors.torch import load_file
 
+from films import sets
+from rebuilding import calibration_fitting, judge_fitting, odds_fitting
+from rebuilding.arrival.network import ArrivalLoss, ArrivalNet, export_arrival
+from rebuilding.arrival.sprites import Sprites
+from rebuilding.backdrops import real_backdrops
+from rebuilding.change.network import ChangeLoss, ChangeNet, export_change
+from rebuilding.change.views import ViewDataset
+from rebuilding.export import export
+from stills.conditions import condition_of, shot_in_conditions
 from vision.datasets.loading import open_dataset
 from vision.geometry.contact import Judge
 from vision.networks import heads
@@ -23,24 +32,16 @@ from vision.networks.change import CHANGE
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.reader import PigReader
 from vision.reader.own import OwnModel
-from vision.synth.backdrops import Backdrops
-from vision.synth.conditions import condition_of, shot_in_conditions
-from vision.synth.film import sets
 from vision.synth.living_room import LivingRoom
 from vision.synth.sets import shot_of
 from vision.synth.studio import Shot, Studio
-from vision.training import calibration_fitting, judge_fitting, odds_fitting
-from vision.training.arrival.network import ArrivalLoss, ArrivalNet, export_arrival
-from vision.training.arrival.sprites import Sprites
-from vision.training.change.network import ChangeLoss, ChangeNet, export_change
-from vision.training.change.views import ViewDataset
 from vision.training.crop_dataset import CropDataset
 from vision.training.loop import Progress, Schedule, best_device, train
 from vision.training.losses import ClassifierLoss, DetectorLoss, Objective
 from vision.training.nets import ClassifierNet, DetectorNet
 from vision.training.scenes import Scene, photographed
 from vision.training.tile_dataset import TileDataset
-from vision.training.weights import export, load_into
+from vision.training.weights import load_into
 from vision.watching.observer import VideoNetworks
 from vision.watching.watcher import Watcher
 
@@ -188,7 +189,7 @@ class Rebuild:
     @cached_property
     def _studio(self) -> LivingRoom:
         hands, surfaces = self.data / "hands", self.data / "surfaces"
-        return LivingRoom(Backdrops.load(self.recipe.backdrops, hands, surfaces))
+        return LivingRoom(real_backdrops(self.recipe.backdrops, hands, surfaces))
 
     @cached_property
     def _photos(self) -> list[Scene]:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from films import tumbling
+from films.moments import MISTHROWS, THROWS, Act, Case, Hand, Moment
+from films.stage import PEN, Scenery
+from films.tumbling import SIDES, Pair, Tumble
 from vision.common.arrays import Floats
 from vision.reading import Contact
-from vision.synth.film import tumbling
-from vision.synth.film.moments import MISTHROWS, THROWS, Act, Case, Hand, Moment
-from vision.synth.film.stage import PEN, Scenery
-from vision.synth.film.tumbling import SIDES, Pair, Tumble
 from vision.synth.layout import POSES, THROWN
 from vision.synth.pig import ToyPig
 from vision.synth.studio import log_uniform

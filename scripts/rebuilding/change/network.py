@@ -5,10 +5,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rebuilding.change.views import COARSE, ViewDataset
+from rebuilding.export import to_onnx
 from vision.networks.change import HANDS, PLACE, SIDE
 from vision.synth.studio import Rng
-from vision.training.change.views import COARSE, ViewDataset
-from vision.training.weights import to_onnx
 
 _LAYERS = ((24, 4, 2, 1), (40, 3, 2, 1), (40, 3, 1, 1), (64, 3, 2, 1), (64, 3, 1, 1), (96, 3, 2, 1))
 """Channels, kernel, stride and padding."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from films.layers import Layer
+from films.moments import Hand, Moment
 from vision.common.arrays import Floats, Pixels
 from vision.reading import Box, Point
 from vision.reading.anatomy import turn_matrix
 from vision.synth import layout, props
 from vision.synth.camera import Camera
-from vision.synth.film.layers import Layer
-from vision.synth.film.moments import Hand, Moment
 from vision.synth.lights import Lights
 from vision.synth.mesh import Body, single
 from vision.synth.mould import Detail, mould

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from rebuilding import cutouts
+from rebuilding.cutouts import SCALE, CutOut
+from rebuilding.troubled_views import troubled
 from vision.common.arrays import Floats
 from vision.networks.change import LENGTH, SIDE, Place
 from vision.synth.studio import Rng, Studio, log_uniform
-from vision.training import cutouts
-from vision.training.cutouts import SCALE, CutOut
 from vision.training.pool import Pool
-from vision.training.troubled_views import troubled
 
 COARSE = 6
 """Cells across the masks of hands, which are there only to speed up learning."""

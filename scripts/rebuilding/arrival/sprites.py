@@ -6,6 +6,8 @@ from functools import partial
 import cv2
 import numpy as np
 
+from rebuilding import cutouts
+from rebuilding.arrival.motions import VIEWS
 from vision.common.arrays import Floats, Pixels
 from vision.networks.arrival import LENGTH
 from vision.reading.anatomy import turn_matrix
@@ -15,8 +17,6 @@ from vision.synth.lights import Lights
 from vision.synth.mesh import Body
 from vision.synth.paint import any_colour
 from vision.synth.studio import Rng, Studio, log_uniform
-from vision.training import cutouts
-from vision.training.arrival.motions import VIEWS
 from vision.training.pool import Pool
 
 TABLE = 80

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from rebuilding.arrival.motions import Choreographer, ClipPlan, Places, Trajectory
+from rebuilding.arrival.sprites import TABLE, Sprite, Sprites
+from rebuilding.troubled_views import troubled
 from vision.common.arrays import Floats, Ints, Mask, Pixels
 from vision.networks.arrival import FRAMES, LENGTH, SIDE, Way
 from vision.synth.studio import Rng, log_uniform
-from vision.training.arrival.motions import Choreographer, ClipPlan, Places, Trajectory
-from vision.training.arrival.sprites import TABLE, Sprite, Sprites
-from vision.training.troubled_views import troubled
 
 CELLS = 6
 """Across the masks, which are there only to speed up learning."""

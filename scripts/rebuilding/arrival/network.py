@@ -7,13 +7,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rebuilding.arrival.clips import FACTS, Clip, any_clip
+from rebuilding.arrival.sprites import Sprites
+from rebuilding.export import to_onnx
 from vision.networks.arrival import BEARING, FRAMES, SIDE, WAYS, Way
 from vision.synth.studio import Rng
-from vision.training.arrival.clips import FACTS, Clip, any_clip
-from vision.training.arrival.sprites import Sprites
 from vision.training.pool import Pool
 from vision.training.precision import quickest
-from vision.training.weights import to_onnx
 
 _WIDTH = 96
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
+from films.marking import episode_at
 from vision.cameras.video_file import VideoFile
 from vision.common.arrays import Floats
 from vision.networks.arrival import EVIDENCE, Arrival, evidence
-from vision.synth.film.marking import episode_at
 from vision.watching.trace import TraceLine
 from vision.watching.truth import Truth
 from vision.watching.watcher import Watcher

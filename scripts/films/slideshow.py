@@ -8,15 +8,15 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from films.film import Film, Shot
+from films.layers import Layer
+from films.lens import Flaws, Lens
+from films.moments import Act, Case, Moment
 from vision.common.arrays import Floats, Pixels
 from vision.datasets import Example
 from vision.datasets.loading import open_dataset
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pose
-from vision.synth.film.film import Film, Shot
-from vision.synth.film.layers import Layer
-from vision.synth.film.lens import Flaws, Lens
-from vision.synth.film.moments import Act, Case, Moment
 
 _HOLD = 1.3
 _SKIN = (135, 165, 215)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from films.moments import Moment
 from vision.common.arrays import Pixels
-from vision.synth.film.moments import Moment
 
 _GRAINS = 64
 

@@ -1,0 +1,1 @@
+"""Rendered pictures that no command needs: for calibration, for measuring and for show."""
