@@ -32,12 +32,10 @@ class Device(ABC):
 
 
 class LiveSource(Source):
-    def __init__(
-        self, device: Device, *, retry_after: float = 1.0, frozen_after: float = FROZEN_AFTER
-    ) -> None:
+    def __init__(self, device: Device, *, retry_after: float = 1.0) -> None:
         self.name = device.name
         self.device = device
-        self._retry_after, self._frozen_after = retry_after, frozen_after
+        self._retry_after = retry_after
         self._queue = FrameQueue()
         self._lock = threading.Lock()
         self._stopped = CameraStatus(CameraState.STARTING, f"Opening {self.name}")
@@ -63,7 +61,7 @@ class LiveSource(Source):
         if failure := self._failure():
             if failure.state is not CameraState.ENDED or not self._queue:
                 return failure
-        elif self.device.is_repeating or self._overdue > self._frozen_after:
+        elif self.device.is_repeating or self._overdue > FROZEN_AFTER:
             return self._frozen
         return CameraStatus(CameraState.LIVE, f"Watching {self.name}")
 

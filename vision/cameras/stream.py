@@ -33,14 +33,11 @@ def stream_name(url: str) -> str:
 class Stream(Device):
     """`paced` plays a recording in real time. Raises `CameraError` for a URL that is not valid."""
 
-    def __init__(
-        self, url: str, *, paced: bool = False, frozen_after: float = FROZEN_AFTER
-    ) -> None:
+    def __init__(self, url: str, *, paced: bool = False) -> None:
         self.name = stream_name(url)
         scheme, _, rest = url.partition("://")
         self._url = f"{scheme.strip().lower()}://{rest.strip()}"
         self._pacer = Pacer() if paced else None
-        self._frozen_after = frozen_after
         self._worked = False
         self._opening: int | None = None
         self._reached = 0.0
@@ -101,7 +98,7 @@ class Stream(Device):
                 if self.is_repeating:
                     queue.lose(unchanged_for)
                 checksum, changed_at, self.is_repeating = picture.checksum, time.monotonic(), False
-            elif unchanged_for > self._frozen_after:
+            elif unchanged_for > FROZEN_AFTER:
                 self.is_repeating = True
                 continue
             queue.put(picture.raster, picture.time)

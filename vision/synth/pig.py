@@ -25,11 +25,9 @@ class ToyPig:
     pose: Pose | None
 
     @classmethod
-    def resting(
-        cls, mould: Mould, paint: Paint, pose: Pose, heading: float, tilt: int = 0
-    ) -> "ToyPig":
+    def resting(cls, mould: Mould, paint: Paint, pose: Pose, heading: float) -> "ToyPig":
         """In `pose`, with its centre over the origin, turned by `heading` radians."""
-        return cls.lowered(mould, paint, mould.down(pose, tilt), heading, pose)
+        return cls.lowered(mould, paint, mould.down(pose), heading, pose)
 
     @classmethod
     def lowered(

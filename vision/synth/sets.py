@@ -22,7 +22,6 @@ from vision.synth.layout import Layout
 from vision.synth.mould import Detail
 from vision.synth.sensor import degrade
 from vision.synth.studio import UNSEEN_SEEDS, Rng, Shot, Studio, log_uniform
-from vision.synth.tables import Tabletop
 
 COLUMNS = ("file", "pose_1", "pose_2", "contact", "box_1", "box_2", "gap", "camera_angle")
 
@@ -55,15 +54,8 @@ def framed(
         scale *= 0.92
 
 
-def photograph(
-    studio: Studio,
-    rng: Rng,
-    lying: Layout,
-    camera: Camera,
-    table: Tabletop | None = None,
-    props: int = 0,
-) -> Shot:
-    table = table or studio.table(rng, camera.pixels_per_length(np.zeros(3)))
+def photograph(studio: Studio, rng: Rng, lying: Layout, camera: Camera, props: int = 0) -> Shot:
+    table = studio.table(rng, camera.pixels_per_length(np.zeros(3)))
     shot = studio.shoot(rng, lying, camera, table, studio.clutter(rng, camera, lying.pigs, props))
     return replace(shot, pixels=degrade(shot.pixels, rng, 0.5))
 
@@ -75,10 +67,10 @@ def close_shot(studio: Studio, rng: Rng, lying: Layout) -> Shot:
     )
 
 
-def thrown(studio: Studio, rng: Rng, span: float = 10) -> Layout:
-    """Two pigs anywhere in a square, in poses as common as they are in play."""
+def thrown(studio: Studio, rng: Rng) -> Layout:
+    """Two pigs anywhere in a square of ten lengths, in poses as common as they are in play."""
     poses = [tuple(Pose)[k] for k in rng.choice(len(Pose), 2, p=layout.THROWN)]
-    return layout.scattered(rng, *studio.pair(rng, poses), span)
+    return layout.scattered(rng, *studio.pair(rng, poses), 10)
 
 
 def _general(studio: Studio, rng: Rng) -> Shot:

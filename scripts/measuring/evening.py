@@ -1,12 +1,6 @@
-"""What averaging frames is worth in evening light, beside reading a single frame.
+"""What averaging frames is worth in evening light."""
 
-TOOL is poor_webcam.py. Each of its evening pictures becomes half a second of H.264 with fresh noise
-in every frame, which is then searched and read as the watcher does with pigs at rest.
-"""
-
-import argparse
 import runpy
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,9 +8,10 @@ import cv2
 import numpy as np
 
 from films.encoding import write_video
+from measuring.common import scratch
+from measuring.inputs import frames_of
 from scorer.photos.evaluation import worth
 from vision.cameras.frame import Frame
-from vision.cameras.video_file import VideoFile
 from vision.common.arrays import Pixels
 from vision.datasets import Example, LabelledPig
 from vision.evaluation.matching import PictureResult, compare
@@ -39,9 +34,9 @@ def noisy(rgb: Pixels, noise: float, seed: int) -> Iterator[Frame]:
         yield Frame(number / FPS, bgr)
 
 
-def clips(tool: Path, scratch: Path) -> Iterator[tuple[Example, list[Frame]]]:
+def clips(tool: Path, work: Path) -> Iterator[tuple[Example, list[Frame]]]:
     webcam = runpy.run_path(str(tool))
-    evening, still, video = webcam["WEBCAMS"]["evening"], scratch / "a.png", scratch / "a.mp4"
+    evening, still, video = webcam["WEBCAMS"]["evening"], work / "a.png", work / "a.mp4"
     for seed, (_, photo, poses, _, boxes) in enumerate(webcam["photos"]()):
         placed = webcam["webcam"](photo, boxes, still, seed, **evening | {"noise": 0})
         picture = Picture.open(still)
@@ -50,23 +45,19 @@ def clips(tool: Path, scratch: Path) -> Iterator[tuple[Example, list[Frame]]]:
             for pose, box in zip(poses, placed, strict=False)
         )
         write_video(video, noisy(picture.pixels(), evening["noise"], seed), FPS)
-        with VideoFile(video) as source:
-            yield Example(photo, tuple(pigs)), list(iter(source.read, None))
+        yield Example(photo, tuple(pigs)), list(frames_of(video))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path, metavar="TOOL")
+def evening(tool: Path) -> None:
+    """One frame against the frames' mean. TOOL is poor_webcam.py, which is not in this repository.
+
+    Each of its evening pictures becomes half a second of H.264 with fresh noise in every frame,
+    which is then searched and read as the watcher does with pigs at rest.
+    """
     reader, single, averaged = PigReader(), list[PictureResult](), list[PictureResult]()
-    with tempfile.TemporaryDirectory() as scratch:
-        for example, frames in clips(parser.parse_args().tool, Path(scratch)):
-            single.append(compare(example, reader.read(frames[-1].rgb()), worth))
-            boxes = reader.find(mean_picture(frames))
-            reading = reader.read_at(mean_round(frames, boxes), boxes)
-            averaged.append(compare(example, reading, worth))
+    for example, frames in clips(tool, scratch()):
+        single.append(compare(example, reader.read(frames[-1].rgb()), worth))
+        boxes = reader.find(mean_picture(frames))
+        averaged.append(compare(example, reader.read_at(mean_round(frames, boxes), boxes), worth))
     for name, results in ("one frame", single), ("the frames averaged", averaged):
         print(f"{name}: {Report(results).errors} errors in {len(results)} clips")
-
-
-if __name__ == "__main__":
-    main()
