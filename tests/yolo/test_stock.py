@@ -14,7 +14,9 @@ from vision.datasets.loading import open_dataset
 from vision.networks.heads import MIRRORED
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.pictures import Picture
-from vision.reader import PigReader
+from vision.reader import PigReader, quality
+from vision.reader.own import OwnModel
+from vision.reader.stock import StockModel
 from vision.reading import Box, Contact, Pose
 from vision.yolo.detector import StockDetector
 from vision.yolo.files import StockModelError
@@ -66,6 +68,13 @@ def test_pigs_that_only_the_stock_model_sees_are_scored(tmp_path):
     assert (reading.contact, reading.doubts) == (Contact.APART, ())
     assert reader.find(BARE) == [pytest.approx(LEFT), pytest.approx(RIGHT)]
     assert [pig.pose for pig in reader.read_at(BARE, [RIGHT]).pigs] == [Pose.SNOUTER]
+
+
+def test_a_reader_takes_a_source_and_offers_teaching_only_for_our_own(tmp_path):
+    own = OwnModel()
+    stock = StockModel(StockDetector(fixed_detector(tmp_path / "best.onnx", [])), own)
+    advice = [PigReader(source=source).read(BARE).advice for source in (own, stock)]
+    assert advice == [quality.UNFAMILIAR, None]
 
 
 def test_boxes_that_meet_where_no_geometry_can_be_had_are_asked_about(tmp_path):
