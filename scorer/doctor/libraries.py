@@ -2,7 +2,7 @@
 
 LIBRARIES = {
     "av": "av",
-    "beautifulsoup4": "bs4",
+    "chardet": "chardet",
     "cryptography": "cryptography.x509",
     "cv2-enumerate-cameras": "cv2_enumerate_cameras",
     "fastapi": "fastapi",

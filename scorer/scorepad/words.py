@@ -8,30 +8,15 @@ from contextlib import suppress
 from scorer.rules import InvalidMoveError, State, Throw, ThrowName
 from scorer.rules.names import name_key
 from vision.reading import Pose
+from vision.reading.vocabulary import pose_spelt, squeezed, usual
 
-_POSES = {pose.value.replace("_", ""): pose for pose in Pose} | {
-    short: pose
-    for pose, shorts in {
-        Pose.SIDE_DOT: "d dot dotup",
-        Pose.SIDE_NO_DOT: "n nodot dotdown",
-        Pose.RAZORBACK: "r razor",
-        Pose.TROTTER: "t trot",
-        Pose.SNOUTER: "s snout",
-        Pose.LEANING_JOWLER: "j lj jowler",
-    }.items()
-    for short in shorts.split()
-}
-_THROWS = {name.value.replace("_", ""): name for name in ThrowName} | {
-    "o": ThrowName.OINKER,
-    "makinbacon": ThrowName.OINKER,
-    "makingbacon": ThrowName.OINKER,
-    "pb": ThrowName.PIGGYBACK,
-    "po": ThrowName.PIG_OUT,
-    "doublejowler": ThrowName.DOUBLE_LEANING_JOWLER,
-    "jowler": ThrowName.LEANING_JOWLER,
-}
+_INITIALS = {
+    "d": "dot", "n": "nodot", "r": "razorback", "t": "trotter", "s": "snouter", "j": "jowler",
+    "lj": "jowler", "o": "oinker", "pb": "piggyback", "po": "pigout",
+}  # fmt: skip
+_THROWS = {squeezed(name): name for name in ThrowName}
 SPELLINGS = (*(pose.value for pose in Pose), *(name.value for name in ThrowName), "jowler")
-_PARTS = frozenset({*_POSES, *_THROWS, "side", "no", "leaning", "double", "pig", "out"})
+_PARTS = "side", "no", "leaning", "double", "pig", "out"
 _QUOTED = re.compile(r"""\s*(?:"([^"]+)"|'(.+?)'|“([^”]+)”)(?=[\s,]|$)""")
 _MOST_WORDS = 12
 
@@ -55,14 +40,14 @@ def unquoted(text: str) -> str:
 
 def about_pigs(text: str) -> bool:
     """Whether it is meant as a throw, spelt right or not."""
-    return any(len(word) > 2 and word in _PARTS for word in _words(text))
+    return any(len(word) > 2 and _is_part(word) for word in _words(text))
 
 
 def read_throw(text: str) -> Throw:
     """Two poses, or a name that settles both: "pig out", "oinker". Raises `InvalidMoveError`."""
     if throw := _two_poses(text):
         return throw
-    name = _THROWS.get(squashed(text))
+    name = _throw_name(squashed(text))
     if name and (name.busts or name.startswith("double_") or name is ThrowName.MIXED_COMBO):
         return Throw.named(name)
     if name is ThrowName.SIDER:
@@ -72,8 +57,7 @@ def read_throw(text: str) -> Throw:
 
 def read_call(text: str) -> Throw:
     """A throw by name, or by its two poses. Raises `InvalidMoveError`."""
-    key = squashed(text)
-    if name := _THROWS.get(key) or _THROWS.get(squashed(_POSES.get(key, ""))):
+    if name := _throw_name(squashed(text)):
         return Throw.named(name)
     if throw := _two_poses(re.sub(r"(?i)^\s*mixed[\s_-]*combo", "", text)):
         return throw
@@ -105,13 +89,26 @@ def _words(text: str) -> list[str]:
     return re.sub("[+,&()]", " ", re.sub("['’]", "", name_key(text))).split()
 
 
+def _pose(word: str) -> Pose | None:
+    return pose_spelt(_INITIALS.get(word, word), nicknames=True)
+
+
+def _throw_name(word: str) -> ThrowName | None:
+    return _THROWS.get(usual(_INITIALS.get(word, word), nicknames=True))
+
+
+def _is_part(word: str) -> bool:
+    """Whether it is a pose or a throw, or one word of one."""
+    return bool(word in _PARTS or _pose(word) or _throw_name(word))
+
+
 def _two_poses(text: str) -> Throw | None:
     words = _words(text)[:_MOST_WORDS]
     if len(words) == 1 and len(words[0]) == 2:
         words = list(words[0])
     for split in range(1, len(words)):
         rest = words[split + (words[split] == "and") :]
-        first, second = _POSES.get("".join(words[:split])), _POSES.get("".join(rest))
+        first, second = _pose("".join(words[:split])), _pose("".join(rest))
         if first and second:
             return Throw(first, second)
     return None
@@ -119,7 +116,7 @@ def _two_poses(text: str) -> Throw | None:
 
 def _puzzled(text: str, usage: str) -> InvalidMoveError:
     for word in text.split()[:_MOST_WORDS]:
-        if not _PARTS.issuperset(_words(word)) and squashed(word) not in _PARTS:
+        if not all(map(_is_part, _words(word))) and not _is_part(squashed(word)):
             hint = suggestion(word, SPELLINGS) or f"; the poses are {', '.join(Pose)}"
             return InvalidMoveError(f"{word[:40]!r} is not a pose or a throw{hint}")
     if "side" in _words(text) and not {"dot", "nodot"} & set(_words(text)):

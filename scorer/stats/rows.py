@@ -11,6 +11,7 @@ from scorer.stats.spelling import column, is_name, is_number, pair_named
 from scorer.text.lines import read_lines
 from vision.common.errors import SwineherdError
 from vision.common.invocation import PROGRAM
+from vision.common.text import delimiter_of
 
 LONGEST_LINE, MOST_LINES = 1_000_000, 1_000_000
 _MOST_TITLE_LINES = 20
@@ -102,27 +103,26 @@ def _is_json(text: str) -> bool:
 
 def _opened_at(lines: Sequence[Line], place: int) -> Section | None:
     """The section that starts here, if this is a heading or JSON."""
-    text, below = lines[place].text, lines[place + 1 : place + 2]
+    text, below = lines[place].text, "".join(line.text for line in lines[place + 1 : place + 2])
     if _is_json(text):
         return Section()
-    # The delimiter that splits it most is the likeliest.
-    for delimiter in [*sorted(filter(text.count, ",;\t|"), key=text.count, reverse=True), " "][:2]:
-        cells = _cells(text.strip(" "), delimiter)
-        names = [column(cell) for cell in cells]
-        if delimiter == " " and len(cells) > 3 and "black" not in names:
-            continue  # A title in words.
-        if named := set(filter(is_name, names)) - {"touching"}:
-            # Poses across the top, unless it is a row that happens to hold many names.
-            counts = _cells(below[0].text, delimiter)[1:] if below else []
-            is_heading = len(named) > 3 and _are_counts(counts) and not any(map(is_number, cells))
-        else:
-            is_heading = any(layout <= set(names) for layout in _LAYOUTS)
-        if is_heading:
-            labels: dict[str, str] = {}
-            for place, (name, cell) in enumerate(zip(names, cells, strict=True)):
-                labels[name if name and name not in labels else f"#{place}"] = cell.strip()
-            return Section(labels, delimiter=delimiter if len(cells) > 1 else None)
-    return None
+    delimiter = delimiter_of(text, below) or " "
+    cells = _cells(text.strip(" "), delimiter)
+    names = [column(cell) for cell in cells]
+    if delimiter == " " and len(cells) > 3 and "black" not in names:
+        return None  # A title in words.
+    if named := set(filter(is_name, names)) - {"touching"}:
+        # Poses across the top, unless it is a row that happens to hold many names.
+        counts = _cells(below, delimiter)[1:]
+        is_heading = len(named) > 3 and _are_counts(counts) and not any(map(is_number, cells))
+    else:
+        is_heading = any(layout <= set(names) for layout in _LAYOUTS)
+    if not is_heading:
+        return None
+    labels: dict[str, str] = {}
+    for place, (name, cell) in enumerate(zip(names, cells, strict=True)):
+        labels[name if name and name not in labels else f"#{place}"] = cell.strip()
+    return Section(labels, delimiter=delimiter if len(cells) > 1 else None)
 
 
 def _are_counts(cells: Sequence[str]) -> bool:

@@ -6,22 +6,13 @@ from functools import lru_cache
 
 from scorer.rules import ThrowName
 from vision.reading import Pose
+from vision.reading.vocabulary import pose_spelt, squeezed, usual
 
 MOST_TIMES = 1_000_000
+_LONGEST_POSE = 24
 
 _NOTHING = frozenset({"none", "null", "na", "nan"})
-_POSES = {pose.replace("_", ""): pose for pose in Pose} | {
-    **dict.fromkeys(("dot", "dotup", "dotside", "sidedotup", "sidewithdot"), Pose.SIDE_DOT),
-    **dict.fromkeys(
-        ("nodot", "dotdown", "nodotside", "sidedotdown", "sidewithoutdot"), Pose.SIDE_NO_DOT
-    ),
-    "jowler": Pose.LEANING_JOWLER,
-}
-_THROWS = {name.replace("_", ""): name for name in ThrowName} | {
-    **dict.fromkeys(("touching", "makinbacon", "makingbacon"), ThrowName.OINKER),
-    "jowler": ThrowName.LEANING_JOWLER,
-    "doublejowler": ThrowName.DOUBLE_LEANING_JOWLER,
-}
+_THROWS = {squeezed(name): name for name in ThrowName}
 _COLUMNS = {
     spelling: column
     for column, spellings in {
@@ -48,7 +39,7 @@ def word(value: object) -> str:
 
 @lru_cache(maxsize=4096)
 def _squashed(text: str) -> str:
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    letters = squeezed(text)
     return "" if letters in _NOTHING or text == "\\N" else letters
 
 
@@ -60,11 +51,11 @@ def column(heading: str) -> str:
 
 
 def pose_named(value: object) -> Pose | None:
-    return _POSES.get(word(value).removesuffix("s"))
+    return pose_spelt(word(value).removesuffix("s"))
 
 
 def throw_named(value: object) -> ThrowName | None:
-    return _THROWS.get(word(value).removesuffix("s"))
+    return _THROWS.get(usual(word(value).removesuffix("s")))
 
 
 def is_name(value: object) -> bool:
@@ -75,8 +66,8 @@ def is_name(value: object) -> bool:
 def pair_named(value: object) -> tuple[Pose, Pose] | None:
     """From "trotter snouter" or "Trotter + Side (dot)"."""
     letters = word(re.sub(r"(?i)\band\b", "", str(value)))
-    for spelling, first in _POSES.items():
-        if letters.startswith(spelling) and (second := _POSES.get(letters[len(spelling) :])):
+    for split in range(1, min(len(letters), _LONGEST_POSE)):
+        if (first := pose_spelt(letters[:split])) and (second := pose_spelt(letters[split:])):
             return first, second
     return None
 

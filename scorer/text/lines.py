@@ -1,29 +1,27 @@
-"""Reads text line by line, as editors, spreadsheets and Windows shells write it."""
+"""Reads text line by line, from a file or from a pipe that is still being written."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from vision.common.text import decode
+from vision.common.text import decode, encoding_of
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
-    """Each line as soon as it arrives, without its ending. One over `longest` comes as None.
-
-    Takes UTF-8, UTF-16 and Windows-1252, any line ending, and byte order marks.
-    """
+    """Each line as soon as it arrives, without its ending. One over `longest` comes as None."""
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-    # A pipe cannot be read ahead, and this needs only four bytes to tell UTF-16 from UTF-8.
-    encoding = json.detect_encoding(buffered.peek(4)[:4])
-    text = io.TextIOWrapper(buffered, encoding, "surrogateescape" if "8" in encoding else "replace")
+    encoding = encoding_of(buffered.peek())
+    # A pipe cannot be read ahead, so what starts as ASCII leaves its other bytes to `decoded`.
+    errors = "surrogateescape" if encoding == "ascii" else "replace"
+    text = io.TextIOWrapper(buffered, encoding, errors)
     try:
         while line := text.readline(longest + 1):
             if line.endswith("\n") or len(line) <= longest:
-                yield decoded(line.removesuffix("\n").lstrip("\ufeff").removesuffix("\x1a"))
+                # Files that were joined end to end keep their byte order marks and DOS endings.
+                yield decoded(line.removesuffix("\n")).lstrip("\ufeff").removesuffix("\x1a")
                 continue
             yield None
             while line and not line.endswith("\n"):
@@ -37,5 +35,5 @@ def read_lines(stream: BinaryIO, longest: int) -> Iterator[str | None]:
 
 
 def decoded(text: str) -> str:
-    """Mends text that holds undecoded bytes, as an argument does under an ASCII locale."""
+    """Decodes text that was taken for ASCII and is not, as an argument is under such a locale."""
     return decode(text.encode(errors="surrogateescape")) if _UNDECODED.search(text) else text

@@ -1,13 +1,13 @@
-"""What people call the poses and the splits."""
+"""What a dataset's names for its classes and splits mean."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import PurePath
 
 from vision.datasets.example import DatasetError
 from vision.reading import Contact, Pose
+from vision.reading.vocabulary import pose_spelt, squeezed, usual
 
 
 class Other(StrEnum):
@@ -22,20 +22,12 @@ class Other(StrEnum):
 
 Meaning = Pose | Contact | Other
 
-_SIDE = "(on)?(siders?|side)?"
-_DOT = "(dot|spot)"
-_SPELLINGS: dict[Meaning, str] = {
-    Pose.SIDE_DOT: f"{_SIDE}(with)?{_DOT}(ted)?{_SIDE}(up)?",
-    Pose.SIDE_NO_DOT: f"{_SIDE}((no|non|without|wo){_DOT}|{_DOT}{_SIDE}down|plain|blank){_SIDE}",
-    Pose.RAZORBACK: "(double)?(ra[zs][oe]rback|onback)s?",
-    Pose.TROTTER: "(double)?(trott?er|standing)s?",
-    Pose.SNOUTER: "(double)?snouters?",
-    Pose.LEANING_JOWLER: "(double)?(leaning?)?jowlers?",
-    Contact.TOUCHING: "oinkers?|making?bacon|touch(ing)?",
-    Contact.STACKED: "piggybacks?|stacked",
+_BESIDE_POSES: dict[Meaning, str] = {
+    Contact.TOUCHING: "oinker",
+    Contact.STACKED: "piggyback",
     Contact.APART: "apart",
     Other.UNKNOWN: "unknown(pose)?|leaning",
-    Other.EMPTY: "empty(table)?|background|negatives?|nopigs?|none",
+    Other.EMPTY: "empty(table)?|background|negative|nopig|none",
     Other.IGNORE: "ignore",
 }
 _SPLITS = {"train": "train(ing)?", "val": "val(id(ation)?)?", "test": "test(ing)?"}
@@ -50,10 +42,10 @@ class ClassNames:
             if (meaning := _spelt(target)) is None:
                 choices = ", ".join([*Pose, "oinker", "piggyback", *Other])
                 raise DatasetError(f"cannot map {name!r} to {target!r}; choose from {choices}")
-            self._aliases[_squeezed(name)] = meaning
+            self._aliases[_key(name)] = meaning
 
     def meaning(self, name: str) -> Meaning | None:
-        return self._aliases.get(_squeezed(name)) or _spelt(name)
+        return self._aliases.get(_key(name)) or _spelt(name)
 
 
 def unknown_class(name: str) -> str:
@@ -75,14 +67,19 @@ def split_of(path: PurePath) -> str:
 
 def _spelt(name: str) -> Meaning | None:
     # As in "3 - Pig trotter (5 points)".
-    word = re.sub(r"^\d*(pig(?!gy))?|pig$|\d+(points?|pts?)$", "", _squeezed(name))
-    for candidate in (_squeezed(name), word):
-        for meaning, form in _SPELLINGS.items():
-            if re.fullmatch(form, candidate):
+    bare = re.sub(r"^\d*(pig(?!gy))?|pig$|\d+(points?|pts?)$", "", squeezed(name))
+    for candidate in squeezed(name), bare:
+        # A class of pigs is the same class if it is plural, double or misspelt.
+        word = re.sub("^double|s$", "", candidate).replace("troter", "trotter")
+        word = re.sub("ra[zs][oe]r", "razor", word)
+        if pose := pose_spelt(word, nicknames=True):
+            return pose
+        for meaning, form in _BESIDE_POSES.items():
+            if re.fullmatch(form, usual(word, nicknames=True)):
                 return meaning
     return None
 
 
-def _squeezed(name: str) -> str:
-    name = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(filter(str.isalnum, name)) or name
+def _key(name: str) -> str:
+    """A name may be all punctuation."""
+    return squeezed(name) or name

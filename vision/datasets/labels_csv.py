@@ -4,17 +4,18 @@ import csv
 import io
 import math
 import os
-import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from vision.common.text import delimiter_of
 from vision.datasets.class_names import ClassNames, Other, split_named, unknown_class
 from vision.datasets.example import Dataset, DatasetError, Example, LabelledPig
 from vision.datasets.problems import read_text, refuse
 from vision.datasets.yolo_labels import in_pixels
 from vision.pictures import Picture, PictureError
 from vision.reading import Box, Contact, Pose
+from vision.reading.vocabulary import squeezed
 
 _MOST_PIGS = 9
 _BLANKS = ("", "-", "n/a", "na", "null")
@@ -35,25 +36,26 @@ def read_labels_csv(file: Path, names: ClassNames, fence: Path | None = None) ->
 
 
 def _rows(file: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Below the header, wherever that is and whatever parts its cells."""
-    text = read_text(file)
-    for delimiter in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
-        try:
-            headers = ([re.sub(r"[\W_]", "", cell).lower() for cell in row] for row in reader)
-            header = next((row for row in headers if {"file", "pose1"} <= set(row)), None)
-            if header is None:
-                continue
-            for cells in reader:
-                row = dict.fromkeys(header, "") | dict(zip(header, map(_cell, cells), strict=False))
-                if any(row.values()) and row["file"].lower() != "file" and row["file"][:1] != "#":
-                    yield reader.line_num, row
-        except csv.Error as error:
-            raise DatasetError(f"{file}, line {reader.line_num}: {error}") from error
-        return
-    raise DatasetError(f"{file}: needs a header with the columns file and pose_1")
+    """Below the header, which a title may precede."""
+    lines = io.StringIO(read_text(file), newline="").readlines()
+    start = next((place for place, line in enumerate(lines) if _may_be_header(line)), 0)
+    delimiter = delimiter_of(*lines[start : start + 2]) if lines else None
+    reader = csv.reader(lines, delimiter=delimiter or ",", skipinitialspace=True)
+    try:
+        headers = (list(map(squeezed, row)) for row in reader)
+        header = next((row for row in headers if {"file", "pose1"} <= set(row)), None)
+        if header is None:
+            raise DatasetError(f"{file}: needs a header with the columns file and pose_1")
+        for cells in reader:
+            row = dict.fromkeys(header, "") | dict(zip(header, map(_cell, cells), strict=False))
+            if any(row.values()) and row["file"].lower() != "file" and row["file"][:1] != "#":
+                yield reader.line_num, row
+    except csv.Error as error:
+        raise DatasetError(f"{file}, line {reader.line_num}: {error}") from error
+
+
+def _may_be_header(line: str) -> bool:
+    return "file" in squeezed(line) and "pose1" in squeezed(line)
 
 
 def _cell(text: str) -> str:
