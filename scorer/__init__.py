@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from scorer.odds import Stats, advise, advise_scores, game_stats, winning_chances
-    from scorer.photos import PhotoScorer, score_photo, score_photos
     from scorer.photos.records import Record, Status, as_rows
+    from scorer.photos.scoring import PhotoScorer, score_photo, score_photos
     from scorer.rules import Game, Rules, Setup, Throw
     from scorer.storage import GameStore
     from vision.cameras.frame import Frame
@@ -27,7 +27,7 @@ __all__ = [
 
 _HOMES = {
     "scorer.odds": ("Stats", "advise", "advise_scores", "game_stats", "winning_chances"),
-    "scorer.photos": ("PhotoScorer", "score_photo", "score_photos"),
+    "scorer.photos.scoring": ("PhotoScorer", "score_photo", "score_photos"),
     "scorer.photos.records": ("Record", "Status", "as_rows"),
     "scorer.rules": ("Game", "Rules", "Setup", "Throw"),
     "scorer.storage": ("GameStore",),

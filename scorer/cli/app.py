@@ -10,7 +10,6 @@ from typing import Annotated
 
 import typer
 
-import scorer
 from scorer.cli import commands
 from scorer.cli.plain import VERBOSE_HELP, be_verbose, make_plain
 from scorer.doctor.libraries import remedy
@@ -29,7 +28,9 @@ app = typer.Typer(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"swineherd {scorer.__version__}")
+        from importlib.metadata import version  # Slow to import.
+
+        print(f"swineherd {version('swineherd')}")
         raise typer.Exit
 
 

@@ -6,12 +6,8 @@ from scorer.stats.figures import Stats
 from scorer.stats.games import game_stats
 from scorer.stats.spreadsheet import write_stats_csv
 
-Advice = Recommendation
-"""The name that it was first released under."""
-
 __all__ = [
     "LARGEST_TARGET",
-    "Advice",
     "Chances",
     "Recommendation",
     "Stats",

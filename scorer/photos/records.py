@@ -205,10 +205,6 @@ class Record:
         """One line, in ASCII so that it survives any terminal. `more` adds fields."""
         return json.dumps(self.as_dict() | more)
 
-    def as_row(self) -> list[Cell]:
-        """In the order of CSV_COLUMNS."""
-        return cells(self._flat(), CSV_COLUMNS)
-
     def _flat(self) -> dict[str, Any]:
         poses = [pig.pose and pig.pose.value for pig in self.pigs] + [None, None]
         return self.as_dict() | {

@@ -1,39 +1,22 @@
 """Every figure that `stats` shows, worked out from a study's counts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from scorer.rules import Throw, pose_label
 from scorer.stats import published
 from scorer.stats.findings import Finding, between_groups, fit_to_published, touching_rate, verdict
+from scorer.stats.frequencies import Frequency, frequencies
 from scorer.stats.mean_score import MeanScore
 from scorer.stats.players import PlayerRecord
 from scorer.stats.study import By, Landing, Sample, Study
 from scorer.text.terminal import counted
 from vision.common.errors import SwineherdError
-from vision.common.intervals import wilson
 from vision.reading import Pose
 
 MOST_GROUPS = 300
-
-_Key = TypeVar("_Key")
-
-
-@dataclass(frozen=True)
-class Frequency:
-    """`low` to `high` is the 95% interval of `share`, which is None if nothing was counted."""
-
-    name: str
-    label: str
-    count: int
-    share: float | None
-    low: float
-    high: float
-    published: float
-    expected: float = 0.0
-    """The count that the published share would give."""
 
 
 @dataclass(frozen=True)
@@ -102,9 +85,9 @@ class Stats:
             sample.throws.total(),
             sample.poses.total(),
             *verdict(fit, touching),
-            _frequencies(sample.poses, published.POSES, pose_label),
-            _frequencies(sample.throws, published.THROWS, lambda name: name.label),
-            _frequencies(scores, published.SCORES, _points_label),
+            frequencies(sample.poses, published.POSES, pose_label),
+            frequencies(sample.throws, published.THROWS, lambda name: name.label),
+            frequencies(scores, published.SCORES, _points_label),
             dict(sample.left_out),
             players=(),
             mean_score=MeanScore.of(sample),
@@ -148,19 +131,6 @@ class Stats:
 
 def _points_label(points: int) -> str:
     return counted(points, "point") if points else "No points"
-
-
-def _frequencies(
-    counts: Counter[_Key], reference: Mapping[_Key, int], label: Callable[[_Key], str]
-) -> tuple[Frequency, ...]:
-    total, rows = counts.total(), []
-    for key, known in reference.items():
-        share = round(counts[key] / total, 6) if total else None
-        low, high = (round(edge, 6) for edge in wilson(counts[key], total))
-        theirs = known / sum(reference.values())
-        figures = share, low, high, round(theirs, 6), round(theirs * total, 2)
-        rows.append(Frequency(str(key), label(key), counts[key], *figures))
-    return tuple(rows)
 
 
 def _bias(stats: Stats, fuller: Stats, unsure: Sample) -> str:

@@ -6,20 +6,20 @@ Bars and lines are inline SVG without `style` attributes, which the page's polic
 import math
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from scorer.stats import published, text
-from scorer.stats.figures import Frequency, Stats
+from scorer.stats import published
+from scorer.stats.frequencies import Frequency, interval, p_value, percent
 from scorer.stats.study import Omission
 from scorer.text.terminal import counted, printable
 from vision.common.intervals import Z_95
 
-_STATIC = files("scorer.web") / "static"
+_STATIC = files("scorer") / "web" / "static"
 _MOST_POINTS = 150
 _FEWEST_TO_SETTLE = 10
 _OMISSIONS = {
@@ -48,11 +48,12 @@ class Settling(NamedTuple):
     published_y: float
 
 
-def report_page(stats: Stats, title: str) -> str:
+def report_page(stats: object, title: str) -> str:
+    """Of a `Stats`, which only the templates look into."""
     return _templates().get_template("report.html").render(stats=stats, title=printable(title))
 
 
-def report_charts(stats: Stats) -> str:
+def report_charts(stats: object) -> str:
     """The body of the report, for a page that has css/stats.css."""
     return _templates().get_template("charts.html").render(stats=stats)
 
@@ -67,9 +68,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {
-        "percent": text.percent,
-        "interval": lambda row: text.interval(row).replace("-", "–"),
-        "p_value": text.p_value,
+        "percent": percent,
+        "interval": lambda row: interval(row).replace("-", "–"),
+        "p_value": p_value,
         "thousands": "{:,}".format,
         "tenths": "{:,.1f}".format,
         "counted": counted,
@@ -102,8 +103,8 @@ def _omission(why: str) -> tuple[str, str]:
     return next((words for known, words in _OMISSIONS.items() if known == why), (why, ""))
 
 
-def _settling(stats: Stats) -> list[Settling]:
-    sequence, total = stats.sequence, len(stats.sequence)
+def _settling(poses: Iterable[Frequency], sequence: Sequence[str]) -> list[Settling]:
+    total = len(sequence)
     if total < _FEWEST_TO_SETTLE:
         return []
     step = math.ceil(total / _MOST_POINTS)
@@ -129,4 +130,4 @@ def _settling(stats: Stats) -> list[Settling]:
         lower = [(n, theirs - reach) for n, reach in reversed(luck.items())]
         return Settling(pose, top, points(shares.items()), points(upper + lower), y(theirs))
 
-    return [chart(pose) for pose in stats.poses]
+    return [chart(pose) for pose in poses]

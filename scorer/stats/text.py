@@ -1,9 +1,10 @@
-"""Statistics as lines of text, and the ways of writing a figure that the report shares."""
+"""Statistics as lines of text."""
 
 from collections.abc import Iterator, Sequence
 
 from scorer.stats import published
-from scorer.stats.figures import Frequency, Stats
+from scorer.stats.figures import Stats
+from scorer.stats.frequencies import Frequency, interval, p_value, percent
 from scorer.stats.mean_score import MeanScore
 from scorer.stats.study import OF_PIGS
 from scorer.text.terminal import printable, table
@@ -39,21 +40,6 @@ def stats_lines(stats: Stats, counted: str = "throws") -> Iterator[str]:
         yield from ("", stats.bias)
     if stats.players:
         yield from ("", *_players(stats))
-
-
-def percent(share: float | None) -> str:
-    if share is None:
-        return "-"
-    return f"{share:.2%}" if 0 < share < 0.001 else f"{share:.1%}"
-
-
-def interval(row: Frequency) -> str:
-    digits = 2 if row.high < 0.005 else 1
-    return f"{row.low * 100:.{digits}f}-{row.high:.{digits}%}"
-
-
-def p_value(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.{3 if value < 0.1 else 2}f}"
 
 
 def _mean(score: MeanScore | None) -> str:

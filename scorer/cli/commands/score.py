@@ -52,11 +52,11 @@ def score(
     """Score photos and videos of throws."""
     if not paths and not samples:
         raise typer.BadParameter("give a photo or a folder, or try --samples")
-    from scorer.photos import PhotoScorer
     from scorer.photos.listing import list_photos
     from scorer.photos.output import printer
     from scorer.photos.progress import progress_bar
     from scorer.photos.records import Status
+    from scorer.photos.scoring import PhotoScorer
     from scorer.photos.summary import BatchSummary
     from vision.common.bundled import bundled
 
