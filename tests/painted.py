@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
+from vision.pictures import Picture
 from vision.reading import Box, Contact, Pig, Pose, Reading
 
 COLOURS = {
@@ -66,6 +67,14 @@ class ColourReader:
         if len(pigs) != 2:
             return Reading(pigs)
         return Reading(pigs, Contact.APART, gap=1.5, camera_angle=60.0, doubts=self.doubts)
+
+
+def label(file, pigs, contact=Contact.APART):
+    """Settles a photo, as `swineherd label` does."""
+    from scorer.teaching.examples.corrections import Corrections
+    from scorer.teaching.examples.store import Labels
+
+    Corrections().keep(file, Picture.open(file), Labels(pigs=tuple(pigs), contact=contact))
 
 
 def use_reader(monkeypatch, reader):

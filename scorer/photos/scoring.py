@@ -2,20 +2,19 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
 
 from scorer.photos.cache import Entry, ResultCache
-from scorer.photos.duplicates import Duplicates
+from scorer.photos.duplicates import Duplicates, Shot, with_labels_shared
 from scorer.photos.listing import ANNOTATED, AnyPath, Photo, list_photos
 from scorer.photos.records import Record
 from scorer.storage.models import chosen_model
@@ -24,13 +23,15 @@ from vision.common.arrays import Pixels
 from vision.common.atomic import write_atomically
 from vision.common.errors import SwineherdError
 from vision.pictures import Picture, PictureError
-from vision.pictures.batch import Reader, in_order, threads_per_picture
+from vision.pictures.batch import in_order, threads_per_picture
 from vision.pictures.fingerprints import Fingerprint
 from vision.reading import Reading
 
+if TYPE_CHECKING:
+    from vision.reader import PigReader
+
 InMemory = Picture | Pixels | Image.Image | bytes
 Source = AnyPath | InMemory
-_Result = tuple[Record, Fingerprint | None]
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class PhotoScorer:
         model: str | Path | None = None,
         *,
         corrections: bool = True,
-        reader: Reader | None = None,
+        reader: "PigReader | None" = None,
         any_number: bool = False,
         mirrored: bool | None = None,
         cache: bool = False,
@@ -69,10 +70,10 @@ class PhotoScorer:
         file = os.fspath(source) if isinstance(source, str | os.PathLike) else None
         try:
             picture = _picture(source, bgr)
-            record = Record(file, self._read(picture), taken=picture.taken, source=picture.source)
-            return self._settled(record, picture.size)
+            seen = Record(file, self._read(picture), taken=picture.taken, source=picture.source)
+            return self._shot(seen).record
         except PictureError as error:
-            return self._failed(file, error)
+            return self._shot(Record(file, None, str(error))).record
 
     def score_all(
         self,
@@ -98,43 +99,72 @@ class PhotoScorer:
         return self.score_listed(items, bgr=bgr)
 
     def score_listed(
-        self, photos: Sequence[Photo | InMemory], *, bgr: bool = False
+        self,
+        photos: Sequence[Photo | InMemory],
+        *,
+        bgr: bool = False,
+        on_read: Callable[[Record], object] = lambda _: None,
     ) -> Iterator[Record]:
+        """If any is labelled, all are read before the first record, as its copy may come first.
+
+        `on_read` shows progress meanwhile.
+        """
         self._threads = threads_per_picture() if len(photos) > 1 else None
         cache = ResultCache.off()
         if self._caching:
             cache = ResultCache.of(chosen_model(self._model), self._any_number, self._mirrored)
         if cache.is_empty:
             self._loaded()  # A damaged model is reported before any result.
-        return self._records(photos, cache, bgr)
+        return self._records(photos, cache, bgr, on_read)
 
     def _records(
-        self, items: Sequence[Photo | InMemory], cache: ResultCache, bgr: bool
+        self,
+        items: Sequence[Photo | InMemory],
+        cache: ResultCache,
+        bgr: bool,
+        on_read: Callable[[Record], object],
     ) -> Iterator[Record]:
+        photos = {item.file: item for item in items if isinstance(item, Photo)}
+
+        def read() -> Iterator[Shot]:
+            for shot in self._shots(items, cache, bgr):
+                on_read(shot.seen)
+                yield shot
+
+        def shared(shots: Sequence[Shot]) -> Iterator[Shot]:
+            for alone, shot in zip(shots, with_labels_shared(shots), strict=True):
+                if shot is not alone:
+                    _annotate(photos[shot.seen.file or ""], shot.record)
+                yield shot
+
         duplicates = Duplicates()
         with closing(cache):
-            for record, fingerprint in self._results(items, cache, bgr):
-                original = (
-                    duplicates.original_of(record, fingerprint)
-                    if fingerprint and record.file
-                    else None
-                )
-                yield replace(record, duplicate_of=original) if original else record
+            has_labels = any(map(self._is_labelled, photos.values()))
+            for shot in shared(list(read())) if has_labels else read():
+                original = duplicates.original_of(shot.record, shot.fingerprint)
+                yield replace(shot.record, duplicate_of=original.file if original else None)
 
-    def _results(self, items: Sequence[Any], cache: ResultCache, bgr: bool) -> Iterator[_Result]:
-        def of_still(item: Photo | InMemory) -> _Result:
+    def _is_labelled(self, photo: Photo) -> bool:
+        with suppress(PictureError):
+            if labels := self._corrections:
+                find = labels.of_video if photo.is_video else labels.find
+                return bool(find(Path(photo.file)))
+        return False
+
+    def _shots(self, items: Sequence[Any], cache: ResultCache, bgr: bool) -> Iterator[Shot]:
+        def of_still(item: Photo | InMemory) -> Shot:
             if isinstance(item, Photo):
                 return self._of_photo(item, cache)
-            return self.score(item, bgr=bgr), None
+            return Shot(self.score(item, bgr=bgr))
 
         # Videos stay on this thread, where Ctrl-C can stop them.
         for are_videos, run in groupby(items, lambda it: isinstance(it, Photo) and it.is_video):
             if are_videos:
-                yield from (result for video in run for result in self._of_video(video, cache))
+                yield from (shot for video in run for shot in self._of_video(video, cache))
             else:
                 yield from in_order(of_still, run)
 
-    def _of_photo(self, photo: Photo, cache: ResultCache) -> _Result:
+    def _of_photo(self, photo: Photo, cache: ResultCache) -> Shot:
         file, picture = Path(photo.file), None
         try:
             digest = cache.digest(file)
@@ -143,24 +173,24 @@ class PhotoScorer:
                 entries = [Entry.of_photo(self._read(picture), picture)]
                 cache.put(digest, entries)
             log.debug("%s: %s", photo.file, "read" if picture else "known from the cache")
-            record = self._settled(entries[0].record(photo.file), entries[0].size)
-            if photo.annotated:
-                _write_annotated(Path(photo.annotated), picture or record.picture(), record)
-            return record, entries[0].fingerprint
+            shot = self._shot(entries[0].record(photo.file), entries[0].fingerprint)
+            if shot.label and not shot.seen.pigs:
+                # Without the pigs' boxes, every throw on one table would look like a copy.
+                picture, boxes = picture or Picture.open(file), [pig.box for pig in shot.label.pigs]
+                shot = shot._replace(fingerprint=Fingerprint.of(picture, boxes))
+            _annotate(photo, shot.record, picture)
+            return shot
         except PictureError as error:
-            return self._failed(photo.file, error), None
+            return self._shot(Record(photo.file, None, str(error)))
 
-    def _of_video(self, video: Photo, cache: ResultCache) -> Iterator[_Result]:
-        file = Path(video.file)
-        settled = self._corrections.of_video(file) if self._corrections and file.is_file() else []
+    def _of_video(self, video: Photo, cache: ResultCache) -> Iterator[Shot]:
+        settled = self._corrections.of_video(Path(video.file)) if self._corrections else []
         for entry in self._throws_in(video.file, cache):
-            record = replace(entry.record(video.file), any_number=self._any_number)
-            if record.time_s is not None and (kept := settled_at(settled, record.time_s)):
-                record = replace(record, reading=as_reading(kept), error=None, corrected=True)
-            if video.annotated and record.source is not None:
-                name = f"{video.annotated.removesuffix(ANNOTATED)}-{record.time_s:.1f}s{ANNOTATED}"
-                _write_annotated(Path(name), record.picture(), record)
-            yield record, entry.fingerprint
+            seen = replace(entry.record(video.file), any_number=self._any_number)
+            kept = None if seen.time_s is None else settled_at(settled, seen.time_s)
+            shot = Shot(seen, as_reading(kept) if kept else None, entry.fingerprint)
+            _annotate(video, shot.record)
+            yield shot
 
     def _throws_in(self, file: str, cache: ResultCache) -> Iterator[Entry]:
         digest = cache.digest(Path(file))
@@ -182,28 +212,17 @@ class PhotoScorer:
             log.warning("no throw was seen in %s", file)
 
     def _read(self, picture: Picture) -> Reading:
-        return self._loaded().read(picture, **self._reading_options)
+        return self._loaded().read(picture, any_number=self._any_number, mirrored=self._mirrored)
 
-    @cached_property
-    def _reading_options(self) -> dict[str, Any]:
-        """Only those that were set, as a given reader need not know of them."""
-        options = {"any_number": True} if self._any_number else {}
-        return options if self._mirrored is None else options | {"mirrored": self._mirrored}
+    def _shot(self, seen: Record, fingerprint: Fingerprint | None = None) -> Shot:
+        """Of a photo, with the user's label if it has one. Raises PictureError."""
+        kept = None
+        if self._corrections and seen.file and seen.reading:
+            kept = self._corrections.find(Path(seen.file))
+        label = as_reading(kept, seen.reading) if kept else None
+        return Shot(replace(seen, any_number=self._any_number), label, fingerprint)
 
-    def _settled(self, record: Record, size: tuple[int, int]) -> Record:
-        """With the user's own reading in place of the model's, if there is one."""
-        record = replace(record, any_number=self._any_number)
-        if record.file is None or self._corrections is None:
-            return record
-        kept = self._corrections.find_sized(Path(record.file), size)
-        if kept is None:
-            return record
-        return replace(record, reading=as_reading(kept, record.reading), corrected=True)
-
-    def _failed(self, file: str | None, error: PictureError) -> Record:
-        return Record(file, None, str(error), any_number=self._any_number)
-
-    def _loaded(self) -> Reader:
+    def _loaded(self) -> "PigReader":
         with self._loading:
             if self._reader is None:
                 self._reader = load_reader(self._model, self._threads)
@@ -237,7 +256,7 @@ def score_photos(
     return scorer.score_all(_flattened(paths), annotate=annotate, videos=videos, bgr=bgr)
 
 
-def load_reader(model: str | Path | None, threads: int | None = None) -> Reader:
+def load_reader(model: str | Path | None, threads: int | None = None) -> "PigReader":
     """The reader for what `--model` says."""
     from vision.reader import PigReader  # ONNX Runtime is slow to import.
 
@@ -275,11 +294,16 @@ def _picture(source: Source, bgr: bool) -> Picture:
     )
 
 
-def _write_annotated(file: Path, picture: Picture, record: Record) -> None:
+def _annotate(photo: Photo, record: Record, picture: Picture | None = None) -> None:
+    """Writes the annotated copy, if one is wanted."""
+    if not photo.annotated or record.reading is None or record.source is None:
+        return
     from vision.pictures.annotate import annotate, to_jpeg
 
-    assert record.reading is not None
+    moment = "" if record.time_s is None else f"-{record.time_s:.1f}s"
+    file = Path(f"{photo.annotated.removesuffix(ANNOTATED)}{moment}{ANNOTATED}")
+    drawn = annotate(picture or record.picture(), record.reading, record.headline)
     try:
-        write_atomically(file, to_jpeg(annotate(picture, record.reading, record.headline)))
+        write_atomically(file, to_jpeg(drawn))
     except OSError as error:
         raise SwineherdError(f"cannot write {file}: {error.strerror}") from error

@@ -5,11 +5,10 @@ import pytest
 
 from scorer.photos import score_photos
 from scorer.photos.cache import Entry, ResultCache
-from scorer.teaching.examples.corrections import Corrections
-from tests.painted import LEFT, RIGHT, paint
+from tests.painted import LEFT, RIGHT, label, paint
 from vision.common.bundled import bundled
 from vision.datasets import LabelledPig
-from vision.reading import Contact, Pose
+from vision.reading import Pose
 
 
 @pytest.fixture
@@ -63,7 +62,7 @@ def test_a_cached_photo_is_still_corrected_and_annotated(tmp_path, score, reads)
     file = paint(tmp_path / "a.png", "trotter", "trotter")
     score(file)
     pigs = [LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)]
-    Corrections().save(file, pigs, Contact.APART)
+    label(file, pigs)
     _, [record], _ = score(file, "--annotate", tmp_path / "out")
     assert (record["points"], reads) == (40, ["a.png"])
     assert (tmp_path / "out" / "a.scored.jpg").is_file()

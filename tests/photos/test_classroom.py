@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from scorer.photos import score_photos
-from scorer.teaching.examples.corrections import Corrections, content_key, frame_key
+from scorer.teaching.examples.corrections import Corrections, content_key
 from scorer.teaching.examples.store import Labels, VideoFrame
 from tests.painted import swineherd
 from vision.common.bundled import bundled
@@ -100,7 +100,7 @@ def test_from_three_groups_folders_to_the_report(tmp_path, capsys, monkeypatch):
     frame = VideoFrame(video=content_key(red / "film.mp4"), time_s=first.time_s)
     pigs = tuple(LabelledPig(Pose.SNOUTER, pig.box) for pig in first.pigs)
     labels = Labels(pigs=pigs, contact=Contact.APART)
-    Corrections().keep(frame_key(frame), first.picture(), labels, "film.mp4", frame)
+    Corrections().keep(red / "film.mp4", first.picture(), labels, frame)
     assert poses_by_group(capsys, scored("csv"))[1]["red"]["snouter"] == 3
 
 

@@ -6,10 +6,9 @@ import pytest
 from PIL import Image, ImageOps
 
 from scorer.photos import PhotoScorer, score_photo, score_photos
-from scorer.teaching.examples.corrections import Corrections
-from tests.painted import LEFT, RIGHT, paint, painting, scattered, swineherd
+from tests.painted import LEFT, RIGHT, label, paint, painting, scattered, swineherd
 from vision.datasets import LabelledPig
-from vision.reading import Box, Contact, Pose
+from vision.reading import Box, Pose, Reading
 
 pytestmark = pytest.mark.usefixtures("reader")
 
@@ -114,17 +113,87 @@ def test_annotating_into_the_same_folder_changes_no_original(tmp_path, score):
 def test_a_correction_follows_a_renamed_photo(tmp_path):
     file = paint(tmp_path / "a.png", "trotter", "trotter")
     pigs = [LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT)]
-    Corrections().save(file, pigs, Contact.APART)
+    label(file, pigs)
     file = file.rename(tmp_path / "b.png")
     record = score_photo(file)
     assert (record.points, record.corrected, record.status) == (40, True, "scored")
     assert PhotoScorer(corrections=False).score(file).points == 20
 
 
+def copies(folder, kind):
+    """Two files of one Trotter + Snouter, with the boxes of its pigs in each."""
+    photo, exif = painting("trotter", "snouter"), Image.Exif()
+    if kind == "export":
+        other, boxes = photo.resize((640, 480)), [LEFT.scaled(2), RIGHT.scaled(2)]
+    elif kind == "burst":
+        boxes = [Box(*np.add(box, (14, -9, 14, -9))) for box in (LEFT, RIGHT)]
+        other = painting("trotter", "snouter", boxes=boxes)
+    else:
+        exif.get_ifd(0x8769)[0x9003] = "2025:06:01 20:00:00"
+        other = photo.rotate(180)
+        boxes = [Box(220, 140, 280, 180), Box(60, 70, 120, 120)]
+    files = {folder / "1.jpg": [LEFT, RIGHT], folder / "3.jpg": boxes}
+    for file, image in zip(files, (photo, other), strict=True):
+        image.save(file, exif=exif, quality=95)
+    return files
+
+
+@pytest.mark.parametrize("labelled", ["1.jpg", "3.jpg"])
+@pytest.mark.parametrize("kind", ["export", "burst", "edit"])
+def test_a_label_settles_every_copy_of_its_throw(tmp_path, capsys, score, kind, labelled):
+    files = copies(tmp_path, kind)
+    paint(tmp_path / "2.jpg", "trotter", "snouter", boxes=scattered(1))
+    poses = Pose.LEANING_JOWLER, Pose.SNOUTER
+    label(tmp_path / labelled, map(LabelledPig, poses, files[tmp_path / labelled]))
+
+    first, other, last = records = score(tmp_path)[1]
+    assert [(r["points"], r["corrected"]) for r in records] == [(25, True), (15, False), (25, True)]
+    assert [r["duplicate_of"] for r in (first, other, last)] == [None, None, first["file"]]
+    for record, (jowler, _) in zip((first, last), files.values(), strict=True):
+        boxes = {pig["pose"]: Box(*pig["box"]) for pig in record["pigs"]}
+        assert boxes["leaning_jowler"].iou(jowler) > 0.8
+    assert "2 throws, worth 40 points" in swineherd(capsys, "score", tmp_path)[1]
+    results = tmp_path / "results.csv"
+    results.write_text(swineherd(capsys, "score", tmp_path, "--format", "csv")[1])
+    assert "pose,leaning_jowler,1," in swineherd(capsys, "stats", results, "--format", "csv")[1]
+
+
+def test_a_copy_is_annotated_as_its_twin_was_labelled(tmp_path, score, monkeypatch):
+    files, drawn = copies(tmp_path, "burst"), {}
+    label(tmp_path / "3.jpg", map(LabelledPig, [Pose.SNOUTER] * 2, files[tmp_path / "3.jpg"]))
+
+    def annotate(picture, _, headline):
+        drawn[picture.source.name] = headline
+        return picture.pixels()
+
+    monkeypatch.setattr("vision.pictures.annotate.annotate", annotate)
+    score(tmp_path, "--annotate", tmp_path / "out")
+    assert drawn == dict.fromkeys(["1.jpg", "3.jpg"], "Double Snouter: 40 points")
+
+
+def test_copies_that_are_labelled_differently_keep_their_own_labels(tmp_path):
+    for (file, boxes), pose in zip(copies(tmp_path, "burst").items(), Pose, strict=False):
+        label(file, map(LabelledPig, [pose, Pose.SIDE_DOT], boxes))
+    assert [record.points for record in score_photos(tmp_path)] == [1, 0]
+
+
+def test_a_label_does_not_spread_among_photos_whose_pigs_the_model_misses(
+    tmp_path, reader, monkeypatch
+):
+    monkeypatch.setattr(reader, "read", lambda *_, **__: Reading(()))
+    for number in range(3):
+        boxes = [Box(x, 100, x + 6, 106) for x in (20, 100 + 60 * number)]
+        file = paint(tmp_path / f"{number}.png", "trotter", "trotter", boxes=boxes)
+        if number:
+            label(file, [LabelledPig(Pose.TROTTER, box) for box in boxes])
+    found = [(record.points, record.duplicate_of) for record in score_photos(tmp_path)]
+    assert found == [(None, None), (20, None), (20, None)]
+
+
 def test_results_come_before_the_batch_is_read(tmp_path, reader, monkeypatch):
     file = paint(tmp_path / "a.png")
     reads, read = [], reader.read
-    monkeypatch.setattr(reader, "read", lambda picture: reads.append(1) or read(picture))
+    monkeypatch.setattr(reader, "read", lambda picture, **_: reads.append(1) or read(picture))
     results = score_photos(*[file] * 200)
     next(results)
     assert len(reads) < 20

@@ -55,7 +55,7 @@ def score(
     from scorer.photos.listing import list_photos
     from scorer.photos.output import printer
     from scorer.photos.progress import progress_bar
-    from scorer.photos.records import Status
+    from scorer.photos.records import Record, Status
     from scorer.photos.scoring import PhotoScorer
     from scorer.photos.summary import BatchSummary
     from vision.common.bundled import bundled
@@ -70,20 +70,24 @@ def score(
     scorer = PhotoScorer(
         model, corrections=corrections, any_number=any_number, mirrored=mirror, cache=cache
     )
-    records = scorer.score_listed(listing.photos)
+    files = [photo.file for photo in listing.photos]
+    places = {file: place for place, file in enumerate(files)}
+    bar = progress_bar()
+    task = bar.add_task("Scoring", total=len(files))
+
+    def advance(read: Record) -> None:
+        bar.update(task, completed=places[read.file or ""] + (read.time_s is None))
+
+    records = scorer.score_listed(listing.photos, on_read=advance)
     if annotate:
         _make_folder(annotate)
     summary = BatchSummary()
-    files = [photo.file for photo in listing.photos]
     has_videos = any(photo.is_video for photo in listing.photos)
-    places = {file: place for place, file in enumerate(files)}
-    with progress_bar() as bar:
+    with bar:
         show = printer(form, files, any_number=any_number, videos=has_videos)
-        task = bar.add_task("Scoring", total=len(files))
         for record in records:
             show(record)
             summary.add(record)
-            bar.update(task, completed=places[record.file or ""] + (record.time_s is None))
     if form == "table":
         print("", summary.headline, *summary.totals(), sep="\n", flush=True)
     else:

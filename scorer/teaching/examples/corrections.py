@@ -5,6 +5,7 @@ So a correction follows a photo that is moved or renamed, and nothing is written
 
 import hashlib
 import math
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +17,6 @@ from scorer.teaching.examples.store import (
     Labels,
     VideoFrame,
 )
-from vision.datasets import LabelledPig
 from vision.evaluation.matching import paired
 from vision.pictures import Picture, PictureError
 from vision.reading import Contact, Pig, Reading
@@ -29,15 +29,13 @@ class Corrections:
     def __init__(self, store: ExampleStore | None = None) -> None:
         self.store = store or ExampleStore()
         reviewed = [kept for kept in self.store.all() if kept.origin is ExampleOrigin.REVIEW]
-        self._sizes = {kept.size for kept in reviewed}
+        self._photo_sizes = {kept.file_size for kept in reviewed if not kept.frame}
         self._from_videos = [kept for kept in reviewed if kept.frame]
 
-    def find(self, file: Path, picture: Picture) -> KeptExample | None:
+    def find(self, file: Path) -> KeptExample | None:
         """The user's labels for that photo, if they are complete. Raises PictureError."""
-        return self.find_sized(file, picture.size)
-
-    def find_sized(self, file: Path, size: tuple[int, int]) -> KeptExample | None:
-        if size not in self._sizes:  # Spares most batches from hashing every file.
+        # Most files are told apart by their size, which spares hashing them.
+        if not os.path.isfile(file) or not self._photo_sizes & {file.stat().st_size, None}:  # noqa: PTH113
             return None
         kept = self.by_key(content_key(file))
         return None if kept is None or kept.unnamed else kept
@@ -51,7 +49,7 @@ class Corrections:
 
     def of_video(self, file: Path, *, drafts: bool = False) -> list[KeptExample]:
         """The throws that the user has settled in that video. Raises PictureError."""
-        if not self._from_videos:
+        if not self._from_videos or not os.path.isfile(file):  # noqa: PTH113
             return []
         video = content_key(file)
         return [
@@ -60,34 +58,28 @@ class Corrections:
             if kept.frame and kept.frame.video == video and (drafts or not kept.unnamed)
         ]
 
-    def save(self, file: Path, pigs: Sequence[LabelledPig], contact: Contact | None) -> KeptExample:
-        """Raises ExampleError and PictureError."""
-        labels = Labels(pigs=tuple(pigs), contact=contact)
-        return self.keep(content_key(file), Picture.open(file), labels, file.name)
-
     def keep(
         self,
-        key: str,
+        file: Path,
         picture: Picture,
         labels: Labels,
-        note: str,
         frame: VideoFrame | None = None,
         mirrored: bool = False,
     ) -> KeptExample:
-        """`key` is a photo's content key, or the `frame_key`. Raises ExampleError, PictureError."""
+        """Of a photo, or of one `frame` of a video. Raises ExampleError and PictureError."""
+        key = frame_key(frame) if frame else content_key(file)
         if (earlier := self.by_key(key)) and earlier.mirrored == mirrored:
             return self.store.relabel(earlier, labels)
-        kept = self.store.save(
+        return self.store.save(
             picture,
             labels,
             ExampleOrigin.REVIEW,
             key=key,
-            note=note,
+            note=file.name,
+            file_size=None if frame else file.stat().st_size,
             frame=frame,
             mirrored=mirrored,
         )
-        self._sizes.add(kept.size)
-        return kept
 
 
 def settled_at(throws: Sequence[KeptExample], time_s: float) -> KeptExample | None:

@@ -12,7 +12,7 @@ from vision.datasets import Dataset, DatasetError, Example
 from vision.datasets.folders import NoLabelsError
 from vision.datasets.loading import open_dataset
 from vision.datasets.problems import some
-from vision.pictures import Picture, PictureError, find_pictures
+from vision.pictures import PictureError, find_pictures
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def gathered(
 
     def corrected(example: Example) -> Example | None:
         with suppress(PictureError):
-            if found := corrections.find(example.path, Picture.open(example.path)):
+            if found := corrections.find(example.path):
                 reviewed.add(found.id)
                 if found.mirrored:  # The kept copy is the right way round.
                     return replace(store.example(found), group=example.group, split=example.split)

@@ -128,9 +128,7 @@ class Review:
                 raise PictureError(item.proposal.error)
             frame = item.still.frame if item.still else None
             mirrored = is_mirrored(item.proposal.reading, labels.pigs)
-            kept = self._corrections.keep(
-                item.key, item.picture(), labels, item.file.name, frame, mirrored
-            )
+            kept = self._corrections.keep(item.file, item.picture(), labels, frame, mirrored)
             self._items[item_id] = replace(item, kept=kept)
             return self._items[item_id]
 

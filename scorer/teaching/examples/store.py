@@ -77,6 +77,8 @@ class KeptExample(Labels):
     size: tuple[PositiveInt, PositiveInt]
     group: str = ""
     note: str = ""
+    file_size: int | None = None
+    """Of a photo from `swineherd label`, in bytes. Earlier releases did not keep it."""
     frame: VideoFrame | None = None
     mirrored: bool = False
     """Whether the original was. The kept JPEG never is, since the pig is not symmetric."""
@@ -112,6 +114,7 @@ class ExampleStore:
         key: str | None = None,
         group: str = "",
         note: str = "",
+        file_size: int | None = None,
         frame: VideoFrame | None = None,
         mirrored: bool = False,
     ) -> KeptExample:
@@ -126,6 +129,7 @@ class ExampleStore:
             pigs=(),
             group=_storable(group),
             note=_storable(note),
+            file_size=file_size,
             frame=frame,
             mirrored=mirrored,
         )

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from scorer.teaching.examples.capture import CaptureError, GuidedCapture
-from scorer.teaching.examples.corrections import Corrections
 from scorer.teaching.examples.gathering import gathered
 from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, Labels
-from tests.painted import LEFT, RIGHT, TOP, ColourReader, paint, painting, swineherd
+from tests.painted import LEFT, RIGHT, TOP, ColourReader, label, paint, painting, swineherd
 from vision.datasets import DatasetError, LabelledPig
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pose
@@ -66,7 +65,7 @@ def test_a_reviewed_folder_is_a_dataset(tmp_path):
     settled, _ = (paint(tmp_path / f"{pose}.png", pose) for pose in ("trotter", "snouter"))
     with pytest.raises(DatasetError, match="swineherd label"), gathered([tmp_path]):
         pass
-    Corrections().save(settled, PAIR, Contact.APART)
+    label(settled, PAIR)
     with gathered([tmp_path], kept=True) as dataset:
         assert [(e.path, e.pigs) for e in dataset.examples] == [(settled, PAIR)]
         assert "snouter.png" in dataset.warnings[0]

@@ -129,7 +129,7 @@ def test_a_throw_of_a_video_is_settled_like_a_photo(tmp_path, monkeypatch):
 class InACrowd(ColourReader):
     """Sees the last pig only if it looks for any number. The first two touch."""
 
-    def read(self, picture, any_number=False):
+    def read(self, picture, any_number=False, **_):
         pigs = super().read(picture).pigs[: None if any_number else -1]
         return Reading(tuple(replace(pig, touching=k < 2) for k, pig in enumerate(pigs)))
 
