@@ -5,7 +5,7 @@ import sys
 from scorer.photos.output import throw_printer
 from scorer.photos.records import Record
 from scorer.photos.videos import SET_DOWN, record_of
-from scorer.text.terminal import clock, printable
+from scorer.text.terminal import clock, counted, printable
 from vision.cameras.source import CameraStatus
 from vision.watching.events import Advice, Amended, Event, Final, Penned, Shown, Uncounted, Unread
 
@@ -35,12 +35,8 @@ class Commentary:
 
     def sum_up(self) -> None:
         unread = f", and {self._unread} that could not be read" if self._unread else ""
-        banks = f"; {_count(self._banks, 'bank')}" if self._banks else ""
-        _aside(f"{_count(self._throws, 'throw')}{unread}{banks}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+        banks = f"; {counted(self._banks, 'bank')}" if self._banks else ""
+        _aside(f"{counted(self._throws, 'throw')}{unread}{banks}")
 
 
 def _aside(message: str) -> None:

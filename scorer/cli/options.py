@@ -1,4 +1,4 @@
-"""The house rules, as options that `game` and `play` share."""
+"""The house rules, as options that `game`, `play` and `advise` share."""
 
 from typing import Annotated
 

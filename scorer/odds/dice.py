@@ -29,6 +29,3 @@ PIGS = Dice(
     gains=tuple(published.POINTS),
     chances=tuple(count / _THROWN for count in published.POINTS.values()),
 )
-
-ONE_DIE = Dice(pig_out=1 / 6, oinker=0.0, gains=(2, 3, 4, 5, 6), chances=(1 / 6,) * 5)
-"""The dice game Pig, whose published solution checks the solver."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from scorer.odds import duel, final_round, race
 from scorer.odds.cache import solved
-from scorer.odds.dice import PIGS, Dice, Table
+from scorer.odds.dice import PIGS, Table
 from scorer.rules import Rules, State
 
 LARGEST_EXACT_TARGET = 150
@@ -75,11 +75,11 @@ class Plan:
 
 
 @lru_cache(maxsize=256)
-def plan(position: Position, dice: Dice = PIGS) -> Plan:
+def plan(position: Position) -> Plan:
     """Works backwards from the largest turn worth playing for."""
-    wiped, bank = _endings(position, dice)
-    gains, chances = np.array(dice.gains), np.array(dice.chances)
-    busted = dice.pig_out * bank[0] + dice.oinker * wiped
+    wiped, bank = _endings(position)
+    gains, chances = np.array(PIGS.gains), np.array(PIGS.chances)
+    busted = PIGS.pig_out * bank[0] + PIGS.oinker * wiped
     best = np.vstack([bank, np.tile(bank[-1], (gains.max(), 1))])
     throw = np.empty_like(bank)
     for points in reversed(range(len(bank))):
@@ -89,7 +89,7 @@ def plan(position: Position, dice: Dice = PIGS) -> Plan:
     return Plan(bank, throw)
 
 
-def _endings(position: Position, dice: Dice) -> tuple[Table, Table]:
+def _endings(position: Position) -> tuple[Table, Table]:
     """The chances after an Oinker, and after ending the turn with 0, 1, 2... more points."""
     rules, (mine, *others), owed = position
     highest = max(rules.target, mine)
@@ -100,21 +100,21 @@ def _endings(position: Position, dice: Dice) -> tuple[Table, Table]:
 
     chances = np.zeros((len(totals), len(position.totals)))
     if short.any():
-        chances[short] = _short_of_target(position, dice)[totals[short]]
+        chances[short] = _short_of_target(position)[totals[short]]
     if rules.final_round and others:
         chances[~short] = final_round.endings(
-            dice, totals[~short], others, owed or [True] * len(others)
+            PIGS, totals[~short], others, owed or [True] * len(others)
         )
     elif others:
         chances[~short, 0] = 1
     return chances[0], chances[1:]
 
 
-def _short_of_target(position: Position, dice: Dice) -> Table:
+def _short_of_target(position: Position) -> Table:
     rules, others = position.rules, position.totals[1:]
     if position.is_duel:
         solver = duel.solve_with_final_round if rules.final_round else duel.solve
-        return duel.endings(solved(solver, dice, rules.target), others[0])
+        return duel.endings(solved(solver, PIGS, rules.target), others[0])
     stretch = _FINAL_ROUND_STRETCH if rules.final_round and others else 0
-    table = solved(race.solve, dice, rules.target + stretch)
+    table = solved(race.solve, PIGS, rules.target + stretch)
     return race.endings(table, others) if others else -table.sum(axis=1, keepdims=True)

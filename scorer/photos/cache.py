@@ -60,7 +60,6 @@ class Entry:
     reading: Reading | None
     error: str | None = None
     taken: datetime | None = None
-    size: tuple[int, int] = (0, 0)
     packed_fingerprint: str = ""
     time_s: float | None = None
     direction: float | None = None
@@ -70,9 +69,7 @@ class Entry:
 
     @classmethod
     def of_photo(cls, reading: Reading, picture: Picture) -> Self:
-        return cls(
-            reading, None, picture.taken, picture.size, _packed_fingerprint(picture, reading)
-        )
+        return cls(reading, None, picture.taken, _packed_fingerprint(picture, reading))
 
     @classmethod
     def of_throw(cls, record: Record) -> Self:

@@ -5,7 +5,6 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from enum import StrEnum
 
 import typer
 from rich.cells import cell_len
@@ -20,19 +19,13 @@ _COLOURS = {Status.SCORED: "green", Status.UNSURE: "yellow", Status.ERROR: "red"
 Printer = Callable[[Record], None]
 
 
-class OutputFormat(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
-    CSV = "csv"
-
-
 def printer(
     form: str, files: Sequence[str], *, any_number: bool = False, videos: bool = False
 ) -> Printer:
     """`files` are the names that will follow, and `videos` says whether any is a video."""
-    if form == OutputFormat.JSONL:
+    if form == "jsonl":
         return lambda record: print(record.as_json(), flush=True)
-    if form == OutputFormat.TABLE:
+    if form == "table":
         return _Table(files, videos).add
     names = columns(any_number, videos)
     # Excel needs the mark for any name beyond ASCII, but it trips up simple readers.
@@ -47,7 +40,7 @@ def printer(
 
 def throw_printer(form: str, source_name: str) -> Printer:
     """For the throws of one camera or video, whose name a table need not repeat."""
-    if form == OutputFormat.TABLE:
+    if form == "table":
         return _Table([], times=True).add
     return printer(form, [source_name], videos=True)
 

@@ -45,16 +45,11 @@ class Stats:
     """The poses in the order thrown, as far as that is known."""
 
     @classmethod
-    def of(
-        cls,
-        throws: Iterable[Throw],
-        left_out: Mapping[str, int] | None = None,
-        players: Sequence[PlayerRecord] = (),
-    ) -> Self:
-        study = Study(total=Sample(left_out=Counter(left_out or {})))
+    def of(cls, throws: Iterable[Throw]) -> Self:
+        study = Study()
         for throw in throws:
             study.add(Landing.of(throw))
-        return cls.of_study(study, players)
+        return cls.of_study(study)
 
     @classmethod
     def of_study(cls, study: Study, players: Sequence[PlayerRecord] = ()) -> Self:

@@ -91,7 +91,7 @@ def _view(item: ReviewItem, folder: Path) -> Json:
         "pigs": _pigs(item),
         "contact": (kept and kept.marked_contact) or (record.reading and record.reading.contact),
         "headline": record.headline,
-        "mirrored": bool(record.reading and record.reading.mirrored),
+        "mirrored": record.mirrored,
         "edited": kept is not None,
         "settled": item.settled,
     }

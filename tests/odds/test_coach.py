@@ -4,7 +4,7 @@ import pytest
 from scorer.odds import advise, advise_scores, duel, race, winning_chances
 from scorer.odds.cache import solved
 from scorer.odds.coach import OddsError
-from scorer.odds.dice import ONE_DIE, PIGS
+from scorer.odds.dice import PIGS, Dice
 from scorer.odds.simulation import simulate
 from scorer.rules import Joined, Rules, Undone
 from tests.rules.moves import (
@@ -33,7 +33,8 @@ def test_the_opening():
 
 
 def test_the_same_solver_gives_the_published_value_of_the_dice_game():
-    assert round(duel.solve(ONE_DIE, 100)[0, 0], 4) == 0.5306
+    one_die = Dice(pig_out=1 / 6, oinker=0.0, gains=(2, 3, 4, 5, 6), chances=(1 / 6,) * 5)
+    assert round(duel.solve(one_die, 100)[0, 0], 4) == 0.5306
 
 
 def test_a_game_to_one_point_has_a_closed_form():

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from scorer.cli.options import FinalRound, HogCall
+
 
 def register(app: typer.Typer) -> None:
     app.command()(advise)
@@ -22,10 +24,8 @@ def advise(
         int, typer.Option(metavar="N", min=0, help="The points gathered so far in this turn.")
     ] = 0,
     target: Annotated[int, typer.Option(metavar="N", min=1, help="The total that wins.")] = 100,
-    final_round: Annotated[
-        bool, typer.Option("--final-round", help="Reaching the target gives the rest one turn.")
-    ] = False,
-    hog_call: Annotated[bool, typer.Option("--hog-call", help="Hog Call is in play.")] = False,
+    final_round: FinalRound = False,
+    hog_call: HogCall = False,
     form: Annotated[
         Literal["text", "json"], typer.Option("--format", help="How to print the advice.")
     ] = "text",

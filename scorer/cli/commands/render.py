@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.extras import require
-from scorer.text.terminal import printable
+from scorer.text.terminal import counted, printable
 
 
 def register(app: typer.Typer) -> None:
@@ -38,5 +38,5 @@ def render(
         work = bar.add_task("Rendering", total=count)
         render_dataset(folder, task, count, seed, lambda: bar.advance(work))
     data = shlex.quote(str(folder if task == "classify" else folder / "data.yaml"))
-    print(printable(f"Rendered {count:,} picture{'s' * (count > 1)} into {folder}."), NO_FLIPS)
+    print(printable(f"Rendered {counted(count, 'picture')} into {folder}."), NO_FLIPS)
     print(" ", printable(f"yolo {task} train data={data} fliplr=0"))

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from scorer.photos.listing import list_photos
 from scorer.teaching.examples.corrections import Corrections
+from scorer.text.terminal import some
 from vision.common.invocation import PROGRAM
 from vision.datasets import Dataset, DatasetError, Example
 from vision.datasets.folders import NoLabelsError
 from vision.datasets.loading import open_dataset
-from vision.datasets.problems import some
 from vision.pictures import PictureError, find_pictures
 
 

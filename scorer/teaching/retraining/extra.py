@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vision.common.invocation import pip_install
 
-_MODULES = ("torch", "ultralytics", "onnx", "numba", "mujoco", "scipy", "skimage", "filelock")
+_MODULES = ("torch", "ultralytics", "numba", "mujoco", "scipy", "skimage")
 
 
 def missing_extra() -> str | None:

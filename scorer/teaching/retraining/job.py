@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,10 +16,11 @@ from pydantic import BaseModel
 from scorer.storage.models import DEFAULT_NAME, checked_name
 from scorer.teaching.examples.store import ExampleStore
 from scorer.teaching.retraining.extra import missing_extra
-from scorer.teaching.retraining.printing import PROGRESS_LINE
 from vision.common.errors import SwineherdError
 
 _TRAIN = (sys.executable, "-P", "-m", "scorer", "train")
+_PROGRESS_LINE = re.compile(r"(\d+)% (.+)")
+"""As `printing.shown_progress` writes it."""
 
 
 class JobStatus(BaseModel, frozen=True):
@@ -95,7 +97,7 @@ class TrainingJob:
         last_words = ""
         with process, output:
             for line in map(str.strip, process.stderr or ()):
-                if step := PROGRESS_LINE.fullmatch(line):
+                if step := _PROGRESS_LINE.fullmatch(line):
                     news = {"fraction": int(step[1]) / 100, "message": step[2]}
                     self._status = self._status.model_copy(update=news)
                 elif line:

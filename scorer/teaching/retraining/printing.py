@@ -1,23 +1,18 @@
 """Shows a training's progress and outcome in a terminal."""
 
-import re
 import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING
 
 from scorer.photos.evaluation import plain_console, print_figures
 from scorer.photos.progress import progress_bar
+from scorer.teaching.retraining.outcome import TrainingOutcome
 from scorer.teaching.retraining.summary import summarise
 from scorer.text.terminal import printable
 from vision.common.invocation import PROGRAM
 
-if TYPE_CHECKING:
-    from scorer.teaching.retraining.outcome import TrainingOutcome
-
-PROGRESS_LINE = re.compile(r" *(\d+)% (.+)")
 _SECONDS_BETWEEN_LINES = 3
 
 
@@ -39,7 +34,7 @@ def shown_progress() -> Iterator[Callable[[float, str], None]]:
         yield show
 
 
-def print_outcome(outcome: "TrainingOutcome") -> None:
+def print_outcome(outcome: TrainingOutcome) -> None:
     console = plain_console()
     # The photos that it learnt from flatter it, so they are shown only if there are no others.
     for comparison in outcome.comparisons[: 2 if outcome.held_out else None]:

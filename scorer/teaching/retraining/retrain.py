@@ -1,6 +1,5 @@
 """From labelled examples to a delivered model."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -26,17 +25,16 @@ def retrain(
     delivery: Delivery,
     *,
     seconds: float,
-    began: float | None = None,
-    start: Path | None = None,
-    device: str | None = None,
-    progress: Progress = lambda *_: None,
-    warn: Callable[[Iterable[str]], None] = lambda _: None,
+    began: float,
+    start: Path | None,
+    device: str | None,
+    progress: Progress,
+    warn: Callable[[Iterable[str]], None],
 ) -> TrainingOutcome:
     """Takes up an interrupted training on the same examples. Raises SwineherdError.
 
-    The `seconds` count from `began`, on the monotonic clock, or else from now.
+    The `seconds` count from `began`, on the monotonic clock.
     """
-    began = began or time.monotonic()
     if is_stock(start):
         raise TrainingError(
             f"{start} is a stock ultralytics model, which `{PROGRAM} train` cannot retrain. Leave "

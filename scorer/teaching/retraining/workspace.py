@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from scorer.storage.home import home
 from scorer.teaching.examples.corrections import content_key
 from vision.common.atomic import write_atomically
@@ -54,8 +56,6 @@ def workspace(examples: Sequence[Example], start: Manifest, began: float) -> Ite
 
     `began` is on the monotonic clock. Raises TrainingError if it is in use.
     """
-    from filelock import FileLock, Timeout
-
     contents = [(content_key(example.path), example.pigs, example.contact) for example in examples]
     key = hashlib.sha256(repr((VERSION, contents, dict(start.checksums))).encode()).hexdigest()
     folder = home() / "training" / key[:16]
