@@ -8,6 +8,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 import scorer
@@ -40,3 +41,9 @@ def test_the_readmes_example_prints_what_it_says(monkeypatch, capsys):
     monkeypatch.chdir(bundled("samples").parents[1])
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
+
+
+@pytest.mark.parametrize("module", ["storage", "rules", "text.lines", "photos.records", "cli.app"])
+def test_what_handles_no_pixels_loads_no_library_for_them(module):
+    code = f"import sys, scorer.{module}; print(*{{'numpy', 'PIL', 'cv2'}} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).split() == []
