@@ -71,8 +71,8 @@ class ColourReader:
 
 def label(file, pigs, contact=Contact.APART):
     """Settles a photo, as `swineherd label` does."""
-    from scorer.teaching.examples.corrections import Corrections
-    from scorer.teaching.examples.store import Labels
+    from scorer.photos.corrections import Corrections
+    from scorer.photos.examples import Labels
 
     Corrections().keep(file, Picture.open(file), Labels(pigs=tuple(pigs), contact=contact))
 

@@ -14,11 +14,11 @@ import numpy as np
 from PIL import Image
 
 from scorer.photos.cache import Entry, ResultCache
+from scorer.photos.corrections import Corrections, as_reading, settled_at
 from scorer.photos.duplicates import Duplicates, Shot, with_labels_shared
 from scorer.photos.listing import ANNOTATED, AnyPath, Photo, list_photos
 from scorer.photos.records import Record
 from scorer.storage.models import chosen_model
-from scorer.teaching.examples.corrections import Corrections, as_reading, settled_at
 from vision.common.arrays import Pixels
 from vision.common.atomic import write_atomically
 from vision.common.errors import SwineherdError

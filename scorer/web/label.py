@@ -6,8 +6,8 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from scorer.photos.examples import Labels
 from scorer.teaching.examples.review import Review, ReviewItem
-from scorer.teaching.examples.store import Labels
 from scorer.text.terminal import printable
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image, ImageOps
 
 from scorer.photos import score_photos
-from scorer.teaching.examples.corrections import Corrections, content_key
-from scorer.teaching.examples.store import Labels, VideoFrame
+from scorer.photos.corrections import Corrections, content_key
+from scorer.photos.examples import Labels, VideoFrame
 from tests.painted import swineherd
 from vision.common.bundled import bundled
 from vision.datasets import LabelledPig

@@ -31,7 +31,7 @@ def by_default(context: typer.Context, form: Form = "table") -> None:
 @examples.command("list")
 def list_examples(form: Form = "table") -> None:
     """Corrections, confirmations, guided shots and labelled photos, oldest first."""
-    from scorer.teaching.examples.store import ExampleStore
+    from scorer.photos.examples import ExampleStore
 
     store = ExampleStore()
     problems: list[str] = []
@@ -62,7 +62,7 @@ def delete(
     ] = False,
 ) -> None:
     """Move examples to the bin. The photos that they were made from stay."""
-    from scorer.teaching.examples.store import BIN_DAYS, ExampleStore
+    from scorer.photos.examples import BIN_DAYS, ExampleStore
 
     if bool(ids) == everything:
         raise typer.BadParameter(f"give the ids that `{PROGRAM} examples` lists, or --all")
@@ -79,7 +79,7 @@ def restore(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)] = None,
 ) -> None:
     """Bring deleted examples back from the bin: those named, or all."""
-    from scorer.teaching.examples.store import ExampleStore
+    from scorer.photos.examples import ExampleStore
 
     store = ExampleStore()
     chosen = _chosen(ids, store.bin.ids(), "is no deleted example")

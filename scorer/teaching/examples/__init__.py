@@ -1,1 +1,1 @@
-"""The user's own labelled pictures, kept on this machine for retraining."""
+"""Gathering the user's labelled pictures: by guided shots, by review, and from datasets."""

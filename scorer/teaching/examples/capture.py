@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scorer.photos.examples import ExampleOrigin, ExampleStore, KeptExample, Labels
 from scorer.rules import pose_label
 from scorer.teaching.examples.area import within_area
 from scorer.teaching.examples.mirroring import is_mirrored
-from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, KeptExample, Labels
 from vision.common.arrays import Ints, Pixels
 from vision.common.errors import SwineherdError
 from vision.datasets import LabelledPig

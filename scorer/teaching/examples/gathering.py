@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from scorer.photos.corrections import Corrections
 from scorer.photos.listing import list_photos
-from scorer.teaching.examples.corrections import Corrections
 from scorer.text.terminal import some
 from vision.common.invocation import PROGRAM
 from vision.datasets import Dataset, DatasetError, Example

@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from scorer.photos.records import Record, Status
-from scorer.photos.videos import throws_in
-from scorer.teaching.examples.corrections import (
+from scorer.photos.corrections import (
     Corrections,
     as_reading,
     content_key,
     frame_key,
     settled_at,
 )
-from scorer.teaching.examples.mirroring import is_mirrored
-from scorer.teaching.examples.store import (
+from scorer.photos.examples import (
     ExampleError,
     ExampleStore,
     KeptExample,
     Labels,
     VideoFrame,
 )
+from scorer.photos.records import Record, Status
+from scorer.photos.videos import throws_in
+from scorer.teaching.examples.mirroring import is_mirrored
 from vision.common.errors import SwineherdError
 from vision.datasets.proposals import propose_boxes
 from vision.pictures import Picture, PictureError

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scorer.photos import scoring
-from scorer.teaching.examples.corrections import content_key
-from scorer.teaching.examples.store import ExampleError, ExampleOrigin, ExampleStore, Labels
+from scorer.photos.corrections import content_key
+from scorer.photos.examples import ExampleError, ExampleOrigin, ExampleStore, Labels
 from vision.datasets import Dataset, Example
 from vision.datasets.export import check_free, export_yolo
 from vision.datasets.proposals import with_boxes

@@ -13,8 +13,8 @@ from typing import IO, Any, Literal
 
 from pydantic import BaseModel
 
+from scorer.photos.examples import ExampleStore
 from scorer.storage.models import DEFAULT_NAME, checked_name
-from scorer.teaching.examples.store import ExampleStore
 from scorer.teaching.retraining.extra import missing_extra
 from vision.common.errors import SwineherdError
 

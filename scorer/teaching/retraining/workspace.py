@@ -11,8 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from scorer.photos.corrections import content_key
 from scorer.storage.home import home
-from scorer.teaching.examples.corrections import content_key
 from vision.common.atomic import write_atomically
 from vision.common.errors import SwineherdError
 from vision.datasets import Example

@@ -5,9 +5,9 @@ import time
 import numpy as np
 import pytest
 
+from scorer.photos.examples import ExampleOrigin, ExampleStore, Labels
 from scorer.teaching.examples.capture import CaptureError, GuidedCapture
 from scorer.teaching.examples.gathering import gathered
-from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, Labels
 from tests.painted import LEFT, RIGHT, TOP, ColourReader, label, paint, painting, swineherd
 from vision.datasets import DatasetError, LabelledPig
 from vision.pictures import Picture

@@ -6,9 +6,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from scorer.photos import PhotoScorer
+from scorer.photos.corrections import Corrections, as_reading, settled_at
 from scorer.photos.records import Record
 from scorer.teaching.examples.capture import GuidedCapture
-from scorer.teaching.examples.corrections import Corrections, as_reading, settled_at
 from scorer.teaching.examples.gathering import gathered
 from scorer.teaching.examples.review import Review
 from scorer.web.guard import Access, Guard

@@ -3,7 +3,7 @@ import sys
 import numpy as np
 import pytest
 
-from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, Labels
+from scorer.photos.examples import ExampleOrigin, ExampleStore, Labels
 from scorer.teaching.retraining import extra
 from scorer.teaching.retraining.job import TrainingJob
 from vision.common.errors import SwineherdError

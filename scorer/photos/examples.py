@@ -1,4 +1,4 @@
-"""Keeps each example as a JPEG and a small JSON file, in the home folder."""
+"""The user's labelled pictures, each kept as a JPEG and a small JSON file in the home folder."""
 
 import hashlib
 import json

@@ -9,7 +9,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from scorer.teaching.examples.store import (
+from scorer.photos.examples import (
     ExampleError,
     ExampleOrigin,
     ExampleStore,
