@@ -19,12 +19,12 @@ from scorer.live.practice import Practice
 from scorer.live.preferences import PreferenceStore
 from scorer.live.publisher import Json, Publisher
 from scorer.live.videos import VideoQueue
+from scorer.photos.examples import ExampleStore
 from scorer.referee import Halt, Table
 from scorer.referee.sources.feed import Watching, video_reader
 from scorer.referee.sources.photos import of_upload
 from scorer.rules import Setup
 from scorer.storage import GameStore
-from scorer.teaching.examples.store import ExampleStore
 from scorer.teaching.game_examples import GameExamples
 from vision.cameras.source import CameraError
 from vision.common.arrays import Pixels

@@ -1,6 +1,6 @@
 """What "That went wrong" keeps: the last seconds of video, their trace, and the correction.
 
-Each is three files of one name, which `scripts/measure_watch.py` takes as a test.
+Each is three files of one name, which `scripts/measure.py films` takes as a test.
 """
 
 from collections.abc import Callable

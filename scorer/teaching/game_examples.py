@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from scorer.photos.examples import ExampleError, ExampleOrigin, ExampleStore, Labels
 from scorer.rules import Throw, Thrown
 from scorer.storage import GameStore, Note, SavedGame
-from scorer.teaching.examples.store import ExampleError, ExampleOrigin, ExampleStore, Labels
 from vision.datasets import LabelledPig
 from vision.pictures import Picture
 from vision.reading import Contact, Pig, Pose

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Protocol
 
+from scorer.photos.examples import ExampleError, ExampleStore, KeptExample, Labels
 from scorer.storage.models import BUNDLED, ModelStore
 from scorer.teaching.examples.capture import STEPS, GuidedCapture
-from scorer.teaching.examples.store import ExampleError, ExampleStore, KeptExample, Labels
 from scorer.teaching.pause import TeachingPause
 from scorer.teaching.retraining.extra import missing_extra
 from scorer.teaching.retraining.job import JobStatus, TrainingJob

@@ -6,8 +6,8 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from scorer.photos.examples import Labels
 from scorer.teaching.examples.review import Review, ReviewItem
-from scorer.teaching.examples.store import Labels
 from scorer.text.terminal import printable
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors
@@ -91,7 +91,7 @@ def _view(item: ReviewItem, folder: Path) -> Json:
         "pigs": _pigs(item),
         "contact": (kept and kept.marked_contact) or (record.reading and record.reading.contact),
         "headline": record.headline,
-        "mirrored": bool(record.reading and record.reading.mirrored),
+        "mirrored": record.mirrored,
         "edited": kept is not None,
         "settled": item.settled,
     }

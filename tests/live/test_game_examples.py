@@ -1,8 +1,8 @@
 import pytest
 
 from scorer.live import commands
+from scorer.photos.examples import ExampleOrigin
 from scorer.rules import OINKER, Throw
-from scorer.teaching.examples.store import ExampleOrigin
 from scorer.teaching.game_examples import VOUCHES
 from tests.live.stand_ins import BOXES, RAZORBACK, SNOUTER, TROTTER
 from vision.pictures import Picture

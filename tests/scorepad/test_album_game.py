@@ -17,7 +17,7 @@ SHOWS = {
 
 
 class Reader:
-    def read(self, picture):
+    def read(self, picture, **_):
         name = list(SHOWS)[picture.size[0] - 40]
         pigs = tuple(
             Pig(Pose(pose), 0.9, Box(n * 20, 0, n * 20 + 15, 15))

@@ -11,10 +11,10 @@ import pytest
 
 from scorer.live import commands, teaching_pause
 from scorer.live.game import LoadedModel
+from scorer.photos.examples import ExampleOrigin, ExampleStore, Labels
 from scorer.rules import Throw
 from scorer.storage.models import ModelStore
 from scorer.teaching.examples.capture import STEPS
-from scorer.teaching.examples.store import ExampleOrigin, ExampleStore, Labels
 from scorer.teaching.retraining import extra
 from scorer.teaching.retraining.job import TrainingJob
 from tests.live import stand_ins

@@ -6,9 +6,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from scorer.photos import PhotoScorer
+from scorer.photos.corrections import Corrections, as_reading, settled_at
 from scorer.photos.records import Record
 from scorer.teaching.examples.capture import GuidedCapture
-from scorer.teaching.examples.corrections import Corrections, as_reading, settled_at
 from scorer.teaching.examples.gathering import gathered
 from scorer.teaching.examples.review import Review
 from scorer.web.guard import Access, Guard
@@ -129,7 +129,7 @@ def test_a_throw_of_a_video_is_settled_like_a_photo(tmp_path, monkeypatch):
 class InACrowd(ColourReader):
     """Sees the last pig only if it looks for any number. The first two touch."""
 
-    def read(self, picture, any_number=False):
+    def read(self, picture, any_number=False, **_):
         pigs = super().read(picture).pigs[: None if any_number else -1]
         return Reading(tuple(replace(pig, touching=k < 2) for k, pig in enumerate(pigs)))
 
