@@ -65,11 +65,10 @@ def note(queue: Queue, new: Sighting, span: Span, same_as: str | None = None) ->
 def has_photo(content: str, queue: Queue, game: Game) -> bool:
     """Whether a throw that stands, or waits, was read from that very file."""
     moves = (step.move for step in game.steps if step.counts)
-    throws = (*queue.new_throws, *(move for move in moves if isinstance(move, Thrown)))
+    played = (move.evidence.content for move in moves if isinstance(move, Thrown))
     merged = (report.sighting for report in queue.reports if content in report.files)
-    return any(one.evidence.content == content for one in throws) or any(
-        _find(name, queue, game) for name in merged
-    )
+    waiting = (sighting.evidence.content for sighting in queue.new_throws)
+    return content in (*played, *waiting) or any(_find(name, queue, game) for name in merged)
 
 
 def in_words(known: Sighting) -> str:

@@ -1,13 +1,15 @@
-"""The rules and the storage, in a long game."""
+"""The referee, the rules and the storage, in a long game."""
 
 import random
 import statistics
 from collections import defaultdict
 
 from measuring.common import heading, milliseconds, row, scratch
+from scorer.referee import Table
 from scorer.rules import (
     Banked,
     Corrected,
+    Event,
     Game,
     Redone,
     Removed,
@@ -41,11 +43,19 @@ def _long_game(store: GameStore, events: int) -> SavedGame:
 
 def _times(store: GameStore, game: SavedGame, rounds: int) -> dict[str, list[float]]:
     times: dict[str, list[float]] = defaultdict(list)
+    table = Table(store)
+    table.seat(game)
+
+    def play(event: Event) -> None:
+        with table.acting():
+            table.playing.play(event)
+
     for _ in range(rounds):
         thrown = Thrown(Throw(Pose.TROTTER, Pose.SIDE_DOT))
         corrected = Corrected(game.version + 1, Throw(Pose.SNOUTER, Pose.SIDE_DOT))
         for event in thrown, corrected, Banked(), Undone(), Redone():
-            times[event.kind].append(milliseconds(game.apply, event))
+            times[event.kind].append(milliseconds(play, event))
+        times["baseline: a throw without the referee"].append(milliseconds(game.apply, thrown))
     first_bank = next(step.id for step in game.steps if step.id and isinstance(step.move, Banked))
     for _ in range(3):
         times["remove the first bank"].append(milliseconds(game.apply, Removed(first_bank)))

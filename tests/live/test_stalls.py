@@ -12,7 +12,7 @@ from scorer.live.game import LiveGame, LoadedModel
 from scorer.rules import Setup
 from tests.cameras.servers import MULTIPART, mjpeg, serving
 from tests.cameras.waiting import until
-from tests.live.stand_ins import SNOUTER
+from tests.live.stand_ins import TROTTER
 from vision.cameras.video_file import VideoFile
 from vision.watching.events import Phase
 
@@ -59,7 +59,7 @@ def test_a_throw_during_a_stall_counts_once(home, model, tables, repeats, is_ent
             stall.set()
             step_until(lambda camera: camera["state"] == "frozen")
             if is_entered:
-                live.do(commands.Enter(throw=SNOUTER))
+                live.do(commands.Enter(throw=TROTTER))
             resume.set()
             step_until(lambda camera: live.camera.frame)
             resumed = live.camera.frame.time

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from scorer.photos import score_photos
 from scorer.photos.cache import Entry, ResultCache
+from scorer.photos.scoring import score_photos
 from tests.painted import LEFT, RIGHT, label, paint
 from vision.common.bundled import bundled
 from vision.datasets import LabelledPig

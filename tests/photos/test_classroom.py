@@ -9,9 +9,9 @@ import av
 import pytest
 from PIL import Image, ImageOps
 
-from scorer.photos import score_photos
 from scorer.photos.corrections import Corrections, content_key
 from scorer.photos.examples import Labels, VideoFrame
+from scorer.photos.scoring import score_photos
 from tests.painted import swineherd
 from vision.common.bundled import bundled
 from vision.datasets import LabelledPig

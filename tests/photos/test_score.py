@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from scorer.photos import PhotoScorer, score_photo, score_photos
+from scorer.photos.scoring import PhotoScorer, score_photo, score_photos
 from tests.painted import LEFT, RIGHT, label, paint, painting, scattered, swineherd
 from vision.datasets import LabelledPig
 from vision.reading import Box, Pose, Reading

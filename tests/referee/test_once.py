@@ -222,7 +222,9 @@ class Evening(RuleBasedStateMachine):
     def answer(self, elsewhere):
         question = self.referee.question
         real = self.of_sighting[question.id]
-        is_new = not self.counted(real) and len(self.waiting(real)) == 1
+        is_new = not self.counted(real) and all(
+            one.doubts or one.may_repeat for one in self.waiting(real)[1:]
+        )
         table = self.other if elsewhere and self.is_shared else self.live.table
         with table.acting():
             table.playing.answer(question.id, real.throw if is_new else None)

@@ -4,8 +4,11 @@ import sys
 from typing import NamedTuple
 
 import pytest
+from PIL import Image
 
 from scorer.cli.app import main
+from tests.scorepad.albums import SHOWS, Reader
+from tests.scorepad.films import ScriptedWatcher, write_video
 
 
 class Result(NamedTuple):
@@ -58,3 +61,36 @@ def play(run):
         return run("game", "--format", "json", *players, *options, typed=typed, **more)
 
     return play
+
+
+@pytest.fixture
+def album(tmp_path, monkeypatch):
+    monkeypatch.setattr("scorer.photos.scoring.load_reader", lambda *_: Reader())
+
+    def album(listing):
+        for entry in listing.split():
+            name, shows, *minute = entry.split("=")
+            file = tmp_path / "album" / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            if shows == "broken":
+                file.write_bytes(b"rubbish")
+                continue
+            exif = Image.Exif()
+            if minute:
+                exif[0x0132] = f"2024:05:01 12:{minute[0]}:00"
+            Image.effect_noise((40 + list(SHOWS).index(shows), 30), 60).save(file, exif=exif)
+        return tmp_path / "album"
+
+    return album
+
+
+@pytest.fixture
+def film(tmp_path, monkeypatch):
+    def film(script, **more):
+        monkeypatch.setattr(
+            "scorer.scorepad.recorded.load_watcher",
+            lambda _, settings: ScriptedWatcher(script, settings),
+        )
+        return write_video(tmp_path / "game.mp4", len(script.split()) + 1, **more)
+
+    return film

@@ -13,6 +13,7 @@ POSES = {
     "20": ("trotter", "trotter"),
     "60": ("leaning_jowler", "leaning_jowler"),
     "out": ("side_dot", "side_no_dot"),
+    "oinker": ("trotter", "side_dot"),
     "unread": ("trotter",),
 }
 
@@ -42,8 +43,8 @@ class ScriptedWatcher:
     A question mark makes the reading unsure.
     """
 
-    def __init__(self, script, settings):
-        self.settings = settings
+    def __init__(self, script, settings=None):
+        self.settings, self.paused = settings, False
         self.view = events.View()
         self._acts = list(enumerate(script.split()))
         self._open = []
@@ -59,7 +60,8 @@ class ScriptedWatcher:
             Pig(Pose(pose), 0.9, Box(100 + 80 * n, 80, 140 + 80 * n, 110))
             for n, pose in enumerate(POSES[name.strip("?")])
         )
-        reading = Reading(pigs, Contact.APART, doubts=("it is dark",) * ("?" in name))
+        contact = Contact.TOUCHING if name == "oinker" else Contact.APART
+        reading = Reading(pigs, contact, doubts=("it is dark",) * ("?" in name))
         side = {"direction": events.Direction(float(side), 0.95) if side else None}
         told = [*self.finish(), events.Began(frame.time, number)]
         if name == "unread":

@@ -1,50 +1,11 @@
-"""Photos in a game. A stand-in reader takes each picture's width for what it shows."""
+"""Photos in a game."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
-
-from vision.reading import Box, Contact, Pig, Pose, Reading
-
-SHOWS = {
-    "five": ("trotter", "side_dot"),
-    "ten": ("snouter", "side_dot"),
-    "sixty": ("leaning_jowler", "leaning_jowler"),
-    "out": ("side_dot", "side_no_dot"),
-    "unsure": ("trotter", "trotter"),
-}
-
-
-class Reader:
-    def read(self, picture, **_):
-        name = list(SHOWS)[picture.size[0] - 40]
-        pigs = tuple(
-            Pig(Pose(pose), 0.9, Box(n * 20, 0, n * 20 + 15, 15))
-            for n, pose in enumerate(SHOWS[name])
-        )
-        return Reading(pigs, Contact.APART, doubts=("it is dark",) * (name == "unsure"))
-
-
-@pytest.fixture
-def album(tmp_path, monkeypatch):
-    monkeypatch.setattr("scorer.photos.scoring.load_reader", lambda *_: Reader())
-
-    def album(listing):
-        for entry in listing.split():
-            name, shows, *minute = entry.split("=")
-            file = tmp_path / "album" / name
-            file.parent.mkdir(parents=True, exist_ok=True)
-            if shows == "broken":
-                file.write_bytes(b"rubbish")
-                continue
-            exif = Image.Exif()
-            if minute:
-                exif[0x0132] = f"2024:05:01 12:{minute[0]}:00"
-            Image.effect_noise((40 + list(SHOWS).index(shows), 30), 60).save(file, exif=exif)
-        return tmp_path / "album"
-
-    return album
 
 
 def test_a_photo_keeps_its_origin_confidence_and_picture(album, play, run, tmp_path):
@@ -160,3 +121,70 @@ def test_a_picture_that_cannot_be_read_and_a_video_are_named(album, play):
 def test_table_is_another_word_for_text(run):
     results = [run("game", "--format", form, typed="td\n") for form in ("table", "text")]
     assert all(result.status == 0 and "throws Trotter" in result.out for result in results)
+
+
+def test_a_copy_of_the_folder_with_other_names_is_not_played_again(album, play, tmp_path):
+    folder = album("1/a.jpg=five 2/a.jpg=ten")
+    played = play("", "--photos", folder)
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    (copy / "1").rename(copy / "0 first")
+    again = play("", "--resume", "--photos", copy)
+    assert (again.status, again.states) == (0, played.states[-1:])
+
+
+def test_new_photos_under_old_names_are_played(album, play):
+    play("", "--photos", album("1/a.jpg=five 2/a.jpg=ten"))
+    result = play("", "--resume", "--photos", album("1/a.jpg=ten 2/a.jpg=sixty"))
+    assert (result.status, result.standing) == (0, ([15, 70], "A", 0))
+
+
+@pytest.mark.parametrize("forgotten", ["1/b.jpg", "2/b.jpg"])
+def test_a_photo_that_is_added_to_a_played_turn_is_named(album, play, forgotten):
+    play("", "--photos", album("1/a.jpg=five 2/a.jpg=ten"))
+    result = play("", "--resume", "--photos", album(f"{forgotten}=sixty 3/a.jpg=ten"))
+    assert (result.status, result.standing) == (1, ([15, 10], "B", 0))
+    assert f"{Path(forgotten)} is left out" in result.err
+
+
+def test_an_identical_file_counts_once(album, play):
+    folder = album("1/a.jpg=ten")
+    shutil.copy(folder / "1/a.jpg", folder / "1/a (1).jpg")
+    result = play("", "--photos", folder)
+    assert (result.status, result.standing) == (0, ([10, 0], "B", 0))
+    assert "counted once" in result.err
+
+
+@pytest.mark.parametrize(("seconds", "is_asked"), [(1, False), (20, True), (None, True)])
+def test_look_alikes_are_one_throw_in_a_burst_and_otherwise_a_question(
+    album, play, seconds, is_asked
+):
+    folder = album("1/a.jpg=ten=10")
+    with Image.open(folder / "1/a.jpg") as photo:
+        for n in 1, 2:
+            exif = Image.Exif()
+            if seconds:
+                exif[0x0132] = f"2024:05:01 12:10:{n * seconds:02}"
+            photo.point(lambda level, n=n: level + n).save(folder / f"1/b{n}.jpg", exif=exif)
+    result = play("", "--photos", folder)
+    assert (result.status, "may be the same throw" in result.err) == (is_asked, is_asked)
+    guessed = play("", "--resume", "--photos", folder, "--unsure", "guess")
+    assert (guessed.standing, guessed.err.count("left out")) == (([10, 0], "B", 0), 2 * is_asked)
+
+
+def test_turns_are_played_in_the_order_that_they_were_shot(album, play):
+    folder = album("A1/a.jpg=sixty=10 B1/a.jpg=five=11 A2/a.jpg=ten=12 B2/a.jpg=out=13")
+    result = play("", "--photos", folder)
+    assert (result.status, result.standing) == (0, ([70, 5], "A", 0))
+
+
+def test_without_times_a_turn_is_not_played_for_another_than_it_is_named_after(album, play):
+    result = play("", "--photos", album("A1/a.jpg=sixty B1/a.jpg=five A2/a.jpg=ten"))
+    assert (result.status, result.standing) == (1, ([60, 0], "B", 0))
+    assert "named after A, but B is up" in result.err
+
+
+def test_the_same_photo_is_refused_until_it_is_undone(album, play):
+    line = f"photo {album('1.jpg=ten') / '1.jpg'}\n"
+    result = play(f"{line}{line}undo\n{line}")
+    assert [state["turn_points"] for state in result.states] == [0, 10, 10, 0, 10]
+    assert "line 2: that photo is in this game already" in result.err

@@ -1,6 +1,7 @@
 """`game --video`, with real files and a scripted watcher."""
 
 import re
+import shutil
 from pathlib import Path
 
 import av
@@ -8,21 +9,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.scorepad.films import SIZE, ScriptedWatcher, write_video
+from tests.scorepad.films import SIZE, write_video
 
 PEN = "--pen", "0,0,0.3,0.3"
-
-
-@pytest.fixture
-def film(tmp_path, monkeypatch):
-    def film(script, **more):
-        monkeypatch.setattr(
-            "scorer.scorepad.recorded.load_watcher",
-            lambda _, settings: ScriptedWatcher(script, settings),
-        )
-        return write_video(tmp_path / "game.mp4", len(script.split()) + 1, **more)
-
-    return film
 
 
 def test_seats_pass_the_turn_and_the_last_bank_wins(film, run):
@@ -40,10 +29,27 @@ def test_a_last_turn_that_does_not_win_stays_open(film, play):
     assert play("", "--video", film("20@180 5@0")).standing == ([20, 0], "B", 5)
 
 
-def test_a_terminal_is_offered_the_winning_bank(film, play):
-    result = play("n\n", "--video", film("5@180 60@0 60@0"), terminal=True)
-    assert "Did B bank 120" in result.err
-    assert result.standing == ([5, 0], "B", 120)
+def test_the_winning_bank_is_made_in_a_terminal_too_and_can_be_undone(film, play):
+    result = play("", "--video", film("5@180 60@0 60@0"), terminal=True)
+    assert "B able to finish the game" in result.err
+    assert result.states[-1]["winners"] == ["B"]
+    assert play("undo\n", "--resume", 1).standing == ([5, 0], "B", 120)
+
+
+def test_a_copy_of_a_video_that_was_played_adds_nothing(film, play, tmp_path):
+    video = film("20@180 5@0 5@0")
+    played = play("", "--video", video)
+    again = play("", "--resume", "--video", shutil.copy(video, tmp_path / "copy.mp4"))
+    assert (again.status, again.states) == (0, played.states[-1:])
+    assert "played that video already" in again.err
+
+
+def test_a_throw_that_was_left_out_or_undone_does_not_come_back(film, play):
+    video = film("20@180 5?@180 5@180")
+    play("skip\n", "--video", video, "--unsure", "ask")
+    play("undo\n", "--resume")
+    result = play("", "--resume", "--video", video)
+    assert (result.status, result.standing) == (0, ([0, 0], "A", 20))
 
 
 def test_the_pen_banks_once_wherever_the_throws_come_from(film, play):

@@ -8,7 +8,8 @@ import pytest
 
 from scorer.live import commands
 from scorer.live.demo_film import Demo
-from scorer.live.game import LiveGame
+from scorer.live.game import LoadedModel
+from scorer.rules import OINKER
 from tests.live import stand_ins
 from tests.live.stand_ins import PIG_OUT, SNOUTER, TROTTER
 from tests.rules.moves import standing
@@ -16,7 +17,7 @@ from tests.scorepad.films import ScriptedWatcher, write_video
 from tests.web.axe import serious_faults
 from tests.web.rig import PATIENCE_MS, PHONE, expect, totals, turn_points
 from vision.watching.events import Direction, Uncounted
-from vision.watching.settings import Settings
+from vision.watching.settings import Region
 
 NEAR, FAR = Direction(180, 0.95), Direction(0, 0.95)
 DROP = """([name, content]) => {
@@ -31,7 +32,8 @@ DROP = """([name, content]) => {
 @pytest.fixture
 def film(tmp_path, monkeypatch):
     def film(script):
-        monkeypatch.setattr(LiveGame, "_new_watcher", lambda _: ScriptedWatcher(script, Settings()))
+        model = LoadedModel(stand_ins.Reader(), lambda: ScriptedWatcher(script))
+        monkeypatch.setattr(stand_ins, "eyes", lambda: model)
         return write_video(tmp_path / "game.mp4", len(script.split()) + 1).read_bytes()
 
     return film
@@ -50,19 +52,18 @@ def until(condition):
         time.sleep(0.02)
 
 
-def test_the_real_watcher_plays_the_demo_to_a_winner_with_no_tap_but_the_last(server, open_page):
+def test_the_real_watcher_plays_the_demo_to_a_winner_with_no_tap(server, open_page):
     demo = Demo.load()
     page = open_page(server.start().address)
+    server.live.use(LoadedModel.load(None))
     choose(page, demo.video)
     for number, name in enumerate(demo.players, 1):
         page.get_by_role("textbox", name=f"Player {number}").fill(name)
     page.get_by_label("Play to").fill(str(demo.target))
     page.get_by_role("button", name="Start the game").click()
     expect(page.get_by_role("progressbar", name="Progress of the video")).to_be_visible()
-    win = page.get_by_role("button", name="Blue: bank 25 and win")
+    win = page.get_by_role("heading", name="Blue wins!")
     expect(win.or_(page.locator(".question:visible"))).to_be_visible(timeout=15 * PATIENCE_MS)
-    win.click()
-    expect(page.get_by_role("heading", name="Blue wins!")).to_be_visible()
     expect(totals(page)).to_have_text(["11", "25"])
 
 
@@ -91,9 +92,61 @@ def test_a_dropped_video_is_scored_into_the_game_on_show(server, open_page, film
     page = open_page(server.address)
     expect(totals(page)).to_have_text(["0", "0"])
     page.evaluate(DROP, ["game.mp4", base64.b64encode(video).decode()])
-    page.get_by_role("button", name="Pink: bank 60 and win").click()
     expect(page.get_by_role("heading", name="Pink wins!")).to_be_visible()
     expect(totals(page)).to_have_text(["105", "20"])
+
+
+def test_two_dropped_videos_are_scored_through_a_pause_and_a_reload(
+    server, open_page, film, tmp_path
+):
+    film("20@180 5?@180 5@0 5@0")
+    live = server.start().live
+    live.do(commands.NewGame(players=("Pink", "Blue")))
+    live.do(commands.Mark(area=Region(0, 0, 0.5, 0.5)))
+    page = open_page(server.address)
+    page.get_by_role("button", name="Menu").click()
+    choose(page, [write_video(tmp_path / name, 2) for name in ("2.mp4", "1.mp4")])
+    page.get_by_role("button", name="Use the whole picture").click()
+    page.get_by_role("button", name="Pause").click()
+    until(lambda: live.publisher.latest()["recording"]["next"] == ["2.mp4"])
+    page.reload()
+    expect(page.locator(".recording-progress")).to_contain_text("in 1.mp4, and 1 more")
+    page.get_by_role("button", name="Menu").click()
+    expect(page.get_by_role("button", name="That went wrong")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Resume").click()
+    yes = page.get_by_role("button", name="Yes, Trotter")
+    expect(yes).to_be_visible()
+    assert live.videos.watcher.settings.area is None
+    yes.click()
+    expect(totals(page)).to_have_text(["25", "0"])
+    expect(turn_points(page)).to_have_text("10")
+
+
+def test_a_question_names_the_thrower_that_the_seats_reveal(server, open_page):
+    live, hands = server.start().live, server.hands
+    live.do(commands.NewGame(players=("Ann", "Bob")))
+    for throw, side in (SNOUTER, NEAR), (TROTTER, FAR), (SNOUTER, NEAR):
+        hands.throw(throw, direction=side)
+    hands.throw(OINKER, direction=FAR)
+    page = open_page(server.address)
+    expect(page.locator(".question .why")).to_have_text("Bob would lose all 5 points.")
+    page.get_by_role("button", name="Yes, Oinker").click()
+    expect(totals(page)).to_have_text(["20", "0"])
+
+
+def test_a_throw_that_may_have_been_entered_already_is_asked_about(server, open_page):
+    live, hands = server.start().live, server.hands
+    live.do(commands.NewGame(players=("Ann", "Bob")))
+    hands.begin()
+    live.do(commands.Enter(throw=SNOUTER))
+    hands.land(TROTTER)
+    page = open_page(server.address, PHONE)
+    expect(page.locator(".question .why")).to_contain_text("the Snouter that was entered by hand")
+    assert not serious_faults(page)
+    page.get_by_role("button", name="No, the same throw").click()
+    expect(page.locator(".question:visible")).to_have_count(0)
+    expect(turn_points(page)).to_have_text("10")
 
 
 def test_names_a_bank_taken_back_and_a_question(server, open_page):
@@ -160,7 +213,7 @@ def test_a_video_waits_at_a_question_mutes_the_camera_and_can_be_stopped(server,
         assert upload(video).status_code == 202
         until(lambda: live.table.question)
         server.hands.throw(SNOUTER)
-        assert "another video" in upload(video).json()["error"].lower()
+        assert upload(video).status_code == 202  # The same again, which changes nothing.
         assert client.get("/api/state").json()["recording"]["name"] == "my.mp4"
         assert client.get("/api/recording/frame.jpg").content.startswith(b"\xff\xd8")
         client.delete("/api/recording")

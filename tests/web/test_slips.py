@@ -7,6 +7,7 @@ import pytest
 
 from scorer.live import commands
 from scorer.rules import OINKER, Rules, Throw
+from tests.cameras.waiting import until
 from tests.live import stand_ins
 from tests.live.looking import news
 from tests.live.stand_ins import SNOUTER, TROTTER
@@ -234,6 +235,21 @@ def test_a_game_started_elsewhere_wipes_no_names_from_the_set_up_form(server, ta
     expect(page.get_by_role("textbox", name="Player 1")).to_have_value("Dee")
     button(page, "Join it").click()
     expect(totals(page)).to_have_count(1)
+
+
+def test_a_phone_that_is_left_on_new_game_does_not_stop_or_replace_the_next(server, table):
+    page, live = table(), server.live
+    page.evaluate("location.hash = '#/new'")
+    until(lambda: live.table.halt)
+    live.do(commands.NewGame(players=("Dee", "Eve")))
+    game = live.table.game
+    expect(button(page, "Join it")).to_be_visible()
+    page.get_by_role("textbox", name="Player 1").click()
+    button(page, "Start the game").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Dee, Eve")
+    button(page, "Cancel").click()
+    server.hands.throw(SNOUTER)
+    assert (live.table.game, game.state.turn_points) == (game, 10)
 
 
 def test_the_demos_watch_again_keeps_who_starts(server, table):

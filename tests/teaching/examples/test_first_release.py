@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from scorer.photos import PhotoScorer
 from scorer.photos.examples import ExampleStore
+from scorer.photos.scoring import PhotoScorer
 from scorer.storage.models import ModelStore
 from scorer.teaching.retraining.summary import latest_report, summarise
 from tests.painted import LEFT, RIGHT, ColourReader, swineherd

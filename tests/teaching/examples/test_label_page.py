@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from scorer.photos import PhotoScorer
 from scorer.photos.corrections import Corrections, as_reading, settled_at
 from scorer.photos.records import Record
+from scorer.photos.scoring import PhotoScorer
 from scorer.teaching.examples.capture import GuidedCapture
 from scorer.teaching.examples.gathering import gathered
 from scorer.teaching.examples.review import Review
