@@ -69,13 +69,12 @@ def check_data_folder() -> Iterator[Checkup]:
 
 
 def check_model(choice: str | None) -> Iterator[Checkup]:
+    from scorer.referee.sources.feed import video_reader
     from scorer.storage.models import chosen_model
-    from vision.common.cores import limit_threads_for_video
     from vision.pictures import Picture
-    from vision.reader import PigReader
 
     folder = chosen_model(choice)
-    reader = PigReader(folder, limit_threads_for_video())
+    reader = video_reader(folder)
     picture = Picture.from_bytes((bundled("samples") / "throw_1.jpg").read_bytes())
     reader.read(picture)  # The first reading also sets the networks up.
     began = time.perf_counter()

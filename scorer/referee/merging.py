@@ -31,35 +31,44 @@ class Rival(NamedTuple):
     is_same: bool
 
 
-def rivals_of(
-    new: Sighting, span: Span, suspects: Collection[str | None], queue: Queue, game: Game
-) -> Iterator[Rival]:
-    """`suspects` name throws that are rivals whatever their time, as one that still lies there."""
-    origin = new.evidence.origin
-    for report in queue.reports:
-        is_suspect, has_spoken = report.sighting in suspects, origin in report.origins
-        overlaps = report.until > span.since and report.since < span.until
-        # Two phones may photograph one throw, or one phone two throws in quick succession.
-        is_rival = is_suspect or (overlaps and (origin is Origin.PHOTO or not has_spoken))
-        if is_rival and (known := _find(report.sighting, queue, game)):
-            agree = not (new.throw and known.throw) or alike(new.throw, known.throw)
-            is_known = bool(known.throw) and not has_spoken and any(map(_is_sure, (new, known)))
-            yield Rival(known, agree and (is_suspect or is_known))
+def admit(
+    new: Sighting,
+    place: int,
+    span: Span,
+    suspects: Collection[str | None],
+    queue: Queue,
+    game: Game,
+) -> Sighting | None:
+    """Queues the sighting at that place, or else returns the known throw that it is.
 
-
-def note(queue: Queue, new: Sighting, span: Span, same_as: str | None = None) -> None:
-    """Remembers that this source has had its say: on a new throw, or on the one of that name."""
-    origin, photos = new.evidence.origin, tuple(filter(None, [new.evidence.content]))
-    if same_as is None:
-        report = Report(new.id, *span, (origin,), photos)
-        queue.reports = (*queue.reports, report)[-REMEMBERED:]
-        return
-    queue.reports = tuple(
-        replace(one, origins=(*one.origins, origin), files=one.files + photos)
-        if one.sighting == same_as
-        else one
-        for one in queue.reports
-    )
+    `suspects` name throws that are rivals whatever their time, such as one that still lies there.
+    """
+    rivals = list(_rivals(new, span, suspects, queue, game))
+    origin, files = new.evidence.origin, tuple(filter(None, [new.evidence.content]))
+    # A photo that was slow to read has an earlier place than a rival that came meanwhile.
+    later = queue.entries[place:]
+    if same := next((rival.known for rival in rivals if rival.is_same), None):
+        if same in later:
+            queue.remove(same)
+            queue.entries.insert(place, same)
+        queue.reports = tuple(
+            replace(one, origins=(*one.origins, origin), files=one.files + files)
+            if one.sighting == same.id and new.throw
+            else one
+            for one in queue.reports
+        )
+        return same
+    for known, _ in rivals:
+        if known in later:
+            queue.swap(known, replace(known, may_repeat=in_words(new)))
+        elif origin is not Origin.TYPED:  # A person who differs means another throw.
+            new = replace(new, may_repeat=in_words(known))
+    queue.add(new, place)
+    # An entry may be of any throw that the others have yet to report.
+    since = 0 if origin is Origin.TYPED else span.since
+    report = Report(new.id, since, span.until, (origin,), files)
+    queue.reports = (*queue.reports, report)[-REMEMBERED:]
+    return None
 
 
 def has_photo(content: str, queue: Queue, game: Game) -> bool:
@@ -75,6 +84,21 @@ def in_words(known: Sighting) -> str:
     what = f"the {known.throw.label}" if known.throw else "the throw"
     how = {Origin.CAMERA: "the camera saw", Origin.PHOTO: "was photographed"}
     return f"{what} that {how.get(known.evidence.origin, 'was entered by hand')}"
+
+
+def _rivals(
+    new: Sighting, span: Span, suspects: Collection[str | None], queue: Queue, game: Game
+) -> Iterator[Rival]:
+    origin = new.evidence.origin
+    for report in queue.reports:
+        is_suspect, has_spoken = report.sighting in suspects, origin in report.origins
+        overlaps = report.until > span.since and report.since < span.until
+        # Two phones may photograph one throw, or one phone two throws in quick succession.
+        is_rival = is_suspect or (overlaps and (origin is Origin.PHOTO or not has_spoken))
+        if is_rival and (known := _find(report.sighting, queue, game)):
+            agree = not (new.throw and known.throw) or alike(new.throw, known.throw)
+            is_known = bool(known.throw) and not has_spoken and any(map(_is_sure, (new, known)))
+            yield Rival(known, agree and (is_suspect or is_known))
 
 
 def _is_sure(sighting: Sighting) -> bool:

@@ -121,9 +121,9 @@ class Referee:
         self.look_away()
         now = self._clock()
         span = Span(0, 0) if sighting.is_recorded else Span(min(since, now), now)
-        if not self.game.state.over and self._report(sighting, place, span, {again}):
-            self._amendable = sighting.id
-            self._lying = sighting.id if sighting.throw and not sighting.is_recorded else None
+        if not self.game.state.over:
+            self._amendable = name = self._report(sighting, place, span, {again})
+            self._lying = name if sighting.throw and not sighting.is_recorded else None
 
     def amended(self, sighting: Sighting) -> None:
         """The camera's latest throw reads differently now. A person's word on it stands."""
@@ -315,33 +315,14 @@ class Referee:
 
     def _report(
         self, new: Sighting, place: int, span: Span, suspects: Collection[str | None] = ()
-    ) -> bool:
-        """Queues the sighting, and returns True, unless it merges with a throw that is known."""
-        is_typed = new.evidence.origin is Origin.TYPED
-        rivals = list(merging.rivals_of(new, span, suspects, self.queue, self.game))
-        # A photo that was slow to read has an earlier place than a rival that came meanwhile.
-        later = self.queue.entries[place:]
-        if same := next((rival.known for rival in rivals if rival.is_same), None):
-            if same in later:
-                self.queue.remove(same)
-                self.queue.entries.insert(place, same)
-            self._merge(new, span, same)
-            return False
-        for known, _ in rivals:
-            if known in later:
-                self.queue.swap(known, replace(known, may_repeat=merging.in_words(new)))
-            elif not is_typed:  # A person who differs means another throw.
-                new = replace(new, may_repeat=merging.in_words(known))
-        self.queue.add(new, place)
-        # An entry may be of any throw that the others have yet to report.
-        merging.note(self.queue, new, span._replace(since=0) if is_typed else span)
-        self.arrivals += 1
-        return True
-
-    def _merge(self, new: Sighting, span: Span, known: Sighting) -> None:
+    ) -> str | None:
+        """The id under which the sighting now waits; None if a known throw stands for it."""
+        known = merging.admit(new, place, span, suspects, self.queue, self.game)
+        if known is None:
+            self.arrivals += 1
+            return new.id
         if new.throw is None:
-            return
-        merging.note(self.queue, new, span, known.id)
+            return None
         if self._lying == known.id:
             self._lying = None  # To report it yet again is to insist.
         if self.queue.find(known.id) is None or doubt_about(known, self.game) is None:
@@ -350,6 +331,8 @@ class Referee:
             self._settle(known, new.throw)
         else:
             self.queue.swap(known, replace(new, id=known.id, may_repeat=known.may_repeat))
+            return known.id
+        return None
 
     def _on_the_table(self) -> frozenset[str | None]:
         """The throws that a person may be looking at: one that lies there, or is asked about."""

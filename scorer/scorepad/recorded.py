@@ -54,6 +54,10 @@ def play_video(pad: Scorepad, job: VideoJob) -> None:
     feed = VideoFeed(table, job.watcher, recording, float("inf") if job.annotate else LEAD_IN)
     storyboard = Storyboard(State.opening(game.setup))
 
+    if table.halt:
+        with table.acting():
+            table.pause(False)  # As the page left it. A terminal has no Resume.
+
     def settle_while(is_held_up: Callable[[], object]) -> None:
         while is_held_up():
             table.tick()

@@ -81,6 +81,7 @@ def test_the_terminal_goes_on_with_a_video_that_the_page_began(film, play, page)
         drop(live, video)
         while not live.table.question:
             live.step()
+        live.do(commands.Pause(paused=True))
     result = play("", "--resume", "--video", video, "--unsure", "guess")
     assert result.standing == ([20, 10], "A", 5)
     with page(script, new=False) as live:

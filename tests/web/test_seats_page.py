@@ -105,7 +105,7 @@ def test_two_dropped_videos_are_scored_through_a_pause_and_a_reload(
     live.do(commands.Mark(area=Region(0, 0, 0.5, 0.5)))
     page = open_page(server.address)
     page.get_by_role("button", name="Menu").click()
-    choose(page, [write_video(tmp_path / name, 2) for name in ("2.mp4", "1.mp4")])
+    choose(page, [write_video(tmp_path / name, 3) for name in ("2.mp4", "1.mp4")])
     page.get_by_role("button", name="Use the whole picture").click()
     page.get_by_role("button", name="Pause").click()
     until(lambda: live.publisher.latest()["recording"]["next"] == ["2.mp4"])

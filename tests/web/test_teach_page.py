@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from scorer.live import commands, teaching_pause
+from scorer.live import commands
 from scorer.live.game import LoadedModel
 from scorer.photos.examples import ExampleOrigin, ExampleStore, Labels
 from scorer.rules import Throw
 from scorer.storage.models import ModelStore
+from scorer.teaching import pause
 from scorer.teaching.examples.capture import STEPS
 from scorer.teaching.retraining import extra
 from scorer.teaching.retraining.job import TrainingJob
@@ -31,6 +32,11 @@ REPORT = {
     "model": "my-pigs@1",
     "comparisons": [{"basis": "held_out", "before": {"errors": 5}, "after": {"errors": 0}}],
 }
+
+
+@pytest.fixture(autouse=True)
+def stand_in_models(monkeypatch):
+    monkeypatch.setattr(LoadedModel, "load", staticmethod(load))
 
 
 def load(path):
@@ -80,7 +86,7 @@ def any_folder_is_a_model(monkeypatch):
 @pytest.fixture
 def live(server, monkeypatch):
     monkeypatch.setattr("vision.cameras.pushed.FROZEN_AFTER", 600)  # `show` sends one frame.
-    live = server.start("browser", load=load).live
+    live = server.start("browser").live
     live.use(load(None))
     live.do(commands.NewGame(players=("Ann", "Bob")))
     return live
@@ -159,7 +165,7 @@ def test_the_camera_is_paused_exactly_while_someone_teaches(
     expect(first.get_by_text("No pictures yet")).to_be_visible()
     assert live.camera.paused
 
-    monkeypatch.setattr(teaching_pause, "RESTART_S", 600)
+    monkeypatch.setattr(pause, "RESTART_S", 600)
     server.close()
     with closing(Server(home)) as again:
         live = again.start(port=urlsplit(server.address).port).live
@@ -200,7 +206,7 @@ open({str(folder / "report.json")!r}, "w").write({json.dumps(REPORT)!r})
 print({json.dumps(REPORT)!r})
 """
     keep_shots(STEPS[1:2])
-    server.start(job=TrainingJob([sys.executable, "-c", script]), load=load)
+    server.start(job=TrainingJob([sys.executable, "-c", script]))
     page = open_page(f"{server.address}#/teach")
     button(page, "Train").click()
     expect(page.get_by_text("About 6 minutes left")).to_be_visible()
@@ -212,7 +218,7 @@ print({json.dumps(REPORT)!r})
 
     server.close()
     with closing(Server(home)) as again:
-        page.goto(f"{again.start(load=load).address}#/teach")
+        page.goto(f"{again.start().address}#/teach")
         expect(report).to_contain_text("It helped!")
         expect(report).to_contain_text("using the built-in model, not the new my-pigs@1")
         report.get_by_text("The numbers").click()
