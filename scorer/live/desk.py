@@ -48,7 +48,9 @@ class Desk:
                         require_target(command, self._table.referee)
                     self._carry_out(command)
 
-    def expect_photo(self, aim: commands.Aimed) -> ExpectedPhoto | None:
+    def expect_photo(
+        self, aim: commands.Aimed, question: str | None = None
+    ) -> ExpectedPhoto | None:
         """Holds the next throw's place, until `forget_photo`. None if it was played already."""
         table = self._table
         with table.lock:
@@ -58,7 +60,7 @@ class Desk:
                 # A throw that has come since it was picked may be the photo's own.
                 require_target(commands.Aimed(game=aim.game, turn=aim.turn), table.referee)
                 game, name = table.playing.game, aim.id or secrets.token_hex(6)
-                holder = table.playing.expect_photo(name, aim.latest_throw, aim.queued == 1)
+                holder = table.playing.expect_photo(name, aim.latest_throw, question)
             later = commands.Aimed(id=aim.id, game=game.id, turn=game.state.turn.number)
             return ExpectedPhoto(holder, later)
 

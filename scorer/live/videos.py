@@ -139,6 +139,10 @@ class VideoQueue:
                 self._is_finished = True
             # A throw that the end cut off is asked about, unless another file completes it.
             if feed.is_mid_throw or not self._table.playing.queue.waiting:
+                # On the page, what was said along the way has soon scrolled past.
+                when, feed.uncounted = ", ".join(map(clock, feed.uncounted)), []
+                rest = when and f". Not counted: the pigs seemed to be set down at {when}"
+                self._table.say(f"that is the end of the video{rest}")
                 feed.conclude()
                 self._end(keep_feed=feed.is_mid_throw)
         return False

@@ -157,16 +157,16 @@ class Referee:
     # Photos.
 
     def expect_photo(
-        self, name: str, latest_throw: str | None = None, was_asked: bool = False
+        self, name: str, latest_throw: str | None = None, question: str | None = None
     ) -> Placeholder:
-        """Holds its place. When it was picked, `latest_throw` was known, and maybe asked about."""
+        """Holds its place. The rest are the latest throw and the question when it was picked."""
         self._require_unfinished()
         now, others = self._clock(), [one for one in self.queue.placeholders if one.photo]
         since = min((math.nextafter(other.since, 0) for other in others), default=now)
         if latest_throw not in (None, self.latest_throw):
             known = (one.until for one in self.queue.reports if one.sighting == latest_throw)
             since = min(since, next(known, 0.0))
-        suspects = self._on_the_table() | {latest_throw if was_asked else None}
+        suspects = self._on_the_table() | {question if question == latest_throw else None}
         earlier = next((other for other in others if other.photo == name), None)
         holder = replace(earlier) if earlier else Placeholder(since, name, now, suspects)
         # It takes over from itself, if it is being sent again, or else from the camera.

@@ -13,7 +13,7 @@ UNSURE = ("it is dark",)
 
 def pick(live):
     """As the page aims a photo."""
-    return commands.Aimed(latest_throw=news(live)["latest_throw"], queued=news(live)["queued"])
+    return commands.Aimed(latest_throw=news(live)["latest_throw"])
 
 
 def send(live, seed=0, picked=None):
@@ -94,3 +94,11 @@ def test_equal_throws_that_follow_each_other_all_count(live, hands):
     send(live, 1)
     send(live, 2)
     assert standing(live) == (60, None)
+
+
+def test_a_retake_that_comes_after_the_answer_counts_once(live, hands):
+    hands.throw(SNOUTER, UNSURE)
+    picked = pick(live), news(live)["question"]["id"]
+    answer(live, SNOUTER)
+    live.photo(live.desk.expect_photo(*picked), jpeg())
+    assert standing(live) == (10, None)

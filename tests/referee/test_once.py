@@ -196,14 +196,16 @@ class Evening(RuleBasedStateMachine):
     @rule()
     def pick_photo(self):
         self.answer_for_earlier_throws()
-        self.picked = commands.Aimed(
-            latest_throw=self.referee.latest_throw, queued=len(self.referee.queue.waiting)
+        question, aim = (
+            self.referee.question,
+            commands.Aimed(latest_throw=self.referee.latest_throw),
         )
+        self.picked = aim, question and question.id
 
     @precondition(lambda self: self.picked)
     @rule(how=READINGS)
     def send_photo(self, how):
-        expected, self.picked = self.live.desk.expect_photo(self.picked), None
+        expected, self.picked = self.live.desk.expect_photo(*self.picked), None
         self.sent.append((self.on_table, expected, how, stand_ins.jpeg(next(self.photos))))
 
     @precondition(lambda self: self.sent)

@@ -37,6 +37,8 @@ class VideoFeed:
         self.frame: Frame | None = None
         self._pen_times: dict[int, float] = {}
         self.is_mid_throw = False
+        self.uncounted: list[float] = []
+        """When pigs seemed to be set down, in seconds of their file."""
         self._table, self._lead_in = table, lead_in
         self._frames: Iterator[Frame] = iter(())
         self._played: dict[int, float] = {}
@@ -148,6 +150,7 @@ class VideoFeed:
         elif table.game is not game:
             return
         elif isinstance(event, events.Uncounted):
+            self.uncounted.append(seconds)
             where = self.recording.name(event.time)
             table.say(f"{where}: not counted: the pigs seem to have been set down")
         elif game.state.over or self._too_late:

@@ -53,11 +53,11 @@ def routes(live: LiveGame) -> APIRouter:
         game: int | None = None,
         turn: int | None = None,
         latest_throw: str | None = None,
-        queued: int | None = None,
+        question: str | None = None,
     ) -> Json:
         # The place is taken before the upload, which is the slow part on poor Wi-Fi.
-        aim = Aimed(id=action, game=game, turn=turn, latest_throw=latest_throw, queued=queued)
-        if expected := await run_in_threadpool(live.desk.expect_photo, aim):
+        aim = Aimed(id=action, game=game, turn=turn, latest_throw=latest_throw)
+        if expected := await run_in_threadpool(live.desk.expect_photo, aim, question):
             why = "the photo did not arrive"
             try:
                 await run_in_threadpool(live.photo, expected, await request.body())

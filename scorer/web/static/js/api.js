@@ -57,6 +57,7 @@ const TARGETS = {
   turn: (table) => table.game.turn,
   latest_throw: (table) => table.latest_throw,
   queued: (table) => table.queued,
+  question: (table) => (table.queued === 1 && table.question?.id) || "",
 };
 
 /**

@@ -37,7 +37,7 @@ export function createControls(pad) {
   const pause = (paused) => () => send({ type: "pause", paused }, aimAt());
 
   // A phone's camera can be open for a while. Behind a question, whose turn it is may not show yet.
-  const thisTurn = () => aimAt("latest_throw", state.table.queued ? "queued" : "turn");
+  const thisTurn = () => aimAt("latest_throw", state.table.queued ? "question" : "turn");
   let photoTarget = null;
   const photo = photoInput((file) => {
     pad.clear();
