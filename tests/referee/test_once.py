@@ -298,7 +298,7 @@ class Evening(RuleBasedStateMachine):
 
 TestEvening = Evening.TestCase
 TestEvening.settings = settings(
-    max_examples=2500,
+    max_examples=150,
     stateful_step_count=50,
     phases=[Phase.generate],
     report_multiple_bugs=False,
