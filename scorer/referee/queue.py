@@ -1,6 +1,7 @@
 """The moves that are not on the scorepad yet. One queue is stored with each game."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from scorer.referee.sighting import Sighting
 from scorer.rules import Banked, Called, IllegalMoveError, Left, Origin, Reseated, Skipped
@@ -102,6 +103,11 @@ class Queue:
     def find(self, name: str | None) -> Sighting | None:
         sightings = (entry for entry in self.entries if isinstance(entry, Sighting))
         return next((sighting for sighting in sightings if sighting.id == name), None)
+
+    def is_followed_by_a_move(self, name: str | None) -> bool:
+        """Whether a bank, or any other move but a throw, waits right behind that sighting."""
+        sighting, pairs = self.find(name), pairwise(self.waiting)
+        return any(one is sighting and isinstance(then, WaitingMove) for one, then in pairs)
 
     def place_of(self, held: Waiting | Placeholder | None) -> int:
         """The end of the queue, for one that is not in it."""

@@ -163,10 +163,14 @@ class Referee:
         self._require_unfinished()
         now, others = self._clock(), [one for one in self.queue.placeholders if one.photo]
         since = min((math.nextafter(other.since, 0) for other in others), default=now)
+        landed = next((one.until for one in self.queue.reports if one.sighting == latest_throw), 0)
         if latest_throw not in (None, self.latest_throw):
-            known = (one.until for one in self.queue.reports if one.sighting == latest_throw)
-            since = min(since, next(known, 0.0))
-        suspects = self._on_the_table() | {question if question == latest_throw else None}
+            since = min(since, landed)
+        retaken = question if question == latest_throw else None
+        if self.queue.is_followed_by_a_move(retaken):
+            # The pigs have been passed on, so the photo may as well show the next player's throw.
+            since, retaken = min(since, math.nextafter(landed, 0)), None
+        suspects = self._on_the_table() | {retaken}
         earlier = next((other for other in others if other.photo == name), None)
         holder = replace(earlier) if earlier else Placeholder(since, name, now, suspects)
         # It takes over from itself, if it is being sent again, or else from the camera.

@@ -102,3 +102,14 @@ def test_a_retake_that_comes_after_the_answer_counts_once(live, hands):
     answer(live, SNOUTER)
     live.photo(live.desk.expect_photo(*picked), jpeg())
     assert standing(live) == (10, None)
+
+
+def test_a_photo_after_a_bank_is_not_taken_for_the_throw_before_it_unasked(live, hands):
+    hands.lose_one()
+    live.do(commands.Bank())
+    live.photo(live.desk.expect_photo(pick(live), news(live)["question"]["id"]), jpeg())
+    assert standing(live) == (0, "unread")
+    answer(live, TROTTER)
+    assert (score(live), standing(live)) == (([5, 0], 1, 0), (0, "repeat"))
+    answer(live, SNOUTER)
+    assert score(live) == ([5, 0], 1, 10)
