@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from scorer.photos.scoring import PhotoScorer, score_photo, score_photos
     from scorer.rules import Game, Rules, Setup, Throw
     from scorer.storage import GameStore
+    from scorer.teaching.exporting import export_model
+    from scorer.teaching.library import evaluate, train
     from vision.cameras.frame import Frame
     from vision.cameras.opening import open_source
     from vision.common.errors import SwineherdError
@@ -21,8 +23,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Box", "Contact", "Frame", "Game", "GameStore", "PhotoScorer", "Pig", "PigReader", "Pose",
     "Reading", "Record", "Rules", "Settings", "Setup", "Stats", "Status", "SwineherdError", "Throw",
-    "Watcher", "advise", "advise_scores", "as_rows", "follow", "game_stats", "open_source",
-    "score_photo", "score_photos", "winning_chances",
+    "Watcher", "advise", "advise_scores", "as_rows", "evaluate", "export_model", "follow",
+    "game_stats", "open_source", "score_photo", "score_photos", "train", "winning_chances",
 ]  # fmt: skip
 
 _HOMES = {
@@ -31,6 +33,8 @@ _HOMES = {
     "scorer.photos.records": ("Record", "Status", "as_rows"),
     "scorer.rules": ("Game", "Rules", "Setup", "Throw"),
     "scorer.storage": ("GameStore",),
+    "scorer.teaching.exporting": ("export_model",),
+    "scorer.teaching.library": ("evaluate", "train"),
     "vision.cameras.frame": ("Frame",),
     "vision.cameras.opening": ("open_source",),
     "vision.common.errors": ("SwineherdError",),

@@ -15,6 +15,7 @@ PARTS = {
     "rendered": "reading:rendered",
     "crowds": "reading:crowds",
     "ablation": "reading:ablation",
+    "ideas": "ideas:ideas",
     "contact": "contact:contact",
     "yolo": "yolo:yolo",
     "films": "watching:whole_games",

@@ -225,7 +225,8 @@ class ExampleStore:
 
     def example(self, kept: KeptExample) -> Example:
         """For training, with boxes in pixels of the kept JPEG."""
-        return Example(self.picture(kept.id), kept.kept_pigs, kept.contact, kept.group)
+        picture = self.picture(kept.id)
+        return Example(picture, kept.kept_pigs, kept.contact, kept.group, true_boxes=False)
 
     def _move(self, example_id: str, target: "ExampleStore") -> None:
         """Cut short at any point, it leaves the example whole in one of the two."""

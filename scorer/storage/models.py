@@ -82,9 +82,9 @@ class ModelStore:
         name = checked_name(name)
         check_model(source)
         if is_stock(source):
-            from vision.yolo.detector import StockDetector
+            from vision.yolo.network import StockNetwork
 
-            StockDetector(source)  # Only running it shows that it is a detector of the poses.
+            StockNetwork(source)  # Only running it shows that it knows the poses.
         revision = 1 + max((m.revision for m in self.all() if m.name == name), default=0)
         model = KeptModel(name, revision, self.folder / name / str(revision))
         with self._writing(), folder_in_progress(model.folder) as draft:

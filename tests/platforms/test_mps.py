@@ -12,8 +12,10 @@ def test_training_avoids_channels_last_only_there(tmp_path, monkeypatch, is_mps)
 
     monkeypatch.setattr(torch.nn.Parameter, "is_mps", is_mps, raising=False)
     net = torch.nn.Conv2d(3, 2, 3)
-    objective = SimpleNamespace(
-        net=net, losses=lambda rng, batch: {"size": net(torch.ones(batch, 3, 4, 4)).square().mean()}
-    )
-    train(objective, Schedule(1, 0.1, steps=1), tmp_path / "net.safetensors", lambda _: None)
+    dataset = SimpleNamespace(draw=lambda rng: torch.ones(3, 4, 4))
+
+    def loss(net, batch):
+        return {"size": net(torch.stack(batch)).square().mean()}
+
+    train(net, dataset, loss, Schedule(1, 0.1, steps=1), tmp_path / "net.safetensors", print)
     assert net.weight.is_contiguous(memory_format=torch.channels_last) != is_mps

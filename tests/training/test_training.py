@@ -1,3 +1,4 @@
+import csv
 import subprocess
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from safetensors.torch import load
 from rebuilding.calibration_fitting import fit_evidence, fit_temperature
 from rebuilding.export import export
 from rebuilding.judge_fitting import fit_judge
+from rebuilding.runs import Run
+from rebuilding.shards import Shards, write_shard
+from rebuilding.validation import Scores
 from vision.common.bundled import bundled
 from vision.networks.heads import NO_PIG, POSES
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER, Manifest
@@ -19,12 +23,15 @@ from vision.reading import Contact, Pose
 from vision.synth.living_room import LivingRoom
 from vision.training.crop_dataset import CropDataset
 from vision.training.loop import Schedule, train
-from vision.training.losses import ClassifierLoss, DetectorLoss
+from vision.training.losses import classifier_loss, detector_loss
 from vision.training.nets import ClassifierNet, DetectorNet
+from vision.training.scenes import rendered_on_demand
+from vision.training.speed import Winograd
 from vision.training.tile_dataset import TileDataset
 from vision.training.weights import load_into, replace_in
 
 STUDIO = LivingRoom(seeds=range(3))
+SOURCES = rendered_on_demand(STUDIO)
 
 
 @pytest.mark.parametrize(("kind", "name"), [(DetectorNet, FINDER), (ClassifierNet, READER)])
@@ -36,12 +43,13 @@ def test_shipped_weights_load_back_into_ultralytics_with_the_same_outputs(tmp_pa
     with torch.no_grad():
         wanted = net.eval()(*map(torch.from_numpy, batch))[0].numpy()
     assert replace_in(manifest, name, net) == manifest.read(name)
-    for source in (manifest, Manifest.write(tmp_path, {name: export(net)}, "")):
+    for content in (manifest.read(name), export(net)):
+        source = Manifest.write(tmp_path, {name: content}, "")
         np.testing.assert_allclose(Session(source, name, 1).run(*batch)[0], wanted, atol=0.01)
 
 
 def test_a_crops_landmarks_lie_on_its_mask_however_it_is_turned():
-    dataset, rng = CropDataset(STUDIO, [], 0), np.random.default_rng(0)
+    dataset, rng = CropDataset(SOURCES, [], 0), np.random.default_rng(0)
     crops = [dataset.draw(rng) for _ in range(25)]
     assert any(crop.kind == NO_PIG for crop in crops)
     for crop in filter(lambda crop: crop.solid, crops):
@@ -53,7 +61,7 @@ def test_a_crops_landmarks_lie_on_its_mask_however_it_is_turned():
 
 
 def test_a_mirrored_crop_is_labelled_as_it_appears():
-    crops, rng = CropDataset(STUDIO, [], 0), np.random.default_rng(1)
+    crops, rng = CropDataset(SOURCES, [], 0, mirrors=False), np.random.default_rng(1)
     crop = next(c for c in iter(lambda: crops.draw(rng), None) if c.solid and c.kind == 0)
     mirrored = crop.in_a_mirror()
     assert (POSES[crop.kind], POSES[mirrored.kind]) == (Pose.SIDE_DOT, Pose.SIDE_NO_DOT)
@@ -65,34 +73,116 @@ def test_a_mirrored_crop_is_labelled_as_it_appears():
 
 
 def test_a_tiles_boxes_lie_inside_it():
-    dataset, rng = TileDataset(STUDIO, [], 0), np.random.default_rng(0)
+    dataset, rng = TileDataset(STUDIO, SOURCES, [], 0), np.random.default_rng(0)
     boxes = np.vstack([dataset.draw(rng).boxes for _ in range(12)])
     assert len(boxes) > 5
     assert (np.abs(boxes[:, :2] - 0.5) + boxes[:, 2:] / 2 < 0.5001).all()
 
 
-class Copying:
-    """An objective that takes milliseconds: give back the input."""
-
-    def __init__(self):
-        torch.manual_seed(0)
-        self.net = torch.nn.Sequential(
-            torch.nn.Conv2d(3, 8, 1, bias=False), torch.nn.Conv2d(8, 3, 1)
-        )
-
-    def losses(self, rng, batch):
-        pictures = torch.from_numpy(rng.standard_normal((batch, 3, 4, 4), np.float32))
-        return {"copy": (self.net(pictures) - pictures).square().mean()}
+class Noise:
+    def draw(self, rng):
+        return rng.standard_normal((4, 4, 4), np.float32)
 
 
-def test_training_learns_and_resumes_where_it_stopped(tmp_path):
-    checkpoint, first, second = tmp_path / "net.safetensors", [], []
-    train(Copying(), Schedule(8, 0.1, steps=60), checkpoint, first.append)
-    objective = Copying()
-    train(objective, Schedule(8, 0.1, steps=120), checkpoint, second.append)
+def copier():
+    """A network that learns in milliseconds to give back its input."""
+    torch.manual_seed(0)
+    first = torch.nn.Conv2d(4, 8, 3, padding=1, bias=False)
+    return torch.nn.Sequential(first, torch.nn.Conv2d(8, 4, 1))
+
+
+def copy_loss(net, batch):
+    pictures = torch.from_numpy(np.array(batch))
+    return {"copy": (net(pictures) - pictures).square().mean()}
+
+
+@pytest.mark.parametrize("turn", [0, 0.05], ids=["AdamW", "Muon"])
+def test_training_learns_and_resumes_where_it_stopped(tmp_path, turn):
+    checkpoint, first, second, net = tmp_path / "net.safetensors", [], [], copier()
+    train(copier(), Noise(), copy_loss, Schedule(8, 0.1, turn, 60), checkpoint, first.append)
+    train(net, Noise(), copy_loss, Schedule(8, 0.1, turn, 120), checkpoint, second.append)
     assert (first[-1].step, second[0].step, second[-1].step) == (60, 61, 120)
     assert second[0].losses["copy"] < first[0].losses["copy"] / 3
-    assert torch.equal(load(checkpoint.read_bytes())["mean.0.weight"], objective.net[0].weight)
+    assert torch.equal(load(checkpoint.read_bytes())["mean.0.weight"], net[0].weight)
+
+
+def test_a_run_records_its_results_and_starts_afresh_only_when_its_settings_change(tmp_path):
+    def run(rate, **settings):
+        said, scores = [], Scores({"right": 0.5}, ["pig", "none"], np.array([[3, 1], [0, 2]]))
+        run = Run(tmp_path / "copy", settings, said.append, epochs=4)
+        run.train(copier(), Noise(), copy_loss, Schedule(8, rate, steps=8), lambda _: scores)
+        return said
+
+    assert len(run(0.1, scenes=1)) == 4
+    rows = list(csv.DictReader((tmp_path / "copy" / "results.csv").read_text().splitlines()))
+    assert [(float(row["step"]), row["val/right"]) for row in rows] == [
+        (step, "0.5") for step in (2, 4, 6, 8)
+    ]
+    for name in ("results.png", "confusion_matrix.png"):
+        assert min(Picture.open(tmp_path / "copy" / name).size) > 200
+    assert run(0.1, scenes=1) == []
+    afresh, *epochs = run(0.2, scenes=2)
+    assert "starts afresh, because of a change in learning_rate, scenes" in afresh
+    assert len(epochs) == 4
+    assert (tmp_path / "copy-before" / "checkpoint.safetensors").exists()
+
+
+@pytest.mark.parametrize("side", [6, 12, 16])
+def test_winograds_convolution_gives_the_same_numbers_and_gradients(side):
+    torch.manual_seed(0)
+    layer = torch.nn.Conv2d(96, 40, 3, padding=1, bias=False)
+    maps = torch.randn(2, 96, side, side, requires_grad=True)
+    with Winograd():
+        quick = layer(maps)
+    usual, inputs = layer(maps), (maps, layer.weight)
+    assert not torch.equal(quick, usual)
+    gradients = (torch.autograd.grad(y.square().sum(), inputs) for y in (quick, usual))
+    for one, other in (quick, usual), *zip(*gradients, strict=True):
+        assert (one - other).abs().max() < 1e-4 * other.abs().max()
+
+
+def test_a_scene_comes_back_from_its_shard_with_its_truth(tmp_path):
+    rng = np.random.default_rng(0)
+    scene = SOURCES["pairs"].draw(rng)
+    write_shard(tmp_path / "pairs-0.zip", [scene])
+    back = Shards([tmp_path / "pairs-0.zip"], 1).draw(rng)
+    assert np.abs(back.pixels.astype(int) - scene.pixels).mean() < 3
+    for pig, same in zip(scene.subjects, back.subjects, strict=True):
+        assert (pig.box, pig.kind, pig.cue) == (same.box, same.kind, same.cue)
+        for name, truth in vars(pig.solid).items():
+            np.testing.assert_allclose(getattr(same.solid, name), truth)
+
+
+def test_a_loaders_workers_draw_the_batches_that_one_process_would(tmp_path):
+    rng = np.random.default_rng(0)
+    for kind, source in SOURCES.items():
+        write_shard(tmp_path / kind, [source.draw(rng) for _ in range(3)])
+    crops = CropDataset({kind: Shards([tmp_path / kind], 3) for kind in SOURCES}, [], 0)
+    drawn = {0: [], 1: []}
+    for workers, seen in drawn.items():
+
+        def loss(net, batch, seen=seen):
+            seen.extend(crop.pixels for crop in batch)
+            return {"size": net.weight.square().sum()}
+
+        schedule = Schedule(4, 0.1, steps=3, workers=workers)
+        train(torch.nn.Linear(2, 2), crops, loss, schedule, tmp_path / str(workers), print)
+    assert len(drawn[0]) == 12
+    np.testing.assert_array_equal(*drawn.values())
+
+
+def test_the_eight_bit_networks_read_as_the_whole_ones_do(tmp_path):
+    manifest = Manifest.load(bundled("models"))
+    files = {name: manifest.read(name) for name in (FINDER, READER, JUDGE)}
+    readers = PigReader(Manifest.write(tmp_path, files, "").folder), PigReader()
+    for file in sorted(bundled("samples").glob("*.jpg")):
+        one, other = (reader.read(Picture.open(file)) for reader in readers)
+        assert one != other
+        assert one.contact is other.contact
+        for pig in one.pigs:
+            same = max(other.pigs, key=lambda each: each.box.iou(pig.box))
+            assert same.box.iou(pig.box) > 0.9
+            assert same.pose is pig.pose or pig.touching
 
 
 def test_the_judge_learns_and_ignores_the_order_of_the_pigs():
@@ -140,13 +230,19 @@ def test_a_released_model_still_reads_and_trains(released, tmp_path):
     assert {pig.pose for pig in reader.read(throw).pigs} == {Pose.TROTTER, Pose.SNOUTER}
     assert reader.read(oinker).contact is Contact.TOUCHING
     for net, name, loss, dataset in (
-        (DetectorNet(), FINDER, DetectorLoss, TileDataset),
-        (ClassifierNet(), READER, ClassifierLoss, CropDataset),
+        (DetectorNet(), FINDER, detector_loss, TileDataset(STUDIO, SOURCES, [], 0)),
+        (ClassifierNet(), READER, classifier_loss, CropDataset(SOURCES, [], 0)),
     ):
         load_into(net, released, name)
         assert replace_in(released, name, net) == released.read(name)
-        objective = loss(net, dataset(STUDIO, [], 0))
-        train(objective, Schedule(4, 0.01, steps=1), tmp_path / f"{name}.state", lambda _: None)
+        train(
+            net,
+            dataset,
+            loss,
+            Schedule(4, 0.01, steps=1),
+            tmp_path / f"{name}.state",
+            lambda _: None,
+        )
         assert replace_in(released, name, net) != released.read(name)
 
 

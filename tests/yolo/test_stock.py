@@ -22,6 +22,7 @@ from vision.yolo.detector import StockDetector
 from vision.yolo.files import StockModelError
 from vision.yolo.graph import Graph
 from vision.yolo.metadata import stamp
+from vision.yolo.network import StockNetwork
 
 NAMES = ["Leaning Jowler", "razorback", "Side (dot)", "Side (no dot)", "snouter", "Trotter"]
 SIDE = 320
@@ -54,7 +55,7 @@ def fixed_detector(file, found, size=BARE.size, names=NAMES, nms=False, **metada
 def test_classes_are_matched_by_name_and_rivals_become_chances(tmp_path, nms):
     found = [(LEFT, 5, 0.9), (RIGHT, 4, 0.6), (RIGHT, 0, 0.4), (Box(0, 0, 50, 50), 1, 0.1)]
     model = fixed_detector(tmp_path / "best.onnx", found, nms=nms)
-    trotter, doubtful = StockDetector(model).detect(BARE)
+    trotter, doubtful = StockDetector(StockNetwork(model)).detect(BARE)
     assert (trotter.box, doubtful.box) == (pytest.approx(LEFT), pytest.approx(RIGHT))
     assert trotter.chances[Pose.TROTTER] > 0.95
     assert doubtful.chances[Pose.SNOUTER] == pytest.approx(0.6, abs=0.03)
@@ -72,7 +73,7 @@ def test_pigs_that_only_the_stock_model_sees_are_scored(tmp_path):
 
 def test_a_reader_takes_a_source_and_offers_teaching_only_for_our_own(tmp_path):
     own = OwnModel()
-    stock = StockModel(StockDetector(fixed_detector(tmp_path / "best.onnx", [])), own)
+    stock = StockModel(StockNetwork(fixed_detector(tmp_path / "best.onnx", [])), own)
     advice = [PigReader(source=source).read(BARE).advice for source in (own, stock)]
     assert advice == [quality.UNFAMILIAR, None]
 
@@ -98,7 +99,8 @@ def test_the_poses_are_the_stock_models_and_the_contact_is_ours(tmp_path):
         ({"names": ["person", "car"]}, "'person', 'car'"),
         ({"names": [*NAMES, "hand"]}, "no pose is called 'hand'"),
         ({"names": NAMES[1:]}, "lacks leaning_jowler"),
-        ({"task": "classify"}, "'classify' model"),
+        ({"task": "obb"}, "'obb' model"),
+        ({"task": "classify"}, "does not run as a YOLO model"),
         ({"args": "__import__('os')"}, "lacks the class names"),
     ],
 )
@@ -126,7 +128,7 @@ def test_a_cut_off_file_is_refused(tmp_path):
     model = fixed_detector(tmp_path / "best.onnx", [])
     model.write_bytes(model.read_bytes()[:300])
     with pytest.raises(StockModelError, match="whole ONNX model"):
-        StockDetector(model)
+        StockNetwork(model)
 
 
 def test_an_added_detector_is_kept_used_and_checked(tmp_path, capsys):

@@ -8,18 +8,19 @@ from pathlib import Path
 
 import pytest
 
+from swineherd import export_model
 from tests.painted import swineherd
 from vision.common.bundled import bundled
 from vision.datasets.loading import open_dataset
-from vision.networks.manifest import FINDER, Manifest
+from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.pictures import Picture
 from vision.reader import PigReader
-from vision.reading import Pose
 
 pytest.importorskip("ultralytics", reason="the train extra is not installed")
 
 from vision.synth.yolo_sets import render_dataset
-from vision.training.checkpoints import classifier_checkpoint, detector_checkpoint
+from vision.training.nets import ClassifierNet
+from vision.training.weights import replace_in
 from vision.yolo.joined import joined_model
 from vision.yolo.metadata import stamped_detector
 
@@ -35,26 +36,27 @@ def names(model, picture):
 """
 
 ROUND_TRIP = """
-brief = dict(epochs=1, imgsz=64, batch=8, workers=0, fliplr=0, plots=False, val=False, amp=False)
+brief = dict(epochs=1, batch=8, workers=0, fliplr=0, plots=False, val=False, amp=False)
 out = {}
 
 stock = YOLO("yolo11n.yaml")
-stock.train(data="detect/data.yaml", **brief)
+stock.train(data="detect/data.yaml", imgsz=64, **brief)
 out["stock"] = stock.export(format="onnx", simplify=False)
 
-joined = YOLO("pigs.onnx")
+joined = YOLO("pigs-joined.onnx")
 out["joined"] = names(joined, sys.argv[1])
 measured = joined.val(data="detect/data.yaml", plots=False, workers=0).box
 out["map"] = [measured.map50, measured.map]
 
-out["detector"] = [names(YOLO(file), sys.argv[1]) for file in ("pigs.pt", "finder.onnx")]
-measured = YOLO("pigs.pt").val(data="detect/data.yaml", single_cls=True, imgsz=320, plots=False)
-out["found"] = measured.box.map50
+out["finder"] = names(YOLO("finder.onnx"), sys.argv[1])
+out["detector"] = names(YOLO("pigs.pt"), sys.argv[1])
+out["found"] = YOLO("pigs.pt").val(data="detect/data.yaml", plots=False, workers=0).box.map50
 out["top1"] = YOLO("pigs-cls.pt").val(data="classify", split="train", plots=False, workers=0).top1
 for file, data in ("pigs.pt", "detect/data.yaml"), ("pigs-cls.pt", "classify"):
+    out[f"exported {file}"] = YOLO(file).export(format="onnx", simplify=False)
     model = YOLO(file)
-    model.train(data=data, **brief)
-    out[file] = YOLO(model.export(format="onnx", simplify=False)).names
+    model.train(data=data, **brief, **{"imgsz": 384} if file == "pigs.pt" else {})
+    out[f"trained {file}"] = model.export(format="onnx", simplify=False)
 print(json.dumps(out))
 """
 
@@ -79,9 +81,8 @@ def ultralytics(folder, script, *arguments):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder, manifest = tmp_path_factory.mktemp("ultralytics"), Manifest.load(bundled("models"))
-    (folder / "pigs.onnx").write_bytes(joined_model(manifest))
-    (folder / "pigs.pt").write_bytes(detector_checkpoint(manifest))
-    (folder / "pigs-cls.pt").write_bytes(classifier_checkpoint(manifest))
+    for name in ("pigs-joined.onnx", "pigs.pt"):
+        export_model(folder / name, bundled("models"))
     (folder / "finder.onnx").write_bytes(stamped_detector(manifest.read(FINDER)))
     return folder
 
@@ -110,31 +111,58 @@ def test_the_joined_graph_names_the_poses(results):
 
 
 def test_our_map_agrees_with_yolo_val(results, folder, capsys):
-    model = "--model", folder / "pigs.onnx"
+    model = "--model", folder / "pigs-joined.onnx"
     out = swineherd(capsys, "evaluate", folder / "detect", *model, "--format", "json")[1]
     report = json.loads(out)
     assert [report["map50"], report["map50_95"]] == pytest.approx(results["map"], abs=0.01)
     assert report["map50"] > 0.5
 
 
-def test_the_checkpoints_predict_train_and_export(results, folder):
-    assert results["detector"] == [["pig", "pig"]] * 2
+def test_the_checkpoints_predict_and_validate(results, folder):
+    assert results["finder"] == ["pig", "pig"]
+    assert results["detector"] == poses_in(bundled("samples"))[str(SAMPLE)]
     assert results["found"] > 0.4
     assert results["top1"] > 0.6
     for file in ("pigs.pt", "pigs-cls.pt"):
-        assert set(results[file].values()) == set(Pose)
         assert b"vision.training" not in (folder / file).read_bytes()
 
 
-def test_the_joined_graph_reads_real_photos_and_gives_their_throws_again(real_data, folder):
+@pytest.mark.parametrize("file", ["pigs.pt", "pigs-cls.pt"])
+@pytest.mark.parametrize("way", ["exported", "trained"])
+def test_what_yolo_exports_comes_back_and_reads_the_poses(results, folder, capsys, way, file):
+    model = folder / results[f"{way} {file}"]
+    out = swineherd(capsys, "score", SAMPLE, "--model", model, "--format", "jsonl")[1]
+    poses = sorted(pig["pose"] for pig in json.loads(out)["pigs"])
+    assert poses == poses_in(bundled("samples"))[str(SAMPLE)]
+    assert (folder / "pigs-joined.onnx").read_bytes() == joined_model(
+        Manifest.load(bundled("models"))
+    )
+
+
+def test_an_export_says_what_it_lacks_and_what_yolo_would_replace(tmp_path):
+    shipped = Manifest.load(bundled("models"))
+    net = ClassifierNet()
+    files = {name: shipped.read(name) for name in (FINDER, JUDGE)}
+    Manifest.write(tmp_path / "taught", files | {READER: replace_in(shipped, READER, net)}, "")
+    (tmp_path / "pigs.onnx").write_text("mine")
+    said = export_model(tmp_path / "pigs.pt", tmp_path / "taught")[tmp_path / "pigs.pt"]
+    assert "lacks what this model was taught" in said
+    assert f"replaces {tmp_path / 'pigs.onnx'}" in said
+    assert (tmp_path / "pigs.onnx").read_text() == "mine"
+
+
+@pytest.mark.parametrize(("file", "most_wrong"), [("pigs-joined.onnx", 2), ("pigs.pt", 3)])
+def test_an_export_reads_real_photos(real_data, folder, file, most_wrong):
     truth = poses_in(real_data / "tables")
     throws = {file: poses for file, poses in truth.items() if len(poses) == 2 and all(poses)}
-    script = "model = YOLO('pigs.onnx'); print(json.dumps([names(model, f) for f in sys.argv[1:]]))"
+    script = f"m = YOLO('{file}'); print(json.dumps([names(m, f) for f in sys.argv[1:]]))"
     read = ultralytics(folder, script, *throws)
     wrong = [
         Path(file).name for file, poses in zip(throws, read, strict=True) if poses != throws[file]
     ]
-    assert len(wrong) <= 2, wrong
-    reader = PigReader(folder / "pigs.onnx")
+    assert len(wrong) <= most_wrong, wrong
+    if file.endswith(".pt"):
+        return
+    reader = PigReader(folder / file)
     for file, poses in list(zip(throws, read, strict=True))[::4]:
         assert sorted(pig.pose for pig in reader.read(Picture.open(Path(file))).pigs) == poses

@@ -34,6 +34,8 @@ class Example:
     camera_angle: float | None = None
     split: str = ""
     """As its dataset has it: "train", "val", "test" or nothing."""
+    true_boxes: bool = True
+    """False if they may be a model's own, against which mAP would flatter it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -67,7 +67,7 @@ def _boxed(example: Example, reader: Reader) -> Example | None:
         pigs = _boxed_pigs(example, picture, reader)
     except PictureError as error:
         raise DatasetError(f"{example.path}: {error}") from error
-    return replace(example, pigs=tuple(pigs), counted=True) if pigs else None
+    return replace(example, pigs=tuple(pigs), counted=True, true_boxes=False) if pigs else None
 
 
 def _boxed_pigs(example: Example, picture: Picture, reader: Reader) -> list[LabelledPig]:

@@ -24,7 +24,7 @@ class PictureResult:
     """None unless the picture is of a throw with a known answer."""
     error: str | None = None
     boxes: MatchedBoxes | None = None
-    """For mAP. None if the truth has no boxes."""
+    """For mAP. None if the truth has no true boxes."""
 
     @property
     def contact_right(self) -> bool | None:
@@ -62,9 +62,8 @@ def compare(
     throw_right = None
     if (answer := _worth_of(example.pigs, example.contact, worth)) is not None:
         throw_right = answer == _worth_of(reading.pigs, reading.contact, worth)
-    return PictureResult(
-        example, reading, pairs, extra, throw_right, error, match_boxes(example.pigs, ranked)
-    )
+    boxes = match_boxes(example.pigs, ranked) if example.true_boxes else None
+    return PictureResult(example, reading, pairs, extra, throw_right, error, boxes)
 
 
 def _worth_of(

@@ -12,8 +12,8 @@ from vision.reader import quality
 from vision.reader.own import OwnModel
 from vision.reader.stock import StockModel
 from vision.reading import Box, Pose, Reading, doubts
-from vision.yolo.detector import StockDetector
 from vision.yolo.files import is_stock
+from vision.yolo.network import StockNetwork
 
 
 class PigSource(Protocol):
@@ -39,7 +39,7 @@ class PigSource(Protocol):
 class PigReader:
     """Reads pictures with one model, the bundled one by default. Threads may share it.
 
-    `model` is a model folder or a stock ultralytics detector; or give a `source` that is loaded.
+    `model` is a model folder or a stock ultralytics model; or give a `source` that is loaded.
     Raises ModelError if the model cannot be loaded. Its methods may raise PictureError.
     """
 
@@ -99,7 +99,7 @@ class PigReader:
 
 def _load(model: Path | None, threads: int | None) -> PigSource:
     if model and is_stock(model):
-        return StockModel(StockDetector(model, threads), OwnModel(None, threads))
+        return StockModel(StockNetwork(model, threads), OwnModel(None, threads))
     return OwnModel(model, threads)
 
 

@@ -1,14 +1,16 @@
-"""Readings whose boxes and poses are a stock detector's, and whose contact is our geometry's."""
+"""Readings whose poses are a stock model's, and whose contact is our geometry's."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from vision.geometry.fixed_camera import FixedCamera
+from vision.networks.crops import Image
 from vision.pictures import Picture
 from vision.reader.mirrors import Flipped
 from vision.reader.own import OwnModel
 from vision.reading import Box, Contact, Pig, Pose, Reading, doubts
-from vision.yolo.detector import PoseDetection, StockDetector
+from vision.yolo.detector import PoseDetection, StockClassifier, StockDetector
+from vision.yolo.network import StockNetwork
 
 _SAME_PIG = 0.3
 _SURE_OF_PIG = 0.5
@@ -18,12 +20,22 @@ _OVERLAPPING_YET_APART = 0.7
 
 
 class StockModel:
-    """A `PigSource`. `bundled` gives landmarks and outlines, for the 3D fit."""
+    """A `PigSource`. `bundled` gives landmarks and outlines, for the 3D fit.
+
+    It also gives the boxes for a stock classifier.
+    """
 
     can_be_taught = False
 
-    def __init__(self, detector: StockDetector, bundled: OwnModel) -> None:
-        self._detector, self._bundled = detector, bundled
+    def __init__(self, network: StockNetwork, bundled: OwnModel) -> None:
+        def find(picture: Image) -> list[tuple[Box, float]]:
+            pigs, frame = bundled.cascade(picture).find_all(), Box(0, 0, *picture.size)
+            return [(pig.prediction.box.intersection(frame), pig.probability) for pig in pigs]
+
+        self._bundled = bundled
+        self._detector = (
+            StockClassifier(network, find) if network.classifies else StockDetector(network)
+        )
 
     def find(self, picture: Picture, pig_size: float | None, trusted: Sequence[Box]) -> list[Box]:
         return [found.box for found in self._detect(picture)]
@@ -33,7 +45,7 @@ class StockModel:
     ) -> Reading:
         return self.read_at(picture, None, camera, mirrored)
 
-    def ranked(self, picture: Picture) -> list[tuple[Box, Pose, float]]:
+    def ranked(self, picture: Picture) -> list[tuple[Box, Pose, float]] | None:
         return self._detector.ranked(picture)
 
     def read_at(

@@ -35,9 +35,14 @@ def degrade(pixels: Pixels, rng: Rng, harshness: float = 1.0) -> Pixels:
     picture = cv2.addWeighted(picture, 1, noise, strength, -128 * strength)
     if rng.random() < 0.6:
         quality = int(95 - rng.random() * 65 * harshness)
-        _, data = cv2.imencode(".jpg", picture[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])
-        picture = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))[..., ::-1]
+        _, data = cv2.imencode(".jpg", swapped(picture), [cv2.IMWRITE_JPEG_QUALITY, quality])
+        picture = swapped(np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR)))
     return np.ascontiguousarray(picture, np.uint8)
+
+
+def swapped(pixels: cv2.typing.MatLike) -> Pixels:
+    """RGB for BGR, or back. Copying a reversed slice is far slower."""
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), np.uint8)
 
 
 def _expose(pixels: Pixels, rng: Rng, harshness: float) -> cv2.typing.MatLike:

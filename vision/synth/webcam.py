@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision.common.arrays import Floats, Pixels
+from vision.synth.sensor import swapped
 
 Rng = np.random.Generator
 _LUMA = np.array([0.3, 0.59, 0.11], np.float32)
@@ -76,11 +77,11 @@ def _compress(pixels: Pixels, rng: Rng, detail: float) -> Pixels:
     if rng.random() > 0.9 * detail:
         return pixels
     top, left = rng.integers(_MACROBLOCK, size=2).tolist()
-    padded = cv2.copyMakeBorder(pixels[..., ::-1], top, 0, left, 0, cv2.BORDER_REFLECT)
+    padded = cv2.copyMakeBorder(swapped(pixels), top, 0, left, 0, cv2.BORDER_REFLECT)
     if rng.random() < 0.75:
         kind, setting, worst = ".jpg", cv2.IMWRITE_JPEG_QUALITY, 40
     else:
         kind, setting, worst = ".webp", cv2.IMWRITE_WEBP_QUALITY, 35
     _, data = cv2.imencode(kind, padded, [setting, int(rng.integers(worst, 90))])
     decoded = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
-    return np.ascontiguousarray(decoded[top:, left:, ::-1], np.uint8)
+    return swapped(decoded[top:, left:])

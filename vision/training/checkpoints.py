@@ -1,7 +1,8 @@
-"""The two networks as ultralytics checkpoints, of stock layers only, so that they load anywhere."""
+"""Checkpoints for ultralytics, of stock layers only, so that they load anywhere."""
 
 import io
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import torch
@@ -9,15 +10,15 @@ from torch import nn
 
 from vision.networks.crops import CROP
 from vision.networks.heads import POSES
-from vision.networks.manifest import FINDER, READER, Manifest
-from vision.training.nets import ClassifierNet, DetectorNet
-from vision.training.weights import load_into
-from vision.yolo.metadata import DETECTOR_CLASSES, DETECTOR_SIDE
+from vision.networks.manifest import READER, Manifest
+from vision.training.nets import ClassifierNet, DetectionModel, PoseDetectorNet, architecture, build
+from vision.training.weights import load_into, load_pose_detector
 
+_LEVELS, _SIDE = 4, 640
 _EPSILON = (14 / 255) ** 2
 """With this, group norm is close to `crops.standardised` on crops of usual contrast."""
 
-_POSE_CLASSIFIER = {
+POSE_CLASSIFIER = {
     "nc": len(POSES),
     "activation": "torch.nn.ReLU()",
     "backbone": [
@@ -32,10 +33,26 @@ _POSE_CLASSIFIER = {
 
 
 def detector_checkpoint(manifest: Manifest) -> bytes:
-    """Of one class. Raises ModelError."""
-    net = DetectorNet()
-    load_into(net, manifest, FINDER)
-    return _checkpoint(net.yolo, "detect", DETECTOR_CLASSES, DETECTOR_SIDE)
+    """Of the six poses: one level's layers, for each level of an image pyramid."""
+    level, layers = PoseDetectorNet(), architecture("poses.yaml")
+    load_pose_detector(level, manifest)
+    norm, *own = layers["backbone"]
+    backbone, each = [norm], 1 + len(own)
+    for k in range(_LEVELS):
+        backbone += [[0, 1, "nn.AvgPool2d", [2**k]], *deepcopy(own)]
+    head = [[[each * (k + 1) for k in range(_LEVELS)], 1, "Detect", ["nc"]]]
+    pyramid = build(DetectionModel, layers | {"backbone": backbone, "head": head})
+    first, *rest, detect = level.yolo.model
+    copies = [(pyramid.model[0], first)]
+    for k in range(_LEVELS):
+        copies += zip(pyramid.model[2 + k * each : 1 + (k + 1) * each], rest, strict=True)
+        copies += (
+            (pyramid.model[-1].cv2[k], detect.cv2[0]),
+            (pyramid.model[-1].cv3[k], detect.cv3[0]),
+        )
+    for copy, original in copies:
+        copy.load_state_dict(original.state_dict())
+    return _checkpoint(pyramid, "detect", POSES, _SIDE)
 
 
 def classifier_checkpoint(manifest: Manifest) -> bytes:
@@ -47,7 +64,7 @@ def classifier_checkpoint(manifest: Manifest) -> bytes:
     rows = [POSES.index(pose) for pose in sorted(POSES)]
     classify.linear.weight = nn.Parameter(classify.linear.weight[rows])
     classify.linear.bias = nn.Parameter(classify.linear.bias[rows])
-    stock = type(net.yolo)(dict(_POSE_CLASSIFIER), verbose=False)
+    stock = build(type(net.yolo), dict(POSE_CLASSIFIER))
     for layer, ours in zip(stock.model[1:], (resnet, conv, bottleneck, classify), strict=True):
         layer.load_state_dict(ours.state_dict())
     return _checkpoint(stock, "classify", sorted(POSES), CROP)

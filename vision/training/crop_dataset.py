@@ -3,26 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import cv2
 import numpy as np
 
 from vision.common.arrays import Floats, Mask, Pixels
 from vision.networks.crops import BEYOND, CROP, MARGIN, WIDE, Square
-from vision.networks.heads import IN_A_MIRROR, MASK, NO_PIG
+from vision.networks.heads import IN_A_MIRROR, MASK, MIRRORED_SHARE, NO_PIG
 from vision.reading import Box
 from vision.reading.anatomy import LANDMARKS, OPPOSITES, turn_matrix
 from vision.synth.lettering import scribble
-from vision.synth.living_room import LivingRoom
 from vision.synth.sensor import degrade
 from vision.synth.studio import Rng, log_uniform
 from vision.synth.webcam import through_webcam, turn_hue
-from vision.training.pool import Pool
-from vision.training.scenes import ClosePairs, Scene, Subject, close_up, decoy, lone_pig
+from vision.training.scenes import Scene, Source, Sources, Subject
 
 UNKNOWN = -100
 """PyTorch's label for what the loss should pass over."""
+_SHARES = {"lone": 0.25, "overhead": 0.34, "pairs": 0.33, "decoys": 0.08}
 _STAY = np.zeros(2)
 _CROP_POINTS = np.dstack(np.meshgrid(*[np.arange(CROP) + 0.5] * 2)) / CROP
 
@@ -62,11 +60,11 @@ class Crop:
 
 
 class CropDataset:
-    def __init__(self, studio: LivingRoom, photos: Sequence[Scene], real_share: float) -> None:
-        pairs = ClosePairs(studio, uses=10)
-        self._singles = Pool(lambda rng: close_up(studio, rng, lone_pig(studio, rng)), uses=3)
-        self._pairs = Pool(lambda rng: close_up(studio, rng, pairs.draw(rng)), uses=6)
-        self._decoys = Pool(partial(decoy, studio), uses=2)
+    def __init__(
+        self, sources: Sources, photos: Sequence[Scene], real_share: float, mirrors: bool = True
+    ) -> None:
+        """A classifier of format 3 cannot learn from `mirrors`."""
+        self._sources, self._mirrored = sources, MIRRORED_SHARE * mirrors
         self._photos, self._real_share = photos, real_share if photos else 0
         # Rare poses come up as often as common ones.
         kinds = [tuple(subject.kind for subject in scene.subjects) for scene in photos]
@@ -75,36 +73,45 @@ class CropDataset:
         self._odds = rarity / rarity.sum()
 
     def draw(self, rng: Rng) -> Crop:
-        if rng.random() < self._real_share:
-            scene = self._photos[rng.choice(len(self._photos), p=self._odds)]
-            if not scene.subjects or rng.random() < 0.1:
-                return _beside_the_pigs(rng, scene)
-            crop = _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
-            alone = len(scene.subjects) == 1
-            if alone and rng.random() < 0.15:
-                square = _widened(rng, Square.round(scene.subjects[0].box), 0.6)
-                return Crop(_photograph(rng, scene, square), echo=True)
-            return crop
-        pick = rng.random()
-        if pick < 0.085:
+        crop = self._real(rng) if rng.random() < self._real_share else self._rendered(rng)
+        return crop.in_a_mirror() if rng.random() < self._mirrored else crop
+
+    def _real(self, rng: Rng) -> Crop:
+        scene = self._photos[rng.choice(len(self._photos), p=self._odds)]
+        if not scene.subjects or rng.random() < 0.1:
+            return _beside_the_pigs(rng, scene)
+        if len(scene.subjects) == 1 and rng.random() < 0.15:
+            square = _widened(rng, Square.round(scene.subjects[0].box), 0.6)
+            return Crop(_photograph(rng, scene, square), echo=True)
+        return _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
+
+    def _rendered(self, rng: Rng) -> Crop:
+        kind = list(_SHARES)[rng.choice(len(_SHARES), p=list(_SHARES.values()))]
+        if kind == "decoys":
             return self._decoy(rng)
-        scene = (self._pairs if rng.random() < 0.5 else self._singles).draw(rng)
+        scene, pick = self._sources[kind].draw(rng), rng.random()
         subject, *others = (scene.subjects[k] for k in rng.permutation(len(scene.subjects)))
         if others and subject.shown < 0.07:
             subject, others = others[0], [subject]
-        if pick < 0.105:
+        if pick < 0.02:
             return _part(rng, scene, subject)
         if others:
             return _one_of_two(rng, scene, subject, others[0])
-        return _no_other(rng, scene, subject) if pick < 0.22 else _pig(rng, scene, subject)
+        return _no_other(rng, scene, subject) if pick < 0.1 else _pig(rng, scene, subject)
 
     def _decoy(self, rng: Rng) -> Crop:
         """Taking a thing for one pig must not lead to finding a second under it."""
-        crop = _decoy(rng, self._decoys.draw(rng))
+        crop = _decoy(rng, self._sources["decoys"].draw(rng))
         if rng.random() < 0.85:
             return crop
-        [mistaken] = self._singles.draw(rng).subjects
+        [mistaken] = self._sources["lone"].draw(rng).subjects
         return replace(crop, known=_roughly(rng, Square.round(mistaken.box), mistaken))
+
+
+def lone_crop(source: Source, rng: Rng) -> Crop:
+    """A pig as training shows it, for measuring."""
+    scene = source.draw(rng)
+    return _pig(rng, scene, scene.subjects[0])
 
 
 def _one_of_two(rng: Rng, scene: Scene, subject: Subject, other: Subject) -> Crop:

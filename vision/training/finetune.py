@@ -3,7 +3,9 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -11,20 +13,25 @@ from vision.common.cores import cores
 from vision.datasets import Example
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
 from vision.training.crop_dataset import CropDataset
-from vision.training.loop import Progress, Schedule, best_device, seconds_spent, train
-from vision.training.losses import ClassifierLoss, DetectorLoss, Objective
-from vision.training.nets import ClassifierNet, DetectorNet
+from vision.training.loop import Dataset, Loss, Schedule, best_device, seconds_spent, train
+from vision.training.losses import classifier_loss, detector_loss
+from vision.training.nets import ClassifierNet, DetectorNet, Net
 from vision.training.own_studio import own_studio
-from vision.training.scenes import photographed
+from vision.training.quantisation import quantised
+from vision.training.scenes import photographed, rendered_on_demand
 from vision.training.tile_dataset import TileDataset
 from vision.training.weights import load_into, replace_in
 
 _DETECTOR_SHARE = 0.3
 _KEPT_OF_THE_START = 0.3
 """A mean with the starting weights keeps the gain, and lessens what is forgotten."""
-_FOR_SAVING = 2
+_FOR_SAVING = 5
 """Seconds."""
-_TASKS = {FINDER: "finding the pigs", READER: "telling their poses"}
+_SAMPLES = 48
+_TASKS = {
+    FINDER: ("finding the pigs", Schedule(16, 0.0008, decay=0.7)),
+    READER: ("telling their poses", Schedule(32, 0.0005, decay=0.7)),
+}
 
 
 def fine_tune(
@@ -51,28 +58,33 @@ def fine_tune(
     studio = own_studio(photos)
     checkpoints = {name: (work / name).with_suffix(".safetensors") for name in _TASKS}
 
-    def teach(objective: Objective, name: str, batch: int, rate: float, share: float) -> None:
-        checkpoint = checkpoints[name]
+    def teach(
+        name: str, net: Net, dataset: Dataset[Any], loss: Loss[Any, Any], share: float
+    ) -> None:
+        checkpoint, (task, schedule) = checkpoints[name], _TASKS[name]
         left = seconds - (time.monotonic() - began) - _FOR_SAVING
-        allowed = seconds_spent(checkpoint) + max(share * left, 0.001)
+        schedule = replace(schedule, seconds=seconds_spent(checkpoint) + max(share * left, 0.001))
 
-        def report(_: Progress) -> None:
-            progress(min((time.monotonic() - began) / seconds, 1), _TASKS[name])
+        def report(_: object) -> None:
+            progress(min((time.monotonic() - began) / seconds, 1), task)
 
-        state = objective.net.state_dict()
+        state = net.to(chosen).state_dict()
         before = {key: t.clone() for key, t in state.items() if t.is_floating_point()}
-        train(objective, Schedule(batch, rate, seconds=allowed, decay=0.7), checkpoint, report)
-        state = objective.net.state_dict()
+        train(net, dataset, loss, schedule, checkpoint, report)
+        state = net.state_dict()
         for key, tensor in before.items():
             state[key].lerp_(tensor, _KEPT_OF_THE_START)
 
-    tiles, crops = TileDataset(studio, photos, 0.3), CropDataset(studio, photos, 0.25)
+    sources = rendered_on_demand(studio)
+    tiles = TileDataset(studio, sources, photos, 0.3)
+    crops = CropDataset(sources, photos, 0.25, classifier.knows_mirrors)
     share = 0 if checkpoints[READER].exists() else _DETECTOR_SHARE
-    teach(DetectorLoss(detector.to(chosen), tiles), FINDER, 16, 0.0008, share)
-    teach(ClassifierLoss(classifier.to(chosen), crops), READER, 32, 0.0005, 1)
+    teach(FINDER, detector, tiles, detector_loss, share)
+    teach(READER, classifier, crops, classifier_loss, 1)
     files = {
         FINDER: replace_in(manifest, FINDER, detector),
         READER: replace_in(manifest, READER, classifier),
         JUDGE: manifest.read(JUDGE),
     }
+    files |= quantised(files, tiles, crops, _SAMPLES)
     Manifest.write(out, files, f"Trained further on {len(photos)} photos.")

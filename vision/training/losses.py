@@ -1,7 +1,6 @@
 """What each network is asked, and how wrong its answers are."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 import torch
@@ -10,100 +9,82 @@ from torch.nn import functional
 
 from vision.networks import heads
 from vision.networks.crops import standardised
-from vision.synth.studio import Rng
-from vision.training.crop_dataset import UNKNOWN, Crop, CropDataset
+from vision.training.crop_dataset import UNKNOWN, Crop
 from vision.training.nets import ClassifierNet, DetectorNet
-from vision.training.precision import quickest
-from vision.training.tile_dataset import TileDataset
+from vision.training.speed import quickest
+from vision.training.tile_dataset import Tile
 
 
-class Objective(Protocol):
-    @property
-    def net(self) -> nn.Module: ...
-
-    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
-        """On a fresh batch. Their sum is what training lowers."""
-
-
-def _tensor(net: nn.Module, values: object) -> Tensor:
+def tensor(net: nn.Module, values: object) -> Tensor:
     return torch.from_numpy(np.asarray(values, np.float32)).to(next(net.parameters()).device)
 
 
-class DetectorLoss:
-    def __init__(self, net: DetectorNet, dataset: TileDataset) -> None:
-        self.net, self._dataset = net, dataset
-        self._criterion = net.yolo.init_criterion()
-
-    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
-        tiles = [self._dataset.draw(rng) for _ in range(batch)]
-        pictures = _tensor(self.net, [tile.pixels for tile in tiles]).permute(0, 3, 1, 2) / 255
-        owners = _tensor(self.net, [k for k, tile in enumerate(tiles) for _ in tile.boxes])
-        boxes = _tensor(self.net, np.vstack([tile.boxes for tile in tiles]))
-        truth = {"batch_idx": owners, "cls": torch.zeros_like(owners), "bboxes": boxes}
-        with quickest(self.net):
-            found = self.net(pictures)
-        found |= {"boxes": found["boxes"].float(), "scores": found["scores"].float()}
-        found["feats"] = [maps.float() for maps in found["feats"]]
-        parts = self._criterion(found, truth)[0] / batch
-        return dict(zip(("box", "pig", "edges"), parts, strict=True))
+def detector_loss(net: DetectorNet, tiles: Sequence[Tile]) -> dict[str, Tensor]:
+    """Ultralytics' own."""
+    pictures = tensor(net, [tile.pixels for tile in tiles]).permute(0, 3, 1, 2) / 255
+    truth = {
+        "batch_idx": tensor(net, [k for k, tile in enumerate(tiles) for _ in tile.boxes]),
+        "cls": tensor(net, [number for tile in tiles for number in tile.classes]),
+        "bboxes": tensor(net, np.vstack([tile.boxes for tile in tiles])),
+    }
+    with quickest(net):
+        found = net(pictures)
+    found |= {"boxes": found["boxes"].float(), "scores": found["scores"].float()}
+    found["feats"] = [maps.float() for maps in found["feats"]]
+    parts = net.yolo.init_criterion()(found, truth)[0] / len(tiles)
+    return dict(zip(("box", "class", "edges"), parts, strict=True))
 
 
-class ClassifierLoss:
-    def __init__(self, net: ClassifierNet, dataset: CropDataset) -> None:
-        self.net, self._dataset = net, dataset
+def classifier_loss(net: ClassifierNet, crops: Sequence[Crop]) -> dict[str, Tensor]:
+    pictures = tensor(net, standardised(np.array([crop.pixels for crop in crops])))
+    known = tensor(net, [[crop.known] for crop in crops])
+    if echoes := [k for k, crop in enumerate(crops) if crop.echo]:
+        with torch.no_grad():
+            drawn = _masks(net.eval()(pictures[echoes], known[echoes])[1])
+        known[echoes] = drawn[:, :1].sigmoid()
+        net.train()
+    with quickest(net):
+        whole, cells = (output.float() for output in net(pictures, known))
+    kinds = tensor(net, [crop.kind for crop in crops]).long()
+    cues = tensor(net, [crop.cue for crop in crops]).long()
+    wrong_cue = functional.cross_entropy(whole[:, heads.CUE], cues, reduction="none")
+    losses = {"kind": 2.5 * kind_loss(whole[:, heads.KIND], kinds), "cue": 2.5 * wrong_cue.mean()}
+    if net.knows_mirrors:
+        losses["mirror"] = _mirror_loss(whole, kinds, tensor(net, [c.mirrored for c in crops]))
+    if solid := [k for k, crop in enumerate(crops) if crop.solid]:
+        losses |= _shape_losses(net, whole[solid], cells[solid], [crops[k] for k in solid])
+    return losses
 
-    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
-        crops = [self._dataset.draw(rng) for _ in range(batch)]
-        if self.net.knows_mirrors:
-            crops = [c.in_a_mirror() if rng.random() < heads.MIRRORED_SHARE else c for c in crops]
-        pictures = _tensor(self.net, standardised(np.array([crop.pixels for crop in crops])))
-        known = _tensor(self.net, [[crop.known] for crop in crops])
-        if echoes := [k for k, crop in enumerate(crops) if crop.echo]:
-            with torch.no_grad():
-                drawn = _masks(self.net.eval()(pictures[echoes], known[echoes])[1])
-            known[echoes] = drawn[:, :1].sigmoid()
-            self.net.train()
-        with quickest(self.net):
-            whole, cells = (output.float() for output in self.net(pictures, known))
-        kinds = _tensor(self.net, [crop.kind for crop in crops]).long()
-        cues = _tensor(self.net, [crop.cue for crop in crops]).long()
-        wrong_kind = functional.cross_entropy(
-            whole[:, heads.KIND], kinds, reduction="none", label_smoothing=0.01
-        )
-        # A pig of unknown pose is still a pig.
-        no_pig = whole[:, heads.KIND].softmax(1)[:, heads.NO_PIG]
-        wrong_kind = wrong_kind - (kinds == UNKNOWN) * torch.log(1.001 - no_pig)
-        wrong_cue = functional.cross_entropy(whole[:, heads.CUE], cues, reduction="none")
-        losses = {"kind": 2.5 * wrong_kind.mean(), "cue": 2.5 * wrong_cue.mean()}
-        if self.net.knows_mirrors:
-            losses["mirror"] = self._mirror_loss(whole, kinds, crops)
-        if solid := [k for k, crop in enumerate(crops) if crop.solid]:
-            losses |= self._shape_losses(whole[solid], cells[solid], [crops[k] for k in solid])
-        return losses
 
-    def _mirror_loss(self, whole: Tensor, kinds: Tensor, crops: Sequence[Crop]) -> Tensor:
-        """Only the true pose's logit is asked, so that pose and mirroring have a joint chance."""
-        posed = (kinds >= 0) & (kinds < heads.LEANING)
-        logits = whole[:, heads.MIRRORED].gather(1, (kinds * posed)[:, None])[:, 0]
-        mirrored = _tensor(self.net, [crop.mirrored for crop in crops])
-        wrong = functional.binary_cross_entropy_with_logits(logits, mirrored, reduction="none")
-        return 1.5 * (wrong * posed).mean()
+def kind_loss(logits: Tensor, kinds: Tensor) -> Tensor:
+    wrong = functional.cross_entropy(logits, kinds, reduction="none", label_smoothing=0.01)
+    # A pig of unknown pose is still a pig.
+    no_pig = logits.softmax(1)[:, heads.NO_PIG]
+    return (wrong - (kinds == UNKNOWN) * torch.log(1.001 - no_pig)).mean()
 
-    def _shape_losses(
-        self, whole: Tensor, cells: Tensor, crops: Sequence[Crop]
-    ) -> dict[str, Tensor]:
-        up, axes, landmarks, masks = (
-            _tensor(self.net, [getattr(crop, name) for crop in crops])
-            for name in ("up", "axes", "landmarks", "masks")
-        )
-        drawn = _masks(cells)
-        wrong_mask = functional.binary_cross_entropy_with_logits(drawn, masks, reduction="none")
-        return {
-            "up": (whole[:, heads.UP] - up).norm(dim=1).mean(),
-            "axes": 0.6 * (whole[:, heads.AXES] - axes.flatten(1)).norm(dim=1).mean(),
-            "mask": 4 * wrong_mask[:, 0].mean() + 2 * wrong_mask[:, 1].mean(),
-            **_landmark_losses(cells, landmarks * heads.GRID),
-        }
+
+def _mirror_loss(whole: Tensor, kinds: Tensor, mirrored: Tensor) -> Tensor:
+    """Only the true pose's logit is asked, so that pose and mirroring have a joint chance."""
+    posed = (kinds >= 0) & (kinds < heads.LEANING)
+    logits = whole[:, heads.MIRRORED].gather(1, (kinds * posed)[:, None])[:, 0]
+    wrong = functional.binary_cross_entropy_with_logits(logits, mirrored, reduction="none")
+    return 1.5 * (wrong * posed).mean()
+
+
+def _shape_losses(
+    net: nn.Module, whole: Tensor, cells: Tensor, crops: Sequence[Crop]
+) -> dict[str, Tensor]:
+    up, axes, landmarks, masks = (
+        tensor(net, [getattr(crop, name) for crop in crops])
+        for name in ("up", "axes", "landmarks", "masks")
+    )
+    wrong_mask = functional.binary_cross_entropy_with_logits(_masks(cells), masks, reduction="none")
+    return {
+        "up": (whole[:, heads.UP] - up).norm(dim=1).mean(),
+        "axes": 0.6 * (whole[:, heads.AXES] - axes.flatten(1)).norm(dim=1).mean(),
+        "mask": 4 * wrong_mask[:, 0].mean() + 2 * wrong_mask[:, 1].mean(),
+        **_landmark_losses(cells, landmarks * heads.GRID),
+    }
 
 
 def _masks(cells: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
 import torch
 import yaml
@@ -19,12 +19,18 @@ from ultralytics.nn.tasks import ClassificationModel, DetectionModel  # noqa: E4
 # Importing ultralytics replaces this for the whole process, with one that runs pip on a bad file.
 Image.open = _open_picture
 
+__all__ = ["ClassificationModel", "DetectionModel"]  # For others to import, with that undone.
+
 _FROZEN_STAGES = 5
 """ResNet's stem and first stage stay as ImageNet left them: real photos taught them, for free."""
+_IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
-def _build(kind: Any, name: str) -> Any:
-    layers = yaml.safe_load((files(__package__) / "architectures" / name).read_text("utf-8"))
+def architecture(name: str) -> dict[str, Any]:
+    return dict(yaml.safe_load((files(__package__) / "architectures" / name).read_text("utf-8")))
+
+
+def build(kind: Any, layers: dict[str, Any]) -> Any:
     usual = Conv.default_act
     try:
         return kind(layers, verbose=False)
@@ -32,25 +38,53 @@ def _build(kind: Any, name: str) -> Any:
         Conv.default_act = usual  # A YAML's activation is set for every later model.
 
 
-class DetectorNet(nn.Module):
-    """Takes RGB from 0 to 1. In play it gives rows of centre, size and score."""
+def _freeze(resnet: Any) -> None:
+    resnet[:_FROZEN_STAGES].requires_grad_(False)
 
-    def __init__(self) -> None:
+
+class Net(nn.Module):
+    """What is frozen keeps its batch statistics too."""
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        for layer in self.modules():
+            if isinstance(layer, nn.BatchNorm2d) and not layer.weight.requires_grad:
+                layer.eval()
+        return self
+
+
+class DetectorNet(Net):
+    """Takes RGB from 0 to 1. In play it gives rows of centre, size and each class's score."""
+
+    def __init__(self, layers: dict[str, Any] | None = None) -> None:
         super().__init__()
-        self.yolo = _build(DetectionModel, "detector.yaml")
+        self.yolo = build(DetectionModel, layers or architecture("detector.yaml"))
         self.yolo.args = SimpleNamespace(box=5.0, cls=1.0, dfl=1.0)
 
     def forward(self, pictures: Tensor) -> Any:
         return self.yolo.predict(pictures)
 
 
-class ClassifierNet(nn.Module):
+class PoseDetectorNet(DetectorNet):
+    def __init__(self) -> None:
+        super().__init__(architecture("poses.yaml"))
+        self.yolo.args.box = 2.5
+        norm, (mean, deviation) = self.yolo.model[0].requires_grad_(False), _IMAGENET
+        norm.running_mean, norm.running_var = torch.tensor(mean), torch.tensor(deviation) ** 2
+        _freeze(self.resnet)
+
+    @property
+    def resnet(self) -> Any:
+        return self.yolo.model[1].m
+
+
+class ClassifierNet(Net):
     """Takes standardised crops and the `known` pig of each, and gives `whole` and `cells`."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.yolo = _build(ClassificationModel, "classifier.yaml")
-        self.resnet[:_FROZEN_STAGES].requires_grad_(False)
+        self.yolo = build(ClassificationModel, architecture("classifier.yaml"))
+        _freeze(self.resnet)
         self.known = nn.Conv2d(1, 128, 8, stride=4, padding=2)
 
     @property
@@ -69,19 +103,6 @@ class ClassifierNet(nn.Module):
             new.weight.zero_()[:kept] = old.weight[:kept]
             new.bias.zero_()[:kept] = old.bias[:kept]
         self.yolo.model[-1].linear = new
-
-    def start_from_imagenet(self, tensors: dict[str, Tensor]) -> None:
-        """From the tensors of a whole ResNet-18."""
-        places = {"conv1": 0, "bn1": 1, "layer1": 4, "layer2": 5, "layer3": 6}
-        split = {tuple(name.split(".", 1)): tensor for name, tensor in tensors.items()}
-        self.resnet.load_state_dict(
-            {f"{places[stage]}.{rest}": t for (stage, rest), t in split.items() if stage in places}
-        )
-
-    def train(self, mode: bool = True) -> "ClassifierNet":
-        super().train(mode)
-        self.resnet[:_FROZEN_STAGES].eval()
-        return self
 
     def _stages(self, crops: Tensor, known: Tensor) -> list[Tensor]:
         """As the YAML's first layer, with the known pig added just past what is frozen."""

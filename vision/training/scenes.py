@@ -1,7 +1,9 @@
 """Pictures with their truth, rendered or real, from which training pictures are cut."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -11,7 +13,7 @@ from vision.datasets.example import Example
 from vision.geometry.orientation import unit
 from vision.networks.heads import LEANING, POSES, Cue
 from vision.pictures import Picture
-from vision.reading import Box, Contact, Pose
+from vision.reading import Box, Contact
 from vision.reading.anatomy import turn_matrix
 from vision.synth import props
 from vision.synth.camera import Camera
@@ -24,6 +26,10 @@ from vision.synth.studio import Rng, Shot, Studio, any_view, log_uniform
 from vision.training.pool import Pool
 
 _HARD_POSES = np.array([0.12, 0.12, 0.08, 0.2, 0.24, 0.24])
+_OVERHEAD_POSES = np.array([0.1, 0.04, 0.04, 0.24, 0.3, 0.28])
+_SCALE = 105.0
+"""Pixels a pig length, in a close-up."""
+_USES = {"lone": 3, "overhead": 3, "pairs": 6, "decoys": 2, "views": 4}
 _REAL_PIG_SIDE = 150
 _REAL_LONGEST = 1280
 
@@ -58,6 +64,30 @@ class Scene:
     real: bool = False
 
 
+class Source(Protocol):
+    def draw(self, rng: Rng) -> Scene: ...
+
+
+Sources = Mapping[str, Source]
+"""One for each of the `renderers`."""
+
+
+def renderers(studio: LivingRoom) -> dict[str, Callable[[Rng], Scene]]:
+    pairs = ClosePairs(studio, uses=5)
+    return {
+        "lone": lambda rng: _close_up(studio, rng, _lone_pig(studio, rng, _HARD_POSES)),
+        "overhead": partial(_overhead, replace(studio, dull=0.55, camouflaged=0.6)),
+        "pairs": lambda rng: _close_up(studio, rng, pairs.draw(rng)),
+        "decoys": partial(_decoy, studio),
+        "views": partial(_table_view, studio),
+    }
+
+
+def rendered_on_demand(studio: LivingRoom) -> Sources:
+    """For a training too short to be worth shards."""
+    return {kind: Pool(render, _USES[kind]) for kind, render in renderers(studio).items()}
+
+
 class ClosePairs:
     """Physics interlocks pigs as no quick layout does. It is slow, so its pairs come up again."""
 
@@ -72,25 +102,30 @@ class ClosePairs:
         return self._settled.draw(rng) if rng.random() < 0.5 else self._studio.close_pair(rng)
 
 
-def lone_pig(studio: Studio, rng: Rng) -> Layout:
-    poses = [POSES[k] for k in rng.choice(len(POSES), 2, p=_HARD_POSES)]
+def _lone_pig(studio: Studio, rng: Rng, odds: Floats) -> Layout:
+    poses = [POSES[k] for k in rng.choice(len(POSES), 2, p=odds)]
     return Layout(studio.pair(rng, poses)[:1])
 
 
-def close_up(studio: Studio, rng: Rng, lying: Layout) -> Scene:
+def _overhead(studio: Studio, rng: Rng) -> Scene:
+    """Where most poses are misread: from high above, on a table of the pig's colour."""
+    return _close_up(studio, rng, _lone_pig(studio, rng, _OVERHEAD_POSES), steep=1)
+
+
+def _close_up(studio: Studio, rng: Rng, lying: Layout, steep: float = 0.25) -> Scene:
     """One pig, or two close together, about 110 px long."""
-    scale = 105.0
     # From above, a stack is hard to tell from a lone trotter.
-    alike = lying.contact is Contact.STACKED or [pig.pose for pig in lying.pigs] == [Pose.TROTTER]
+    if lying.contact is Contact.STACKED:
+        steep = 0.5
     middle = np.mean([pig.centre for pig in lying.pigs], axis=0)
-    camera = any_view(rng, middle, scale, (200, 200), steep=0.5 if alike else 0.25)
+    camera = any_view(rng, middle, _SCALE, (200, 200), steep)
     boxes = [camera.box(pig.surface(Detail.ROUGH)) for pig in lying.pigs]
     low = np.min([np.array(box.centre) - 0.8 * box.side for box in boxes], axis=0)
     high = np.max([np.array(box.centre) + 0.8 * box.side for box in boxes], axis=0)
     width, height = np.minimum(high - low, 420).astype(int).tolist()
     camera = camera.window(low[0], low[1], (width, height))
     clutter = studio.clutter(rng, camera, lying.pigs, int(rng.random() < 0.12))
-    shot = studio.shoot(rng, lying, camera, studio.table(rng, scale), clutter)
+    shot = studio.shoot(rng, lying, camera, studio.table(rng, _SCALE), clutter)
     subjects = tuple(_subject(shot, number) for number in range(len(lying.pigs)))
     return Scene(shot.pixels, subjects, camera.angle_at(lying.pigs[0].centre) > 62)
 
@@ -110,9 +145,12 @@ def _subject(shot: Shot, number: int) -> Subject:
         up=seen[:, 2],
         mask=mask,
     )
-    kind = POSES.index(pig.pose) if pig.pose else LEANING
     shown = shot.visible[number] / max(int(np.count_nonzero(mask)), 1)
-    return Subject(shot.boxes[number], kind, cue, solid, float(shown))
+    return Subject(shot.boxes[number], _kind(pig), cue, solid, float(shown))
+
+
+def _kind(pig: ToyPig) -> int:
+    return POSES.index(pig.pose) if pig.pose else LEANING
 
 
 def _along_ray(camera: Camera, point: Floats) -> Floats:
@@ -121,7 +159,7 @@ def _along_ray(camera: Camera, point: Floats) -> Floats:
     return np.asarray(turn_matrix((y, -x, 0)) @ camera.rotation)
 
 
-def decoy(studio: LivingRoom, rng: Rng) -> Scene:
+def _decoy(studio: LivingRoom, rng: Rng) -> Scene:
     """Something in the middle of a small picture that is no pig."""
     pick, size, photos = rng.random(), (128, 128), studio.backdrops.photos
     if pick < 0.33 and photos:
@@ -144,7 +182,7 @@ def decoy(studio: LivingRoom, rng: Rng) -> Scene:
     return Scene(pixels, steep=True)
 
 
-def table_view(studio: Studio, rng: Rng, size: int = 224) -> Scene:
+def _table_view(studio: Studio, rng: Rng, size: int = 224) -> Scene:
     """Up to five pigs and some clutter, for the detector."""
     scale = log_uniform(rng, 16, 120)
     camera = any_view(rng, np.array([0, 0, 0.3]), scale, (size, size))
@@ -162,10 +200,11 @@ def table_view(studio: Studio, rng: Rng, size: int = 224) -> Scene:
     table = (studio.bold_table if rng.random() < 0.2 else studio.table)(rng, scale)
     shot = studio.shoot(rng, Layout(tuple(pigs)), camera, table, clutter)
     subjects = []
-    for box, visible in zip(shot.boxes, shot.visible, strict=True):
+    for pig, box, visible in zip(pigs, shot.boxes, shot.visible, strict=True):
         inside = box.intersection(Box(0, 0, size, size))
         # A pig fills about half of its box.
-        subjects.append(Subject(box, shown=min(1.0, visible / (0.5 * inside.area + 1))))
+        shown = min(1.0, visible / (0.5 * inside.area + 1))
+        subjects.append(Subject(box, _kind(pig), shown=shown))
     return Scene(shot.pixels, tuple(subjects), camera.angle_at(np.zeros(3)) > 62)
 
 

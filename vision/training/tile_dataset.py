@@ -1,8 +1,7 @@
 """Tiles for the detector to learn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,8 +13,7 @@ from vision.synth.living_room import LivingRoom
 from vision.synth.sensor import degrade
 from vision.synth.studio import Rng, log_uniform
 from vision.synth.webcam import through_webcam, turn_hue
-from vision.training.pool import Pool
-from vision.training.scenes import Scene, table_view
+from vision.training.scenes import Scene, Sources, Subject
 
 TILE = 160
 _TOO_LARGE = 165
@@ -27,11 +25,21 @@ class Tile:
     pixels: Pixels
     boxes: Floats
     """Centre and size, as fractions of the tile."""
+    classes: Sequence[int]
+
+    @classmethod
+    def of(cls, pixels: Pixels, boxes: Sequence[Box], classes: Sequence[int]) -> "Tile":
+        rows = np.array([(*box.centre, box.width, box.height) for box in boxes], np.float32)
+        return cls(pixels, rows.reshape(-1, 4) / len(pixels), classes)
 
 
 class TileDataset:
-    def __init__(self, studio: LivingRoom, photos: Sequence[Scene], real_share: float) -> None:
-        self._studio, self._views = studio, Pool(partial(table_view, studio), uses=4)
+    """Of one class."""
+
+    def __init__(
+        self, studio: LivingRoom, sources: Sources, photos: Sequence[Scene], real_share: float
+    ) -> None:
+        self._studio, self._views = studio, sources["views"]
         self._photos, self._real_share = photos, real_share if photos else 0
 
     def draw(self, rng: Rng) -> Tile:
@@ -43,39 +51,47 @@ class TileDataset:
         else:
             scene = self._views.draw(rng)
         square = _real_square(rng, scene) if scene.real else _rendered_square(rng, scene)
-        pixels, boxes = square.cut(scene.pixels, TILE), _boxes(scene, square)
-        self._litter(rng, pixels, boxes)
-        if rng.random() < 0.06:
-            scribble(pixels, rng, rng.uniform(8, 28))
-        smallest = min((box.side for box in boxes), default=40)
-        if rng.random() < (0.3 if scene.real else 0.08):
-            pixels = turn_hue(pixels, rng.uniform(0, 360), rng.uniform(0.6, 1.8))
-        if rng.random() < 0.5:
-            # A small pig here is a larger one in a frame that has been shrunk.
-            pixels = through_webcam(pixels, rng, min(1, smallest / rng.uniform(28, 60)))
-        else:
-            pixels = degrade(pixels, rng, float(np.interp(smallest, (12, 40), (0.45, 1))))
+        pixels, pigs = square.cut(scene.pixels, TILE), pigs_in(scene, square, TILE)
+        pigs = [pig for pig in pigs if pig.box.side < _TOO_LARGE]
+        litter(self._studio, rng, pixels, pigs)
+        pixels = filmed(rng, pixels, pigs, scene.real)
         if rng.random() < 0.15:
             # Frames are padded to a multiple of 32 like this.
             right, bottom = (TILE - rng.integers(0, 32, 2)).tolist()
             pixels[bottom:], pixels[:, right:] = BEYOND, BEYOND
-            boxes = _inside(boxes, Box(0, 0, right, bottom))
+            pigs = _inside(pigs, Box(0, 0, right, bottom))
+        boxes = [pig.box for pig in pigs]
         if rng.random() < 0.3:  # A box says nothing of left and right, so a mirror is harmless.
             pixels, boxes = pixels[:, ::-1], [box.mirrored(TILE) for box in boxes]
-        rows = [(*box.centre, box.width, box.height) for box in boxes]
-        return Tile(pixels, np.array(rows, np.float32).reshape(-1, 4) / TILE)
+        return Tile.of(pixels, boxes, [0] * len(boxes))
 
-    def _litter(self, rng: Rng, pixels: Pixels, boxes: Sequence[Box]) -> None:
-        free = np.ones((TILE, TILE), bool)
-        for box in boxes:
-            free[int(box.top) : int(box.bottom) + 1, int(box.left) : int(box.right) + 1] = False
-        studio = self._studio
-        if studio.backdrops.cutouts and rng.random() < 0.35:
-            for _ in range(rng.integers(1, 3)):
-                studio.paste(rng, pixels, rng.random(2) * TILE, log_uniform(rng, 14, 110), free)
-        if studio.backdrops.hands and rng.random() < 0.2:
-            pig_length = boxes[0].side if boxes else log_uniform(rng, 12, 60)
-            studio.lay_hand(rng, pixels, rng.random(2) * TILE, pig_length, free)
+
+def litter(studio: LivingRoom, rng: Rng, pixels: Pixels, pigs: Sequence[Subject]) -> None:
+    """Lays things and hands beside the pigs."""
+    free, side = np.ones(pixels.shape[:2], bool), len(pixels)
+    for box in (pig.box for pig in pigs):
+        free[int(box.top) : int(box.bottom) + 1, int(box.left) : int(box.right) + 1] = False
+    if studio.backdrops.cutouts and rng.random() < 0.35:
+        for _ in range(rng.integers(1, 3)):
+            studio.paste(rng, pixels, rng.random(2) * side, log_uniform(rng, 14, 110), free)
+    if studio.backdrops.hands and rng.random() < 0.2:
+        pig_length = pigs[0].box.side if pigs else log_uniform(rng, 12, 60)
+        studio.lay_hand(rng, pixels, rng.random(2) * side, pig_length, free)
+
+
+def filmed(
+    rng: Rng, pixels: Pixels, pigs: Sequence[Subject], real: bool, webcams: float = 0.5
+) -> Pixels:
+    """As some camera would give it. A share of the cameras are cheap `webcams`."""
+    if rng.random() < 0.06:
+        scribble(pixels, rng, rng.uniform(8, 28))
+    smallest = min((pig.box.side for pig in pigs), default=40)
+    if rng.random() < (0.3 if real else 0.08):
+        pixels = turn_hue(pixels, rng.uniform(0, 360), rng.uniform(0.6, 1.8))
+    if rng.random() < webcams:
+        # A small pig here is a larger one in a frame that has been shrunk.
+        return through_webcam(pixels, rng, min(1, smallest / rng.uniform(28, 60)))
+    return degrade(pixels, rng, float(np.interp(smallest, (12, 40), (0.45, 1))))
 
 
 def _rendered_square(rng: Rng, scene: Scene) -> Square:
@@ -105,18 +121,19 @@ def _real_square(rng: Rng, scene: Scene) -> Square:
     return Square(x, y, side, (rng.integers(4) if rng.random() < 0.4 else 0) * np.pi / 2)
 
 
-def _boxes(scene: Scene, square: Square) -> list[Box]:
-    """Squares are turned by whole quarters only, so two corners give a box."""
+def pigs_in(scene: Scene, square: Square, side: int) -> list[Subject]:
+    """Those that can be seen in the square, once it is cut to `side` pixels."""
 
     def moved(box: Box) -> Box:
-        corners = square.from_picture(np.reshape(box, (2, 2))) * TILE
+        # Squares are turned by whole quarters only, so two corners give a box.
+        corners = square.from_picture(np.reshape(box, (2, 2))) * side
         return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
-    boxes = [moved(subject.box) for subject in scene.subjects if subject.shown > 0.2]
+    pigs = [replace(pig, box=moved(pig.box)) for pig in scene.subjects if pig.shown > 0.2]
     rows, columns = scene.pixels.shape[:2]
-    frame = moved(Box(0, 0, columns, rows)).intersection(Box(0, 0, TILE, TILE))
-    return _inside([box for box in boxes if box.side < _TOO_LARGE], frame)
+    return _inside(pigs, moved(Box(0, 0, columns, rows)).intersection(Box(0, 0, side, side)))
 
 
-def _inside(boxes: Sequence[Box], frame: Box) -> list[Box]:
-    return [part for box in boxes if (part := box.intersection(frame)).area > 0.35 * box.area]
+def _inside(pigs: Sequence[Subject], frame: Box) -> list[Subject]:
+    parts = ((pig, pig.box.intersection(frame)) for pig in pigs)
+    return [replace(pig, box=part) for pig, part in parts if part.area > 0.35 * pig.box.area]

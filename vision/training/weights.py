@@ -1,12 +1,13 @@
-"""Weights in and out of a model's ONNX files, where they have ultralytics' own names."""
+"""Weights in and out of a model's files, where they have ultralytics' own names."""
 
 import onnx
 import torch
 from onnx import numpy_helper
+from safetensors.torch import load, save
 from torch import nn
 
-from vision.networks.manifest import Manifest, damaged
-from vision.training.nets import ClassifierNet
+from vision.networks.manifest import POSE_DETECTOR, Manifest, damaged
+from vision.training.nets import ClassifierNet, PoseDetectorNet
 
 _WHOLE = "yolo.model.14.linear.bias"
 
@@ -34,3 +35,13 @@ def replace_in(manifest: Manifest, name: str, net: nn.Module) -> bytes:
             values = state[tensor.name].cpu().numpy().astype(numpy_helper.to_array(tensor).dtype)
             tensor.CopyFrom(numpy_helper.from_array(values, tensor.name))
     return bytes(model.SerializeToString())
+
+
+def load_pose_detector(net: PoseDetectorNet, manifest: Manifest) -> None:
+    net.load_state_dict(load(manifest.read(POSE_DETECTOR)))
+
+
+def stored_pose_detector(net: PoseDetectorNet) -> bytes:
+    """Kernels in half precision. Batch norm's variances can be too small for that."""
+    state = {name: tensor.cpu().contiguous() for name, tensor in net.state_dict().items()}
+    return save({name: t.half() if t.ndim == 4 else t for name, t in state.items()})

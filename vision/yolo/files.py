@@ -17,7 +17,7 @@ _ZIP = b"PK\x03\x04"  # What torch.save writes, whatever the file is called.
 
 
 class StockModelError(SwineherdError):
-    """A file that is not an ultralytics detector of the six poses."""
+    """A file that is not an ultralytics model of the six poses."""
 
 
 def is_stock(model: Path | None) -> bool:
@@ -42,7 +42,7 @@ class StockFile:
                 "can run code. If you trust it, export it and use the .onnx file:\n"
                 f"  yolo export model={shlex.quote(str(model))} format=onnx"
             )
-        return cls(model, content, f"An ultralytics detector, from {model.name}.")
+        return cls(model, content, f"An ultralytics model, from {model.name}.")
 
     @classmethod
     def _from_folder(cls, folder: Path) -> "StockFile":

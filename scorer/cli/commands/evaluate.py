@@ -60,7 +60,7 @@ def evaluate(
     from scorer.photos.progress import progress_bar
     from scorer.photos.scoring import load_reader
     from scorer.storage.home import home
-    from scorer.teaching.examples.gathering import gathered, of_split
+    from scorer.teaching.examples.gathering import gathered, of_split, usual_split
     from vision.common.bundled import bundled
     from vision.evaluation.degradation import through_webcam
     from vision.evaluation.report import Report, as_it_is, results_of
@@ -75,8 +75,7 @@ def evaluate(
         warn(found.warnings)
         if sheet and any(sheet.resolve() == example.path.resolve() for example in found.examples):
             raise SwineherdError(f"{sheet} is a picture of the dataset; choose another name")
-        present = {example.split for example in found.examples}
-        chosen = split or next((name for name in ("val", "test") if name in present), "all")
+        chosen = split or usual_split(found.examples)
         examples = of_split(found.examples, chosen)
         reports = {}
         for name, reader in readers.items():

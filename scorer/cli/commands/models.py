@@ -7,21 +7,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from scorer.cli.extras import require
 from scorer.storage.models import (
     BUNDLED,
     KeptModel,
     ModelStore,
     ModelStoreError,
     check_model,
-    chosen_model,
 )
 from scorer.text.terminal import printable
-from vision.common.atomic import write_atomically
 from vision.common.bundled import bundled
 from vision.common.errors import SwineherdError
 from vision.common.invocation import PROGRAM
-from vision.yolo.files import StockFile, is_stock
 
 models = typer.Typer(help="List your models, switch between them, add and export them.")
 
@@ -91,8 +87,8 @@ def export(
         Path,
         typer.Argument(
             dir_okay=False,
-            help="NAME.onnx: one detector of the six poses. "
-            "NAME.pt: checkpoints of the detector and, as NAME-cls.pt, of the pose classifier.",
+            help="NAME.onnx: the model as one detector of the six poses. NAME.pt: such a detector "
+            "that `yolo train` can go on from and, as NAME-cls.pt, the pose classifier.",
         ),
     ],
     model: Annotated[
@@ -103,42 +99,10 @@ def export(
     """Write a model as ultralytics takes it."""
     if file.suffix not in (".onnx", ".pt"):
         raise typer.BadParameter("the name must end in .onnx or .pt", param_hint="FILE")
-    source = chosen_model(model) or bundled("models")
-    if source.is_dir() and file.resolve().parent == source.resolve():
-        raise ModelStoreError(f"{source} is the model's own folder; export to another")
-    made = _as_onnx(source, file) if file.suffix == ".onnx" else _as_checkpoints(source, file)
-    for target, (content, what) in made.items():
-        try:
-            write_atomically(target, content)
-        except OSError as error:
-            raise ModelStoreError(f"cannot write {target}: {error.strerror}") from error
-        print(printable(f"Wrote {target}: {what}."))
+    from scorer.teaching.exporting import export_model
 
-
-def _as_onnx(source: Path, file: Path) -> dict[Path, tuple[bytes, str]]:
-    if is_stock(source):
-        return {file: (StockFile.load(source).content, "the ultralytics detector, as it came")}
-    from vision.networks.manifest import Manifest
-    from vision.yolo.joined import joined_model
-
-    return {file: (joined_model(Manifest.load(source)), "a YOLO detector of the six poses")}
-
-
-def _as_checkpoints(source: Path, file: Path) -> dict[Path, tuple[bytes, str]]:
-    if is_stock(source):
-        raise ModelStoreError(f"{source} came as an ONNX file, so it can only leave as one")
-    require("train", "writing checkpoints", "torch", "ultralytics", "onnx")
-    from vision.networks.manifest import Manifest
-    from vision.training.checkpoints import classifier_checkpoint, detector_checkpoint
-
-    manifest = Manifest.load(source)
-    return {
-        file: (detector_checkpoint(manifest), "the detector, of one class"),
-        file.with_stem(f"{file.stem}-cls"): (
-            classifier_checkpoint(manifest),
-            "the pose classifier",
-        ),
-    }
+    for written, what in export_model(file, model).items():
+        print(printable(f"Wrote {written}: {what}."))
 
 
 @models.command()

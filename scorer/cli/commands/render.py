@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from scorer.cli.extras import require
+from scorer.teaching.retraining.extra import require
 from scorer.text.terminal import counted, printable
 
 

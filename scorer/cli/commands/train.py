@@ -13,7 +13,6 @@ import typer
 from scorer.cli.dataset_options import ClassMap, SplitName, aliases, warn
 from vision.common.errors import SwineherdError
 
-_MOST_MINUTES = 24 * 60
 _DEVICE = re.compile(r"cpu|mps|cuda(:[0-9]+)?")
 
 
@@ -59,8 +58,10 @@ def train(
 ) -> None:
     """Retrain on photos of your own pigs. An interrupted training resumes."""
     began = time.monotonic()
-    if not 0 < minutes <= _MOST_MINUTES:
-        raise typer.BadParameter(f"must be above 0, up to {_MOST_MINUTES}", param_hint="--minutes")
+    from scorer.teaching.retraining.retrain import MOST_MINUTES, retrain
+
+    if not 0 < minutes <= MOST_MINUTES:
+        raise typer.BadParameter(f"must be above 0, up to {MOST_MINUTES}", param_hint="--minutes")
     if device is not None and not _DEVICE.fullmatch(device := device.strip().lower()):
         raise typer.BadParameter("must be cpu, mps, cuda or cuda:N", param_hint="--device")
     class_names = aliases(class_map)
@@ -72,7 +73,6 @@ def train(
     from scorer.teaching.examples.gathering import gathered, of_split
     from scorer.teaching.retraining.delivery import Delivery
     from scorer.teaching.retraining.printing import print_outcome, shown_progress
-    from scorer.teaching.retraining.retrain import retrain
 
     delivery = Delivery(out, checked_name(name), force)
     on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)

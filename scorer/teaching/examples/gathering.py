@@ -32,7 +32,8 @@ def gathered(
                 reviewed.add(found.id)
                 if found.mirrored:  # The kept copy is the right way round.
                     return replace(store.example(found), group=example.group, split=example.split)
-                return replace(example, pigs=found.pigs, contact=found.contact, counted=True)
+                labelled = replace(example, pigs=found.pigs, contact=found.contact)
+                return replace(labelled, counted=True, true_boxes=False)
         return None
 
     def throws_of_videos(folder: Path) -> Iterator[Example]:
@@ -65,6 +66,12 @@ def gathered(
                 store.picture(one.id): store.example(one) for one in own if not one.unnamed
             }
         yield Dataset(tuple(examples.values()), tuple(warnings))
+
+
+def usual_split(examples: Iterable[Example]) -> str:
+    """The one to measure on."""
+    present = {example.split for example in examples}
+    return next((name for name in ("val", "test") if name in present), "all")
 
 
 def of_split(examples: Iterable[Example], split: str) -> list[Example]:

@@ -1,8 +1,9 @@
-"""Whether the `train` extra is installed, found out without importing it."""
+"""Whether an extra is installed, found out without importing it."""
 
 from importlib.util import find_spec
 from pathlib import Path
 
+from vision.common.errors import SwineherdError
 from vision.common.invocation import pip_install
 
 _MODULES = ("torch", "ultralytics", "numba", "mujoco", "scipy", "skimage")
@@ -14,6 +15,15 @@ def missing_extra() -> str | None:
         return None
     command = install_command("train")
     return f"training needs the train extra, which brings PyTorch. Install it with:\n  {command}"
+
+
+def require(extra: str, purpose: str, *modules: str) -> None:
+    """Without importing them. Raises SwineherdError."""
+    if missing := [module for module in modules if not _present(module)]:
+        raise SwineherdError(
+            f"{purpose} needs {', '.join(missing)}, which the {extra} extra brings. "
+            f"Install it with:\n  {install_command(extra)}"
+        )
 
 
 def install_command(extra: str) -> str:

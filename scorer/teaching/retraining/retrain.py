@@ -19,6 +19,8 @@ from vision.pictures.batch import threads_per_picture
 from vision.reader import PigReader
 from vision.yolo.files import is_stock
 
+MOST_MINUTES = 24 * 60
+
 
 def retrain(
     examples: Sequence[Example],

@@ -18,7 +18,7 @@ from vision.common.errors import SwineherdError
 from vision.datasets import Example
 from vision.networks.manifest import Manifest
 
-VERSION = 1
+VERSION = 2
 _KEPT_SECONDS = 14 * 24 * 3600
 
 

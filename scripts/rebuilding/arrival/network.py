@@ -1,5 +1,6 @@
 """The arrival classifier's layers, its loss and its export."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from rebuilding.export import to_onnx
 from vision.networks.arrival import BEARING, FRAMES, SIDE, WAYS, Way
 from vision.synth.studio import Rng
 from vision.training.pool import Pool
-from vision.training.precision import quickest
+from vision.training.speed import quickest
 
 _WIDTH = 96
 
@@ -69,36 +70,39 @@ def _channels(clips: Tensor) -> Tensor:
     return torch.cat(channels, 2).reshape(-1, 8, SIDE, SIDE)
 
 
-class ArrivalLoss:
-    def __init__(self, net: ArrivalNet, sprites: Sprites) -> None:
-        self.net = net
+class ClipDataset:
+    def __init__(self, sprites: Sprites) -> None:
         self._clips = Pool(partial(any_clip, sprites), uses=8, least=800)
 
-    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
-        clips = [_turned(self._clips.draw(rng), rng) for _ in range(batch)]
-        channels = torch.empty(batch * FRAMES, 8, SIDE, SIDE, memory_format=torch.channels_last)
-        # Clip by clip, which stays in the processor's cache.
-        for clip, part in zip(clips, torch.split(channels, FRAMES), strict=True):
-            pixels = torch.from_numpy(clip.pixels.transpose(0, 3, 1, 2).copy())
-            tint = torch.from_numpy(np.exp(rng.normal(0, 0.12, (3, 1, 1)))).float()
-            part.copy_(_channels(pixels[None] * tint))
-        with quickest(self.net):
-            outputs, masks, facts = self.net.with_hints(channels)
-        ways = torch.tensor([clip.way for clip in clips])
-        throwers = torch.tensor([(clip.thrower.real, clip.thrower.imag) for clip in clips]).float()
-        misses = (outputs[:, BEARING] - throwers).square().sum(dim=1)
-        true_masks = torch.from_numpy(np.concatenate([clip.masks for clip in clips])) / 255
-        # A pig fills only part of a cell.
-        true_masks = (true_masks * torch.tensor([1, 3, 4]).reshape(3, 1, 1)).clamp(max=1)
-        wrong = functional.binary_cross_entropy_with_logits(masks, true_masks, reduction="none")
-        true_facts = torch.from_numpy(np.array([clip.facts for clip in clips]))
-        untrue = functional.binary_cross_entropy_with_logits(facts, true_facts, reduction="none")
-        return {
-            "facts": 8 * (untrue.mean(dim=(1, 2)) * (ways != Way.CUT)).mean(),
-            "way": functional.cross_entropy(outputs[:, WAYS], ways, label_smoothing=0.005),
-            "bearing": (misses * (ways == Way.THROWN)).mean(),
-            "masks": wrong.mean(dim=(0, 2, 3)) @ torch.tensor([1.0, 3.0, 10.0]),
-        }
+    def draw(self, rng: Rng) -> Clip:
+        clip = _turned(self._clips.draw(rng), rng)
+        tinted = clip.pixels * np.exp(rng.normal(0, 0.12, 3)).astype(np.float32)
+        return clip._replace(pixels=np.minimum(tinted, 255).astype(np.uint8))
+
+
+def arrival_loss(net: ArrivalNet, clips: Sequence[Clip]) -> dict[str, Tensor]:
+    channels = torch.empty(len(clips) * FRAMES, 8, SIDE, SIDE, memory_format=torch.channels_last)
+    # Clip by clip, which stays in the processor's cache.
+    for clip, part in zip(clips, torch.split(channels, FRAMES), strict=True):
+        pixels = torch.from_numpy(clip.pixels.transpose(0, 3, 1, 2).copy())
+        part.copy_(_channels(pixels[None]))
+    with quickest(net):
+        outputs, masks, facts = net.with_hints(channels)
+    ways = torch.tensor([clip.way for clip in clips])
+    throwers = torch.tensor([(clip.thrower.real, clip.thrower.imag) for clip in clips]).float()
+    misses = (outputs[:, BEARING] - throwers).square().sum(dim=1)
+    true_masks = torch.from_numpy(np.concatenate([clip.masks for clip in clips])) / 255
+    # A pig fills only part of a cell.
+    true_masks = (true_masks * torch.tensor([1, 3, 4]).reshape(3, 1, 1)).clamp(max=1)
+    wrong = functional.binary_cross_entropy_with_logits(masks, true_masks, reduction="none")
+    true_facts = torch.from_numpy(np.array([clip.facts for clip in clips]))
+    untrue = functional.binary_cross_entropy_with_logits(facts, true_facts, reduction="none")
+    return {
+        "facts": 8 * (untrue.mean(dim=(1, 2)) * (ways != Way.CUT)).mean(),
+        "way": functional.cross_entropy(outputs[:, WAYS], ways, label_smoothing=0.005),
+        "bearing": (misses * (ways == Way.THROWN)).mean(),
+        "masks": wrong.mean(dim=(0, 2, 3)) @ torch.tensor([1.0, 3.0, 10.0]),
+    }
 
 
 def _turned(clip: Clip, rng: Rng) -> Clip:

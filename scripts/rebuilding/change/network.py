@@ -1,14 +1,15 @@
 """The change classifier's layers, its loss and its export."""
 
-import numpy as np
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rebuilding.change.views import COARSE, ViewDataset
+from rebuilding.change.views import COARSE, Views
 from rebuilding.export import to_onnx
 from vision.networks.change import HANDS, PLACE, SIDE
-from vision.synth.studio import Rng
+from vision.training.losses import tensor
 
 _LAYERS = ((24, 4, 2, 1), (40, 3, 2, 1), (40, 3, 1, 1), (64, 3, 2, 1), (64, 3, 1, 1), (96, 3, 2, 1))
 """Channels, kernel, stride and padding."""
@@ -38,23 +39,15 @@ class ChangeNet(nn.Module):
         return answers
 
 
-class ChangeLoss:
-    def __init__(self, net: ChangeNet, dataset: ViewDataset) -> None:
-        self.net, self._dataset = net, dataset
-
-    def losses(self, rng: Rng, batch: int) -> dict[str, Tensor]:
-        device = next(self.net.parameters()).device
-        views, place, hands, masks = (
-            torch.from_numpy(np.array(part, np.float32)).to(device)
-            for part in zip(*(self._dataset.draw(rng) for _ in range(batch)), strict=True)
-        )
-        answers = self.net(views.permute(0, 3, 1, 2))
-        wrong = functional.binary_cross_entropy_with_logits
-        return {
-            "place": functional.cross_entropy(answers[:, PLACE], place),
-            "hands": 2 * wrong(answers[:, HANDS], hands),
-            "masks": 3 * wrong(answers[:, HANDS.stop :], masks.flatten(1)),
-        }
+def change_loss(net: ChangeNet, batch: Sequence[Views]) -> dict[str, Tensor]:
+    views, place, hands, masks = (tensor(net, part) for part in zip(*batch, strict=True))
+    answers = net(views.permute(0, 3, 1, 2))
+    wrong = functional.binary_cross_entropy_with_logits
+    return {
+        "place": functional.cross_entropy(answers[:, PLACE], place),
+        "hands": 2 * wrong(answers[:, HANDS], hands),
+        "masks": 3 * wrong(answers[:, HANDS.stop :], masks.flatten(1)),
+    }
 
 
 def export_change(net: ChangeNet) -> bytes:

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import swineherd as library
 from scorer.storage.models import ModelStore
 from scorer.teaching.retraining import extra, retrain, run
 from scorer.teaching.retraining.summary import latest_report
@@ -113,6 +114,24 @@ def test_out_always_gets_the_model_and_leaves_the_active_one(trainer, tmp_path, 
         assert "too few photos to keep any aside" in out
         assert Manifest.load(tmp_path / "out").about == trainer.result
     assert ModelStore().all() == []
+
+
+def test_no_map_is_reported_against_boxes_that_the_model_drew(trainer, tmp_path, capsys):
+    for comparison in train(capsys, photos(tmp_path))["comparisons"]:
+        assert comparison["before"]["map50"] is comparison["after"]["map50"] is None
+
+
+def test_python_trains_as_the_command_does(trainer, tmp_path):
+    steps = []
+    report = library.train(
+        photos(tmp_path), out=tmp_path / "out", minutes=2, progress=lambda _, w: steps.append(w)
+    )
+    assert (report["summary"]["headline"], report["activated"]) == ("It helped!", False)
+    assert Manifest.load(tmp_path / "out").about == "better"
+    assert "Testing the new model" in steps
+    for wrong, cause in ({"minutes": 0}, "minutes must be"), ({}, "no kept examples"):
+        with pytest.raises(library.SwineherdError, match=cause):
+            library.train(**wrong)
 
 
 def test_out_never_replaces_other_files(trainer, tmp_path, capsys):
