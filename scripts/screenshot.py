@@ -1,4 +1,4 @@
-"""Films the page as it scores the demo's best throw, for docs/images/{throw.webp,play.jpg}.
+"""Films the page as it scores the demo's best throw, and its winner, for docs/images.
 
 The game is stepped a frame at a time, so a slow computer gives the same film as a fast one.
 """
@@ -98,6 +98,11 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1440, "height": 810})
         page.set_default_timeout(120_000)
         shots = film(page, live, hosted.address, best_landing(demo))
+        while not live.table.playing.game.state.over:
+            live.step()
+        page.wait_for_selector(".story .crop")
+        page.wait_for_selector(".winner .plot")
+        page.screenshot(path=folder / "story.jpg", quality=85, animations="disabled")
     shots[-1].save(folder / "play.jpg", quality=85)
     first, *rest = (shot.resize(FILM_SIZE, Image.Resampling.LANCZOS) for shot in shots)
     durations = [round(1000 / FRAMES_A_SECOND)] * len(rest) + [LAST_FRAME_MS]

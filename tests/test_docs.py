@@ -27,6 +27,7 @@ RELEASED_COMMANDS = """
     examples import --map
     examples export --map
     game --players --first --resume --hog-call --target --final-round --soft-piggyback --format
+    game --computer
     game --photos --video --unsure --pen --area --annotate --model
     history --limit --format
     history list --limit --format

@@ -1,21 +1,18 @@
 """What is drawn over a recording: the pigs' marks, the scoreboard and the latest move."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from importlib.resources import files
-from io import BytesIO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from scorer.annotating import lettering
 from scorer.annotating.storyboard import Panel, PigMark
 from scorer.rules import State
 from vision.common.arrays import Pixels
 from vision.pictures.annotate import CREAM, NIGHT, SURE, Colour
 from vision.reading import Box
 
-_WEIGHT = 550
 _PLAYER_COLOURS: Sequence[Colour] = (  # Those of the page.
     (255, 157, 180), (127, 212, 255), (255, 203, 71), (155, 229, 139),
     (201, 166, 255), (255, 163, 107), (111, 227, 210), (243, 240, 138),
@@ -38,11 +35,20 @@ class Overlay:
                 self._mark(pen, mark)
             self._scoreboard(pen, panel.state)
             if panel.caption:
-                foot = self._size[0] / 2, self._size[1] - 1.3 * self._unit
-                self._pill(pen, foot, panel.caption, NIGHT, CREAM, self._size[0])
+                self._pill(
+                    pen, self._clear_of(panel.marks), panel.caption, NIGHT, CREAM, self._size[0]
+                )
             rgba = np.asarray(layer)
             self._drawn = panel, rgba[..., 2::-1].copy(), rgba[..., 3].copy()
         cv2.copyTo(self._drawn[1], self._drawn[2], bgr)
+
+    def _clear_of(self, marks: Sequence[PigMark]) -> tuple[float, float]:
+        """The lowest line on which no pig or label lies."""
+        (width, height), unit = self._size, self._unit
+        lines = np.arange(height - 1.3 * unit, 3 * unit, -unit).tolist() or [height / 2]
+        spans = [(m.box.top * height - 2.3 * unit, m.box.bottom * height + unit) for m in marks]
+        free = (y for y in lines if not any(top < y < bottom for top, bottom in spans))
+        return width / 2, next(free, lines[0])
 
     def _mark(self, pen: ImageDraw.ImageDraw, mark: PigMark) -> None:
         unit = self._unit
@@ -82,19 +88,11 @@ class Overlay:
     ) -> None:
         """Words on a rounded panel, made smaller if need be to fit `room` pixels."""
         height = self._unit * scale
-        squeeze = min(1.0, (room - 1.5 * height) / _font(round(height)).getlength(text))
-        font = _font(max(6, int(height * squeeze)))
-        half = font.getlength(text) / 2 + 0.6 * height
+        squeeze = min(1.0, (room - 1.5 * height) / lettering.length(text, round(height)))
+        size = max(6, int(height * squeeze))
+        half = lettering.length(text, size) / 2 + 0.6 * height
         x, y = min(max(centre[0], half), self._size[0] - half), centre[1]
         pen.rounded_rectangle(
             (x - half, y - 0.8 * height, x + half, y + 0.8 * height), height, fill
         )
-        pen.text((x, y), text, ink, font, "mm")
-
-
-@lru_cache(maxsize=32)
-def _font(height: int) -> ImageFont.FreeTypeFont:
-    file = files("scorer") / "web/static/fonts/fredoka-latin.woff2"
-    font = ImageFont.truetype(BytesIO(file.read_bytes()), height)
-    font.set_variation_by_axes([_WEIGHT])
-    return font
+        lettering.write(pen, (x, y), text, size, ink)

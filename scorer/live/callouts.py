@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from scorer.live.sums import Sum
 from scorer.referee import Level, Notice, Question, QuestionKind
 from scorer.rules import (
     Banked,
     Called,
     Change,
     Corrected,
+    Event,
     HandedOver,
     Inserted,
     Redone,
@@ -16,41 +18,66 @@ from scorer.rules import (
     State,
     Step,
     Thrown,
+    ThrowName,
     Undone,
 )
+from scorer.stats import published
 
-Mood = Literal["score", "bust", "bank", "win", "call", "ask", "note", "trouble"]
+Mood = Literal["score", "bust", "bank", "win", "call", "ask", "note", "aside", "trouble"]
+"""The page shows an aside or a trouble for a moment, whatever else is on it."""
+Sound = Literal["throw", "rare", "bank", "pig_out", "oinker", "question", "win", "right"]
 
 
 @dataclass(frozen=True)
 class Callout:
     text: str
     mood: Mood = "note"
+    sound: Sound | None = None
 
 
-def call_out(change: Change) -> Callout:
+def call_out(change: Change, open_sum: Sum | None = None) -> list[Callout]:
     """Ends with how the game stands, so that a correction leaves nobody with a stale score."""
     said, mood = _event(change)
-    after = change.after
+    event, after = change.event, change.after
+    asides = []
+    if open_sum and isinstance(event, Thrown):
+        said = f"{event.throw.label.replace(' + ', ' and ')}."  # Its points are part of the sum.
+    if isinstance(event, Banked) and event.because:
+        banker = change.before.name(change.before.turn.player)
+        asides.append(Callout(f"{banker} stops, because {event.because}.", "aside"))
     if after.over:
-        return Callout(f"{said} {_result(after)}", "win" if after.winners else "bust")
+        won = bool(after.winners)
+        ending = Callout(
+            f"{said} {_result(after)}", "win" if won else "bust", "win" if won else "oinker"
+        )
+        return [*asides, ending]
     if change.before.owed is None and after.owed is not None:
         said += " Final round!"
-    if isinstance(change.event, Banked) and change.event.by_seat:
+    if isinstance(event, Banked) and event.by_seat:
         said += f" {after.name(after.turn.player)} is up."
     elif mood != "call":
-        said += f" {standing(after)}"
-    return Callout(said, mood)
+        said += f" {open_sum.question if open_sum else standing(after)}"
+    return [*asides, Callout(said, mood, _sound(event))]
+
+
+def _sound(event: Event) -> Sound | None:
+    if not isinstance(event, Thrown | Corrected):
+        return "bank" if isinstance(event, Banked) else None
+    if event.throw.name.busts:
+        return "pig_out" if event.throw.name is ThrowName.PIG_OUT else "oinker"
+    return "rare" if published.is_rare(event.throw) else "throw"
 
 
 def question_callout(question: Question) -> Callout:
     if question.throwers:
-        return Callout("Who threw that?", "ask")
+        return Callout("Who threw that?", "ask", "question")
     if question.throw is None:
-        return Callout(f"{sentence('. '.join(question.doubts))} Throw again, or enter it.", "ask")
+        return Callout(
+            f"{sentence('. '.join(question.doubts))} Throw again, or enter it.", "ask", "question"
+        )
     label = question.throw.label.replace(" + ", " and ")
     ask = "Is that a new throw?" if question.kind is QuestionKind.REPEAT else "Please check."
-    return Callout(f"{label}? {ask}", "ask")
+    return Callout(f"{label}? {ask}", "ask", "question")
 
 
 def notice_callout(notice: Notice) -> Callout:
@@ -107,7 +134,7 @@ def _thrown(step: Step) -> str:
     said = f"{throw.label}!" if throw.name.busts else f"{throw.label}, {throw.points}."
     if verdict := step.verdict:
         outcome = "right, and wins" if verdict.right else "wrong, and loses"
-        said += f" {step.before.name(verdict.caller)} called it {outcome} {verdict.points}."
+        said += f" {step.before.name(verdict.caller)} called it {outcome} {step.callers_points}."
     return said.replace(" + ", " and ")
 
 

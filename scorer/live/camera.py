@@ -102,9 +102,9 @@ class LiveCamera:
         status = feed.source.status
         return feed.source.damage if status.state in _UNTROUBLED else status.message
 
-    def sources(self) -> list[Json]:
+    def sources(self, addresses: bool = False) -> list[Json]:
         with self._lock:
-            return self._catalogue.listing(self._given_name)
+            return self._catalogue.listing(self._given_name, addresses)
 
     # What any thread may ask for.
 
@@ -121,10 +121,10 @@ class LiveCamera:
                     self._choose(self._catalogue.choose(command.source, command.device))
             self.post()
 
-    def add_stream(self, url: str) -> None:
+    def add_stream(self, url: str, replaces: str | None = None) -> None:
         """Keeps it and changes over to it. Raises `SwineherdError`."""
         with self._lock:
-            self._choose(self._catalogue.add_stream(url))
+            self._choose(self._catalogue.add_stream(url, replaces))
             self.post()
 
     def accept_certificate(self) -> None:

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from scorer.rules import Rules, Throw
+from scorer.rules import Rules, Style, Throw
+from scorer.storage.roster import LOOKS
 from vision.watching.settings import Mirror, Region
 
 Number = Annotated[int, Field(ge=0, le=2**31)]
@@ -35,6 +36,8 @@ class NewGame(_Command):
     players: tuple[Word, ...] = Field(max_length=200)
     first: Number = 0
     rules: Rules = Rules()
+    computer: Style | None = None
+    """It is seated after the `players`, and may be `first`."""
 
 
 class Rematch(Aimed):
@@ -73,6 +76,8 @@ class Call(Aimed):
     caller: Number
     throw: Throw
     late: bool = False
+    passed: bool = False
+    """The caller is the thrower, who has passed the pigs on."""
     ask: bool = False
 
 
@@ -125,6 +130,7 @@ class Correct(Edit):
 class Mend(Edit):
     type: Literal["remove", "hand_over"]
     give_back: bool = False
+    late_bank: bool = False
 
 
 class Join(Aimed):
@@ -156,6 +162,30 @@ class SetOptions(_Command):
     hands_free: bool | None = None
 
 
+class AddUp(Aimed):
+    """A player's own total for the turn. None asks to be told."""
+
+    type: Literal["add_up"] = "add_up"
+    move: Number
+    total: Number | None
+
+
+class SetProfile(_Command):
+    type: Literal["profile"] = "profile"
+    name: Word
+    colour: int | None = Field(default=None, ge=0, lt=LOOKS)
+    pig: int | None = Field(default=None, ge=0, lt=LOOKS)
+    adds_up: bool | None = None
+
+
+class Merge(_Command):
+    """Two spellings of one player. With nobody to merge `into`, it undoes that."""
+
+    type: Literal["merge"] = "merge"
+    name: Word
+    into: Word | None
+
+
 class Mark(_Body):
     """Fields that are left out stay as they are; a null area or pen is cleared."""
 
@@ -180,5 +210,5 @@ Reply = Answer | NameThrower | Count
 Seating = Join | Rename | StandUp | Reseat | PlaceSeat
 Play = Enter | Bank | Call | Reply | Retrace | Correct | Mend | Seating
 Opening = NewGame | Rematch | Resume
-AtTable = Play | Opening | DeleteGame | SetOptions | Pause
+AtTable = Play | Opening | DeleteGame | SetOptions | Pause | AddUp | SetProfile | Merge
 Command = Annotated[AtTable | Mark | UseCamera, Field(discriminator="type")]

@@ -4,16 +4,19 @@ import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from scorer.live import commands, moves
+from scorer.live import commands, moves, records
+from scorer.live.announcer import Announcer
 from scorer.live.preferences import PreferenceStore
 from scorer.live.targets import require_target
 from scorer.referee import Halt, Level, Placeholder, Referee, Sighting, Table
 from scorer.referee.sources.photos import RepeatedPhotoError, play_photo
-from scorer.rules import InvalidMoveError, Setup
+from scorer.rules import Computer, InvalidMoveError, Setup
+from scorer.rules.names import clean_name
 from scorer.storage import NoSuchGameError, SavedGame
+from scorer.storage.roster import Roster
 
 SAME_SITTING = timedelta(hours=12)
 """A restarted server goes back to a game that was played this recently."""
@@ -31,7 +34,8 @@ class ExpectedPhoto:
 class Desk:
     """Thread-safe. A method that raises `SwineherdError` has changed nothing."""
 
-    def __init__(self, table: Table, preferences: PreferenceStore) -> None:
+    def __init__(self, table: Table, preferences: PreferenceStore, announcer: Announcer) -> None:
+        self._announcer = announcer
         self._table, self._store, self._preferences = table, table.store, preferences
         game = None
         with suppress(NoSuchGameError):
@@ -92,8 +96,10 @@ class Desk:
         table, preferences = self._table, self._preferences
         match command:
             case commands.NewGame():
-                self._open(self._store.create(Setup(command.players, command.rules, command.first)))
-                self._carry_out(commands.SetOptions(hands_free=True))  # A rematch keeps its seats.
+                setup = Setup(command.players, command.rules)
+                if command.computer:
+                    setup = setup.against(command.computer, secrets.randbits(32))
+                self._open(self._store.create(replace(setup, first=command.first)))
             case commands.Rematch():
                 self._rematch(command.same_first)
             case commands.Resume():
@@ -104,6 +110,20 @@ class Desk:
                 if table.game and table.game.id == command.game:
                     table.seat(None)
                     preferences.update(game=None)
+                games = self._store.games(problems=[])
+                names = (player.name for game in games for player in game.state.players)
+                Roster.of(self._store).keeping(names).save(self._store)
+            case commands.AddUp():
+                self._announcer.answer_sum(command.move, command.total)
+            case commands.SetProfile():
+                changes = command.model_dump(exclude={"type", "id", "name"}, exclude_none=True)
+                Roster.of(self._store).changed(clean_name(command.name), **changes).save(
+                    self._store
+                )
+            case commands.Merge(into=None):
+                Roster.of(self._store).parted(command.name).save(self._store)
+            case commands.Merge():
+                records.merge(self._store, command.name, command.into or "")
             case commands.SetOptions():
                 changes = command.model_dump(exclude={"type", "id"}, exclude_none=True)
                 preferences.update(options=preferences.current.options.model_copy(update=changes))
@@ -113,6 +133,8 @@ class Desk:
                     table.release(Halt.SETTING_UP)
             case _:
                 moves.play(table.playing, command)
+        if table.game and isinstance(command, commands.Opening | commands.Join | commands.Rename):
+            Roster.of(self._store).welcoming(table.game.state.players).save(self._store)
 
     def _open(self, game: SavedGame) -> None:
         self._preferences.update(game=game.id)
@@ -130,6 +152,9 @@ class Desk:
         order = (first, *state.following(first)) if same_first else state.following(first)
         starter = next(player for player in order if player in seated)
         setup = Setup(tuple(map(state.name, seated)), state.rules, seated.index(starter))
+        if (computer := game.setup.computer) and computer.player in seated:
+            anew = Computer(seated.index(computer.player), computer.style, secrets.randbits(32))
+            setup = replace(setup, computer=anew)
         self._open(self._store.create(setup))
 
     def _was_done(self, action: str | None, digest: str) -> bool:

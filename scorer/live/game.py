@@ -83,8 +83,9 @@ class LiveGame:
             self.preferences = preferences = PreferenceStore(store)
             self.table = table = Table(store, preferences.switches)
             examples = GameExamples(self.examples, store) if self.examples else None
-            table.listener = Announcer(table, preferences, self.publisher, examples).hear
-            self.desk = Desk(table, preferences)
+            announcer = Announcer(table, preferences, self.publisher, examples)
+            table.listener = announcer.hear
+            self.desk = Desk(table, preferences, announcer)
             self.camera = LiveCamera(self._watchers(), preferences, self.publisher, table, source)
             opened.callback(self.camera.close)
             self.videos = VideoQueue(table, self.publisher, folder and folder / "uploads")

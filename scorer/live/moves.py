@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from scorer.live import commands
 from scorer.referee import Referee
+from scorer.referee.computer import require_fair
 from scorer.rules import (
     Banked,
     Called,
     Corrected,
     HandedOver,
+    IllegalMoveError,
     Joined,
     Left,
     Redone,
@@ -29,6 +31,7 @@ class Conflict:
     consequences: tuple[str, ...]
     if_reassigned: tuple[str, ...] = ()
     if_given_back: tuple[str, ...] = ()
+    if_banked_late: tuple[str, ...] = ()
 
 
 class ConflictError(SwineherdError):
@@ -76,7 +79,7 @@ def _call(referee: Referee, command: commands.Call) -> None:
         change = game.preview(edit)
         if change.conflicts or game.state.over:
             raise ConflictError(Conflict(game.version, change.explain(numbered=False)))
-    referee.call(call, command.late)
+    referee.call(call, command.late, command.passed)
 
 
 def _edit(referee: Referee, command: commands.Correct | commands.Mend) -> None:
@@ -85,22 +88,33 @@ def _edit(referee: Referee, command: commands.Correct | commands.Mend) -> None:
             return Corrected(command.move, command.throw, reassign=reassign)
         if command.type == "remove":
             return Removed(command.move, reassign, give_back=command.give_back)
-        return HandedOver(command.move)
+        return HandedOver(command.move, late_bank=command.late_bank)
 
     game = referee.game
     change = game.preview(event(command.reassign))
+    require_fair(game, change.event)
+    for step in change.new if isinstance(command, commands.Correct) else ():
+        if step.id == command.move and step.void:
+            raise IllegalMoveError(f"that throw cannot count, because {step.void}")
     if command.confirmed or not change.conflicts:
         referee.play(change.event)
         return
     consequences = change.explain(numbered=False)
 
     def otherwise(edit: Corrected | Removed | HandedOver) -> tuple[str, ...]:
-        other = game.preview(edit).explain(numbered=False)
+        try:
+            require_fair(game, edit)
+            other = game.preview(edit).explain(numbered=False)
+        except IllegalMoveError:
+            return ()
         return () if other == consequences else other
 
     step = game.step(command.move)
     is_bank = command.type == "remove" and isinstance(step.move, Banked) and step.counts
     given_back = otherwise(Removed(command.move, give_back=True)) if is_bank else ()
+    late = (
+        otherwise(HandedOver(command.move, late_bank=True)) if command.type == "hand_over" else ()
+    )
     raise ConflictError(
-        Conflict(game.version, consequences, otherwise(event(reassign=True)), given_back)
+        Conflict(game.version, consequences, otherwise(event(reassign=True)), given_back, late)
     )

@@ -8,6 +8,9 @@ from scorer.referee.table import Switches
 from scorer.storage import DamagedError, GameStore, Note
 from vision.watching.settings import Settings
 
+COMPUTER_PACE = 1.9
+"""Seconds. The table is looked at once a second, so the computer moves at every other look."""
+
 _log = logging.getLogger(__name__)
 
 
@@ -58,4 +61,5 @@ class PreferenceStore:
             self.current = changed
 
     def switches(self) -> Switches:
-        return Switches(self.current.options.confirm_contact, self.current.options.hands_free)
+        options = self.current.options
+        return Switches(options.confirm_contact, options.hands_free, COMPUTER_PACE)

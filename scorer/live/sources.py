@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from vision.cameras.listing import CameraDevice, list_cameras
 from vision.cameras.live import LiveSource
 from vision.cameras.opening import camera_number, is_url, open_source
 from vision.cameras.source import CameraError, Source
-from vision.cameras.stream import stream_name
+from vision.cameras.stream import stream_name, with_secrets, without_secrets
 from vision.cameras.video_file import VideoFile
 from vision.cameras.webcam import Webcam
 
@@ -106,10 +107,12 @@ class SourceCatalogue:
             self._keep(KnownSources(self._known.streams, choice.webcam))
             self._preferences.update(camera=choice.label)
 
-    def add_stream(self, url: str) -> SourceChoice:
+    def add_stream(self, url: str, replaces: str | None = None) -> SourceChoice:
         """Raises `SwineherdError`."""
+        streams = dict(self._known.streams)
+        url = with_secrets(url, streams.pop(replaces or "", ""))
         stream_name(url)
-        streams = self._known.streams | {_stream_identity(url): url}
+        streams[_stream_identity(url)] = url
         if len(streams) > MAX_STREAMS:
             raise CameraError(f"{MAX_STREAMS} streams are kept at most; remove one first")
         self._keep(KnownSources(streams, self._known.webcam))
@@ -128,17 +131,19 @@ class SourceCatalogue:
         streams = {key: url for key, url in self._known.streams.items() if key != identity}
         self._keep(KnownSources(streams, self._known.webcam))
 
-    def listing(self, given_name: str | None) -> list[Json]:
-        """For the page. It holds no URL, since one may have a password in it."""
+    def listing(self, given_name: str | None, addresses: bool) -> list[Json]:
+        """For the page. Even without its password, an address is not for guests."""
         entries = [
             {"source": choice.label, "id": choice.identity, "name": camera.name, "kind": "webcam"}
             for camera in list_cameras()
             for choice in [SourceChoice.of_webcam(camera)]
         ]
-        entries += [
-            {"source": identity, "id": identity, "name": stream_name(url), "kind": "stream"}
-            for identity, url in self._known.streams.items()
-        ]
+        named: Counter[str] = Counter()
+        for identity, url in self._known.streams.items():
+            named[name := stream_name(url)] += 1
+            name += f" ({named[name]})" if named[name] > 1 else ""
+            entries.append({"source": identity, "id": identity, "name": name, "kind": "stream"})
+            entries[-1] |= {"address": without_secrets(url)} if addresses else {}
         if self._given and given_name and self._given.identity not in self._known.streams:
             given = {"source": GIVEN, "id": self._given.identity, "name": given_name}
             entries.insert(0, given | {"kind": GIVEN})

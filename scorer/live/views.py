@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from scorer.live.callouts import sentence
 from scorer.live.publisher import Json
+from scorer.live.sums import Sum
 from scorer.live.targets import stamp
 from scorer.referee import Question, Referee, Sighting, Waiting
 from scorer.referee.choices import alternatives, every_throw, poses_for
@@ -13,13 +14,17 @@ from scorer.rules import (
     Called,
     Evidence,
     Game,
+    State,
     Step,
     Throw,
     Thrown,
     pose_label,
     turns,
 )
+from scorer.rules.throws import POSE_POINTS
+from scorer.stats import published
 from scorer.storage import SavedGame
+from scorer.storage.roster import Roster
 from vision.reading import Pose
 
 LIVE_TURNS = 150
@@ -28,7 +33,15 @@ LIVE_TURNS = 150
 
 def catalogue() -> Json:
     return {
-        "poses": [{"name": pose.value, "label": pose_label(pose)} for pose in Pose],
+        "poses": [
+            {
+                "name": pose.value,
+                "label": pose_label(pose),
+                "points": POSE_POINTS[pose],
+                "chance": published.POSES[pose] / sum(published.POSES.values()),
+            }
+            for pose in Pose
+        ],
         "throws": [throw_view(throw) for throw in every_throw()],
     }
 
@@ -41,17 +54,29 @@ def throw_view(throw: Throw) -> Json:
         "name": throw.name,
         "label": throw.label,
         "points": throw.points,
+        "chance": round(published.chance_of(throw), 9),
+        "rare": published.is_rare(throw),
     }
 
 
-def game_view(game: SavedGame, last_turns: int | None = None) -> Json:
+def sum_view(asked: Sum) -> Json:
+    terms = {"before": asked.before, "poses": asked.poses, "bonus": asked.bonus}
+    return {"move": asked.move, "player": asked.player, "throw": throw_view(asked.throw), **terms}
+
+
+def players_view(state: State, roster: Roster) -> list[Json]:
+    pairs = zip(state.players, roster.at_a_table(state.players), strict=True)
+    return [player._asdict() | asdict(profile) for player, profile in pairs]
+
+
+def game_view(game: SavedGame, roster: Roster, last_turns: int | None = None) -> Json:
     state, last = game.state, game.last_throw
     return {
         "id": game.id,
         "version": game.version,
         "started": game.started.isoformat(),
         "rules": asdict(state.rules),
-        "players": [player._asdict() for player in state.players],
+        "players": players_view(state, roster),
         "seating": state.seating,
         "current": state.current,
         "turn": state.turn.number,
@@ -65,7 +90,7 @@ def game_view(game: SavedGame, last_turns: int | None = None) -> Json:
         "winners": state.winners,
         "can_undo": game.can_undo,
         "can_redo": game.can_redo,
-        "last_throw": last and _seen_move(last),
+        "last_throw": last and seen_move(last),
         "turns": _scorepad(game, last_turns),
     }
 
@@ -73,22 +98,27 @@ def game_view(game: SavedGame, last_turns: int | None = None) -> Json:
 def move_view(game: Game, number: int) -> Json:
     """One move with what else it might have been. Raises `InvalidMoveError`."""
     step = game.step(number)
-    view = _seen_move(step)
+    view = seen_move(step)
     if isinstance(step.move, Thrown):
         view["alternatives"] = _alternatives(step.move.evidence, step.move.throw)
     return view
 
 
-def table_view(referee: Referee | None, replays: Collection[str], hands_free: bool) -> Json:
+def table_view(
+    referee: Referee | None, replays: Collection[str], hands_free: bool, roster: Roster
+) -> Json:
     """The game, its open question, and whatever else is waiting its turn."""
     if referee is None:
-        nothing: Json = dict.fromkeys(("game", "question", "seats", "uncounted"))
+        nothing: Json = dict.fromkeys(("game", "question", "seats", "uncounted", "replay"))
         nothing |= {"waiting": [], "photos": [], "latest_throw": ""}
         return nothing | {"rolling": False, "queued": 0, "arrivals": 0}
     question, queue, uncounted = referee.question, referee.queue, referee.uncounted
     asked = question if question and not question.throwers else None
+    latest = referee.latest_throw
     return {
-        "game": game_view(referee.game, LIVE_TURNS) | {"can_redo": referee.can_redo},
+        "game": game_view(referee.game, roster, LIVE_TURNS) | {"can_redo": referee.can_redo},
+        "replay": f"/api/replays/{latest}" if latest in replays else None,
+        "passing_caller": referee.passing_caller if hands_free else None,
         "question": asked and _question(asked, asked.id in replays),
         "seats": _seats(referee, None if asked else question, hands_free),
         "uncounted": uncounted and {"id": uncounted.id, "throw": _waiting(uncounted)["text"]},
@@ -96,7 +126,7 @@ def table_view(referee: Referee | None, replays: Collection[str], hands_free: bo
         "rolling": bool(queue.placeholders),
         "photos": [holder.photo for holder in queue.placeholders if holder.photo],
         "queued": len(queue.waiting),
-        "latest_throw": referee.latest_throw,
+        "latest_throw": latest,
         "arrivals": referee.arrivals,
     }
 
@@ -145,10 +175,10 @@ def _move(step: Step) -> Json:
     }
 
 
-def _seen_move(step: Step) -> Json:
+def seen_move(step: Step) -> Json:
     if not isinstance(step.move, Thrown):
         return _move(step)
-    verdict = step.verdict and step.verdict._asdict()
+    verdict = step.verdict and step.verdict._asdict() | {"caller_points": step.callers_points}
     return _move(step) | _evidence(step.move.evidence, step.move.throw) | {"verdict": verdict}
 
 

@@ -46,12 +46,12 @@ def winning_chances(game: Game) -> Chances:
     if len(names) == 1 or not workable(game.state):
         stood = []
     points = tuple(
-        ChartPoint(move, text, _chances(state, len(names))) for move, text, state in stood
+        ChartPoint(move, text, chances_in(state, len(names))) for move, text, state in stood
     )
     return Chances(names, exact, basis(game.setup.rules, exact), points)
 
 
-def _chances(state: State, players: int) -> tuple[float, ...]:
+def chances_in(state: State, players: int) -> tuple[float, ...]:
     if state.over:
         chances = {winner: 1 / len(state.winners) for winner in state.winners}
     elif len(order := order_of_play(state)) == 1:

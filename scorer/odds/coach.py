@@ -7,10 +7,11 @@ from typing import Any, Literal
 from scorer.odds.dice import PIGS
 from scorer.odds.plan import Position, plan
 from scorer.rules import Rules, State
+from scorer.rules.setup import LARGEST_COACHED_TARGET
 from scorer.stats.published import CREDIT
 from vision.common.errors import SwineherdError
 
-LARGEST_TARGET = 500
+LARGEST_TARGET = LARGEST_COACHED_TARGET
 MOST_PLAYERS = 200
 _LARGEST_SCORE = 1_000_000
 

@@ -103,7 +103,7 @@ def about_thrower(
     sighting: Sighting, kind: QuestionKind, likeliest: int, doubt: str, state: State
 ) -> Question:
     up = state.turn.player
-    players = (one for one in (up, *state.following(up)[:-1]) if one in state.playing)
+    players = (one for one in (up, *state.following(up)[:-1]) if one in state.at_the_table.playing)
     throwers = {player: _meaning(state, player) for player in players}
     return Question(sighting, kind, likeliest, (doubt,), throwers=throwers)
 
@@ -119,6 +119,8 @@ def _meaning(state: State, player: int) -> str:
         after = play(after, move)
     if skipped:
         said.append(f"{len(skipped)} are skipped" if skipped[1:] else f"{skipped[0]} is skipped")
+    if after.computer_is_up:
+        said.append("the computer plays first")
     if after.over:
         said.append("the game ends")
     return ", ".join(said) or ("The turn goes on" if state.throws else "A new turn")

@@ -11,7 +11,7 @@ from copy import copy
 from dataclasses import replace
 from functools import reduce
 
-from scorer.referee import merging
+from scorer.referee import computer, merging
 from scorer.referee.choices import alike
 from scorer.referee.merging import Span
 from scorer.referee.news import Level, News, Notice
@@ -64,6 +64,7 @@ class Referee:
         """The same throw's id, while the camera sees its pigs lie there."""
         self._banked_at, self._banked_version = -math.inf, -1
         self._offer: tuple[Sighting, float, tuple[int, int]] | None = None
+        self._moved_at = clock()
 
     # How things stand.
 
@@ -71,7 +72,7 @@ class Referee:
     def question(self) -> Question | None:
         """What holds up the queue. The poses are settled before the thrower."""
         first = self.queue.entries[0] if self.queue.entries else None
-        if not isinstance(first, Sighting):
+        if not isinstance(first, Sighting) or self._waits_for_computer(first):
             return None
         kind, waiting, state = doubt_about(first, self.game), self.queue.waiting, self.game.state
         if first.amends is not None:
@@ -80,6 +81,7 @@ class Referee:
         if kind is None:
             return self.seating.question(waiting)
         thrower = self.seating.thrower(waiting)
+        state = state.at_the_table
         return about_poses(first, kind, thrower, reduce(play, pass_pigs(state, thrower), state))
 
     @property
@@ -97,6 +99,14 @@ class Referee:
         """Pigs that seemed set down, which can be counted until anything else happens."""
         stands = self._offer and self._offer[2] == (self.game.version, self.arrivals)
         return self._offer[0] if self._offer and stands else None
+
+    @property
+    def passing_caller(self) -> int | None:
+        """The thrower, if passing the pigs on would let them make a Hog Call."""
+        state = self.game.state
+        if not state.throws or state.call or self.queue.waiting:
+            return None
+        return state.current if state.current in play(state, Banked()).callers else None
 
     @property
     def can_redo(self) -> bool:
@@ -150,7 +160,8 @@ class Referee:
 
     def penned(self, when: float = math.inf) -> None:
         """Banks, unless a person has since, or the pigs were only put away after a Pig Out."""
-        has_points = self.game.state.throws or self.queue.entries
+        state = self.game.state
+        has_points = (state.throws and not state.computer_is_up) or self.queue.entries
         if has_points and when >= self._banked_at and not self._is_banking():
             self.queue.add(Banked())
 
@@ -251,7 +262,7 @@ class Referee:
         if player is None:
             self.queue.withdraw(asked)
         else:
-            require_playing(self.game.state, player)
+            require_playing(self.game.state.at_the_table, player)
             self.queue.swap(asked, replace(asked, thrower=player))
 
     def guess(self, question: Question) -> None:
@@ -261,8 +272,15 @@ class Referee:
         else:
             self.answer(question.id, question.guess)
 
-    def call(self, call: Called, late: bool = False) -> None:
-        """A Hog Call on the throw to come or under way, or if `late` on the one just made."""
+    def call(self, call: Called, late: bool = False, passed: bool = False) -> None:
+        """A Hog Call on the throw to come or under way, or if `late` on the one just made.
+
+        With `passed`, the caller is the thrower, who has handed the pigs on and so has banked.
+        """
+        if passed:
+            if call.caller != self.passing_caller:
+                raise IllegalMoveError("the game has moved on meanwhile; look again")
+            self._apply(Banked(by_seat=True))
         if late and (edit := self.late_call(call)):
             self._apply(edit)
             return
@@ -293,25 +311,25 @@ class Referee:
         saved = vars(self) | {"queue": queue}
         return lambda: vars(self).update(saved)
 
-    def advance(self, *, confirm: bool = True, by_seat: bool = True) -> None:
-        """Plays what no longer has to wait, without the questions that are switched off."""
+    def advance(self, *, confirm: bool = True, by_seat: bool = True, pace: float = 0.0) -> None:
+        """Plays what no longer has to wait, without the questions that are switched off.
+
+        The computer takes `pace` seconds over each move.
+        """
         for one in self.queue.entries if not (confirm and by_seat) else ():
             if isinstance(one, Sighting) and not one.is_recorded:
                 off = replace(one, confirm=one.confirm and confirm, by_seat=one.by_seat and by_seat)
                 self.queue.swap(one, off)
-        while self.queue.entries and not self._holds_up(first := self.queue.entries[0]):
-            try:
-                if isinstance(first, Sighting):
-                    self._record(first)
-                elif isinstance(first, Banked):
-                    self._play_bank(first)
-                elif not isinstance(first, Placeholder):
-                    self._apply(first)
-            except (IllegalMoveError, InvalidMoveError) as why:
-                # A bank that waited for a Pig Out has simply nothing left to do.
-                if not isinstance(first, Banked) and not self.game.state.over:
-                    self.say(str(why), Level.FAULT)
-            del self.queue.entries[0]
+        while True:
+            first = self.queue.entries[0] if self.queue.entries else None
+            if self._waits_for_computer(first):
+                if pace and 0 <= self._clock() - self._moved_at < pace:
+                    break
+                self._apply(computer.next_move(self.game))
+            elif first is None or self._holds_up(first):
+                break
+            else:
+                self._play_first(first)
         if by_seat and self.news.changes and (warning := self.seating.first_warning()):
             self.say(warning)
 
@@ -359,6 +377,38 @@ class Referee:
 
     # From the queue to the scorepad.
 
+    def _waits_for_computer(self, first: Waiting | Placeholder | None) -> bool:
+        """The camera's throws are for whoever follows it. A pig that topples may undo its turn."""
+        amends = isinstance(first, Sighting) and first.amends is not None
+        return self.game.state.computer_is_up and not amends
+
+    def _play_first(self, first: Waiting | Placeholder) -> None:
+        try:
+            if isinstance(first, Sighting):
+                if not self._pass_to_thrower(first):
+                    return
+                self._record(first)
+            elif isinstance(first, Banked):
+                self._play_bank(first)
+            elif not isinstance(first, Placeholder):
+                self._apply(first)
+        except (IllegalMoveError, InvalidMoveError) as why:
+            # A bank that waited for a Pig Out has simply nothing left to do.
+            if not isinstance(first, Banked) and not self.game.state.over:
+                self.say(str(why), Level.FAULT)
+        del self.queue.entries[0]
+
+    def _pass_to_thrower(self, sighting: Sighting) -> bool:
+        """False if the computer must play first. The sighting then waits, with its thrower."""
+        if sighting.throw is None or sighting.amends is not None or self.game.state.over:
+            return True
+        thrower = self.seating.thrower(self.queue.waiting)
+        for move in pass_pigs(self.game.state, thrower):
+            self._apply(move)
+        if self.game.state.computer_is_up:
+            self.queue.swap(sighting, replace(sighting, thrower=thrower))
+        return not self.game.state.computer_is_up
+
     def _holds_up(self, first: Waiting | Placeholder) -> bool:
         if not isinstance(first, Placeholder):
             return self.question is not None
@@ -375,8 +425,6 @@ class Referee:
         if throw is None or (number is None and self.game.state.over):
             return
         if number is None:
-            for move in pass_pigs(self.game.state, self.seating.thrower(self.queue.waiting)):
-                self._apply(move)
             number = self._apply(Thrown(throw, replace(sighting.evidence, id=sighting.id))).id
         elif (step := standing(self.game, number)) and isinstance(step.move, Thrown):
             evidence = replace(sighting.evidence, id=step.move.evidence.id)
@@ -398,6 +446,9 @@ class Referee:
         self._apply(replace(bank, player=None))
 
     def _bank(self) -> None:
+        state = self.game.state
+        if state.computer_is_up and not self.queue.entries:
+            raise IllegalMoveError(f"{state.name(state.turn.player)} banks for itself")
         if not self._is_banking():
             self._move(Banked(self.game.state.current if self.queue.entries else None))
             self._banked_at = self._clock()
@@ -411,6 +462,7 @@ class Referee:
             self._apply(move)
 
     def _edit(self, event: Event) -> None:
+        computer.require_fair(self.game, event)
         change = self._apply(event)
         if not isinstance(event, Corrected | Removed):
             return
@@ -452,6 +504,7 @@ class Referee:
     def _apply(self, event: Event) -> Change:
         change = self.game.apply(event)
         self.news += News(changes=(change,))
+        self._moved_at = self._clock()
         return change
 
     def _rolling(self) -> Placeholder | None:

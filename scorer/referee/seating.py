@@ -75,7 +75,7 @@ class Seating:
     def angles(self) -> dict[int, float | None]:
         """Where each player sits, in degrees clockwise from the top, if that is known."""
         learnt = self._seats()
-        seats = {player: learnt.seat(player) for player in self._game.state.playing}
+        seats = {player: learnt.seat(player) for player in self._game.state.at_the_table.playing}
         return {player: seat.angle if seat else None for player, seat in seats.items()}
 
     @property
@@ -99,6 +99,8 @@ class Seating:
             if isinstance(step.move, Banked):
                 is_fresh = step.move.by_seat and len({throw.turn for throw in throws}) == 1
                 return Pass(step, throws[0].player) if is_fresh else None
+            if step.is_computers_throw:
+                return None
             if isinstance(step.move, Thrown):
                 throws.append(step)
             if len(throws) > _OFFERED_FOR:
@@ -138,7 +140,11 @@ class Seating:
         """The next player, while a throw of theirs would have to reveal a bank."""
         state, filmed = self._game.state, self.last_filmed
         is_live = filmed is not None and filmed.time_s is None
-        return next_player(state) if is_live and state.throws and len(state.playing) > 1 else None
+        return (
+            next_player(state)
+            if is_live and state.throws and len(state.at_the_table.playing) > 1
+            else None
+        )
 
     def _alike(self) -> str | None:
         state, rival = self._game.state, self._rival()

@@ -1,5 +1,6 @@
 """Where a game is played: one referee, shared by every source and device, and kept on disk."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -31,6 +32,8 @@ class Halt(StrEnum):
 class Switches:
     confirm_contact: bool = True
     hands_free: bool = True
+    pace: float = 0.0
+    """Seconds that the computer takes over each move."""
 
 
 class Table:
@@ -52,7 +55,7 @@ class Table:
         self.trouble: StorageError | None = None
         """Why what was observed is not stored yet."""
         self.replays: dict[str, Callable[[], bytes]] = {}
-        """Makes the animation of a sighting that waits, by its id."""
+        """Makes the animation of a sighting that waits or of the latest throw, by its id."""
         self._switches = switches
         self._paused = False
         self._holds: dict[object, Halt] = {}
@@ -97,7 +100,7 @@ class Table:
             self._catch_up()
 
     def tick(self) -> None:
-        """Call now and then: takes in moves from other programs, and ends overdue waits."""
+        """Call now and then: takes in moves from other programs, and ends waits."""
         with self.lock:
             if (referee := self.referee) is None:
                 return
@@ -108,7 +111,9 @@ class Table:
                 has_news = True
             except StorageError:
                 has_news = False  # The next move will say what is wrong.
-            if has_news or self.trouble or (referee.queue.placeholders and referee.queue.waiting):
+            is_due = referee.game.state.computer_is_up and self._pace < math.inf
+            is_due |= bool(referee.queue.placeholders and referee.queue.waiting)
+            if has_news or self.trouble or is_due:
                 self._catch_up()
 
     def seat(self, game: SavedGame | None) -> None:
@@ -164,7 +169,8 @@ class Table:
                 self._advance(referee)
                 referee.queue.save()
                 news, referee.news = referee.news, news
-                self.replays = {id: f for id, f in self.replays.items() if referee.queue.find(id)}
+                wanted = {referee.latest_throw, *(one.id for one in referee.queue.new_throws)}
+                self.replays = {id: f for id, f in self.replays.items() if id in wanted}
         self.trouble = None
         self.listener(news)
 
@@ -187,4 +193,12 @@ class Table:
         if self.halt:
             referee.look_away()
         switches = self._switches()
-        referee.advance(confirm=switches.confirm_contact, by_seat=switches.hands_free)
+        referee.advance(
+            confirm=switches.confirm_contact, by_seat=switches.hands_free, pace=self._pace
+        )
+
+    @property
+    def _pace(self) -> float:
+        """A video waits for nobody, and the computer rests with the camera."""
+        halt = self.halt
+        return self._switches().pace if halt is None else 0 if halt is Halt.RECORDING else math.inf

@@ -22,7 +22,7 @@ from scorer.rules.events import (
     Undone,
 )
 from scorer.rules.game import Game
-from scorer.rules.setup import Rules, Setup
+from scorer.rules.setup import Computer, Rules, Setup, Style
 from scorer.rules.state import Player, State
 from scorer.rules.steps import Step
 from scorer.rules.throws import OINKER, PIGGYBACK, Throw, ThrowName, pose_label
@@ -34,6 +34,7 @@ __all__ = [
     "Banked",
     "Called",
     "Change",
+    "Computer",
     "Corrected",
     "Ending",
     "Event",
@@ -56,6 +57,7 @@ __all__ = [
     "Skipped",
     "State",
     "Step",
+    "Style",
     "Throw",
     "ThrowName",
     "Thrown",

@@ -71,6 +71,8 @@ def rewrite(
             if not isinstance(target.move, Thrown) or target.removed:
                 raise IllegalMoveError(f"move {target.id} is not a throw")
             replay.hand_over(number, target)
+            if edit.late_bank:
+                return start, replay.move_bank(target, steps[position:])
             later = position
 
     replay.reassigning = isinstance(edit, HandedOver) or edit.reassign
@@ -123,6 +125,19 @@ class _Replay:
         self.insert(
             number, Banked() if self.state.throws else Skipped(self.state.turn.player), None
         )
+
+    def move_bank(self, throw: Step, later: Sequence[Step]) -> list[Step]:
+        """The bank has just been made in its true place, and what it passed joins the next turn."""
+        own = [step for step in later if step.turn == throw.turn]
+        if not any(isinstance(step.move, Banked) and step.counts for step in own):
+            raise IllegalMoveError("that turn did not end in a bank")
+        turn = self.state.turn
+        for step in later:
+            if step.turn != throw.turn:
+                self.again(step)
+            elif not isinstance(step.move, Banked):
+                self.again(step._replace(turn=turn))
+        return self.steps
 
     def give_back(self, bank: Step, later: Sequence[Step]) -> list[Step]:
         if not (isinstance(bank.move, Banked) and bank.counts and bank.turn):

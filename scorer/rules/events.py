@@ -16,6 +16,8 @@ class Origin(StrEnum):
     CAMERA = "camera"
     PHOTO = "photo"
     TYPED = "typed"
+    COMPUTER = "computer"
+    """No real pigs were thrown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,8 @@ class Banked:
     kind: Literal["banked"] = field(default="banked", repr=False)
     by_seat: bool = field(default=False, kw_only=True)
     """Nobody said so: the next throw came from another player's seat."""
+    because: str | None = field(default=None, kw_only=True)
+    """The computer's reason."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,10 +172,15 @@ class Inserted:
 
 @dataclass(frozen=True, slots=True)
 class HandedOver:
-    """From this throw on it was the next player: a forgotten bank."""
+    """From this throw on it was the next player: a forgotten bank.
+
+    Later turns all move on by a player. With `late_bank` they stay, because the bank that ends
+    this turn was not forgotten, but was recorded after the next player had begun.
+    """
 
     target: int
     kind: Literal["handed_over"] = field(default="handed_over", repr=False)
+    late_bank: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

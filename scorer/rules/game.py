@@ -12,6 +12,7 @@ from scorer.rules.events import (
     Event,
     Inserted,
     Move,
+    Origin,
     Redone,
     Thrown,
     TurnMove,
@@ -137,19 +138,27 @@ class Game:
             self._undoable.append(self._redoable.pop())
         else:
             self._redoable.clear()
-            self._undoable.append(self._with_amended(change))
+            if self._is_a_sequel(change):
+                # What the computer did before anybody else had moved cannot be undone.
+                self._undoable[-1:] = [self._joined(last, change) for last in self._undoable[-1:]]
+            else:
+                self._undoable.append(change)
         self._steps[change.start :] = change.new
         self._log.append(event)
 
-    def _with_amended(self, change: Change) -> Change:
-        """Joins an amendment to the throw just before it, as one thing to undo."""
-        event = change.event
-        if not (isinstance(event, Corrected) and event.amends):
-            return change
-        if self._undoable[-1].id != event.target:
-            return change
-        throw = self._undoable.pop()
-        start = min(throw.start, change.start)
-        old = (*self._steps[start : throw.start], *throw.old)
+    def _is_a_sequel(self, change: Change) -> bool:
+        """Undo takes back a throw with its amendment, and a move with the computer's reply."""
+        match change.event:
+            case Corrected(target, amends=True):
+                return self._undoable[-1].id == target
+            case Thrown(evidence=evidence):
+                return evidence.origin is Origin.COMPUTER
+            case Banked(because=reason):
+                return reason is not None
+        return False
+
+    def _joined(self, first: Change, change: Change) -> Change:
+        start = min(first.start, change.start)
+        old = (*self._steps[start : first.start], *first.old)
         new = (*self._steps[start : change.start], *change.new)
-        return Change(throw.id, throw.event, start, old, new, throw.before, change.after)
+        return Change(first.id, first.event, start, old, new, first.before, change.after)

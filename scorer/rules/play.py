@@ -109,6 +109,8 @@ def _call(state: State, call: Called) -> State:
     if call.throw.name.busts:
         raise InvalidMoveError(f"{call.throw.label} cannot be called")
     require_playing(state, call.caller)
+    if state.players[call.caller].computer:
+        raise IllegalMoveError(f"{name} makes no calls")
     if call.caller == state.current:
         raise IllegalMoveError(f"{name} is throwing, so cannot call")
     if (total := state.players[call.caller].total) < CALLING_TOTAL:
@@ -143,7 +145,7 @@ def _join(state: State, name: str) -> State:
 
 def _leave(state: State, player: int) -> State:
     require_playing(state, player)
-    if len(state.playing) == 1:
+    if (player,) in (state.playing, state.at_the_table.playing):
         raise IllegalMoveError(f"{state.name(player)} is the last player, so cannot leave")
     state = _seat(state, player, state.players[player]._replace(left=True))
     if state.call and state.call.caller == player:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from scorer.rules.errors import InvalidMoveError
 from scorer.rules.events import Called
 from scorer.rules.names import name_key
-from scorer.rules.setup import Rules, Setup
+from scorer.rules.setup import Rules, Setup, Style
 
 CALLING_TOTAL = 20
 """The least banked total that may make a Hog Call."""
@@ -17,6 +17,7 @@ class Player(NamedTuple):
     out: bool = False
     """Put out by a Piggyback."""
     left: bool = False
+    computer: Style | None = None
 
     @property
     def playing(self) -> bool:
@@ -50,7 +51,10 @@ class State(NamedTuple):
 
     @classmethod
     def opening(cls, setup: Setup) -> "State":
-        players = tuple(Player(name) for name in setup.players)
+        styles = {setup.computer.player: setup.computer.style} if setup.computer else {}
+        players = tuple(
+            Player(name, computer=styles.get(n)) for n, name in enumerate(setup.players)
+        )
         return cls(setup.rules, players, tuple(range(len(players))), Turn(0, setup.first))
 
     @property
@@ -64,13 +68,23 @@ class State(NamedTuple):
         return tuple(player for player in self.seating if self.players[player].playing)
 
     @property
+    def computer_is_up(self) -> bool:
+        return not self.over and self.players[self.turn.player].computer is not None
+
+    @property
+    def at_the_table(self) -> "State":
+        """As the real pigs go round: without the computer."""
+        players = (one._replace(left=True) if one.computer else one for one in self.players)
+        return self._replace(players=tuple(players))
+
+    @property
     def callers(self) -> tuple[int, ...]:
         """Who may make a Hog Call now."""
         if self.over or self.call or not self.rules.hog_call:
             return ()
         return tuple(
             player
-            for player in self.playing
+            for player in self.at_the_table.playing
             if player != self.current and self.players[player].total >= CALLING_TOTAL
         )
 

@@ -8,6 +8,7 @@ from scorer.rules.events import (
     Joined,
     Left,
     Move,
+    Origin,
     Renamed,
     Reseated,
     Skipped,
@@ -39,11 +40,24 @@ class Step(NamedTuple):
         return (self.turn or self.before.turn).player
 
     @property
+    def is_computers_throw(self) -> bool:
+        return isinstance(self.move, Thrown) and self.move.evidence.origin is Origin.COMPUTER
+
+    @property
     def verdict(self) -> Verdict | None:
         """How the Hog Call on this throw came out."""
         if isinstance(self.move, Thrown) and self.counts:
             return judge(self.before.call, self.move.throw)
         return None
+
+    @property
+    def callers_points(self) -> int:
+        """What the caller won or lost by the `verdict`. Nobody loses more than they have."""
+        if (verdict := self.verdict) is None:
+            return 0
+        return abs(
+            self.after.players[verdict.caller].total - self.before.players[verdict.caller].total
+        )
 
     @property
     def text(self) -> str:
@@ -78,4 +92,4 @@ class Step(NamedTuple):
         if (verdict := self.verdict) is None:
             return ""
         outcome = "right and wins" if verdict.right else "wrong and gives up"
-        return f"; {self._name(verdict.caller)} was {outcome} {verdict.points}"
+        return f"; {self._name(verdict.caller)} was {outcome} {self.callers_points}"

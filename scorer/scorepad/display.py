@@ -1,6 +1,6 @@
 """A game in lines of text."""
 
-from scorer.rules import Called, Ending, Game, Rules, State, Step, Thrown, TurnRow, turns
+from scorer.rules import Banked, Called, Ending, Game, Rules, State, Step, Thrown, TurnRow, turns
 from scorer.text.terminal import table
 
 _NOTES = {Ending.OPEN: "so far", Ending.LAPSED: "not banked"}
@@ -42,7 +42,8 @@ def prompt(state: State) -> str:
 
 
 def numbered(step: Step) -> str:
-    return f"[{step.id}] {step.text}."
+    reason = step.move.because if isinstance(step.move, Banked) else None
+    return f"[{step.id}] {step.text}{f', because {reason}' if reason else ''}."
 
 
 def scorepad(game: Game) -> list[str]:

@@ -47,10 +47,10 @@ class Scorepad:
 
     def begin(self) -> None:
         game = self.game
-        self.console.state(game.id, game.state)
         self.console.narrate(f"Game {game.id}, {display.rules_text(game.setup.rules)}.")
         self.console.narrate(display.standing(game.state))
-        self.table.tick()
+        self.table.tick()  # The computer may be up.
+        self.console.state(game.id, game.state)
 
     def run(self) -> None:
         """Until the input ends. In a pipe, a move that cannot be stored raises `StorageError`."""

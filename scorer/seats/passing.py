@@ -8,7 +8,8 @@ Passing = Banked | Skipped | Called
 
 def next_player(state: State) -> int:
     """Whom the thrower would hand the pigs to: the thrower, in a game of one."""
-    return next(p for p in state.following(state.turn.player) if state.players[p].playing)
+    people = state.at_the_table.playing
+    return next((p for p in state.following(state.turn.player) if p in people), state.turn.player)
 
 
 def bank_ends_game(state: State) -> bool:
@@ -25,15 +26,16 @@ def turn_was_passed(game: Game) -> bool:
 def pass_pigs(state: State, player: int) -> list[Passing]:
     """What must have happened if `player` throws next: a bank, and a skip for anyone between.
 
-    They stop short if the game ends on the way. An open Hog Call was shouted at the throw that
-    is being made, so it is made again. Raises `IllegalMoveError` if the player is out.
+    They stop short if the game ends on the way, or the computer must play. An open Hog Call
+    was shouted at the throw that is being made, so it is made again. Raises
+    `IllegalMoveError` if the player is out.
     """
     require_playing(state, player)
     call = state.call
     moves: list[Passing] = []
-    while state.current not in (player, None):
+    while state.current not in (player, None) and not state.computer_is_up:
         moves.append(Banked(by_seat=True) if state.throws else Skipped(state.turn.player))
         state = play(state, moves[-1])
-    if moves and call and call.caller in state.callers:
+    if moves and call and call.caller in state.callers and not state.computer_is_up:
         moves.append(call)
     return moves

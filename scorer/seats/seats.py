@@ -117,7 +117,9 @@ class Seats:
             outdated = pin is not None and (step.id or 0) <= pin.after
             if step.move.evidence.origin is Origin.CAMERA and not outdated:
                 throws.append((step.player, _bearing(step.move.evidence)))
-        return cls(game.state, throws, {player: pin.angle for player, pin in latest.items()})
+        return cls(
+            game.state.at_the_table, throws, {player: pin.angle for player, pin in latest.items()}
+        )
 
     def seat(self, player: int) -> Seat | None:
         """None until the player has thrown or been placed, and once they are out."""

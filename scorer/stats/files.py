@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from scorer.rules import Origin
 from scorer.rules.names import name_key
 from scorer.stats import meaning
 from scorer.stats.figures import Stats
@@ -99,6 +100,9 @@ class FileCounter:
             return None
         if action not in ("thrown", "throw"):
             raise ValueError(f"{fields['action']!r} is not an action of a game's history")
+        if "action" in fields and fields.get("origin") == Origin.COMPUTER:
+            study.leave_out(Omission.COMPUTER, group)
+            return None
         if "action" in fields and "count" in fields:
             if not is_yes(fields["count"]):  # There, `counts` says whether the throw stands.
                 study.leave_out(Omission.REMOVED, group)

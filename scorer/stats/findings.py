@@ -83,13 +83,13 @@ def touching_rate(sample: Sample) -> Finding | None:
     way = "more" if ours / total > theirs / their_total else "less"
     return Finding(
         "oinkers",
-        "Are Oinkers as common as published?",
+        "Do the pigs touch as often as published?",
         p_value,
         differs,
         f"The pigs touched in {rates}. Luck alone makes such a gap {_how_often(p_value)}, "
         f"{conclusion[differs]}.",
         "Fisher's exact test",
-        detail=f"Oinkers came up {way} often ({rates})" if differs else "",
+        detail=f"{_touches(sample)} came up {way} often ({rates})" if differs else "",
     )
 
 
@@ -126,6 +126,10 @@ def between_groups(groups: Mapping[str, Sample]) -> Finding | None:
         _method(test, "homogeneity"),
         test.statistic,
     )
+
+
+def _touches(sample: Sample) -> str:
+    return "Oinkers and Piggybacks" if sample.throws[ThrowName.PIGGYBACK] else "Oinkers"
 
 
 def verdict(fit: Finding | None, touching: Finding | None) -> tuple[bool | None, str]:

@@ -1,6 +1,6 @@
 """Statistics of saved games."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import itemgetter
 
 from scorer.rules import Game, Thrown
@@ -11,17 +11,23 @@ from scorer.stats.study import By, Landing, Omission, Study
 from vision.common.errors import SwineherdError
 
 
-def game_stats(games: Iterable[Game], player: str | None = None, by: str | None = None) -> Stats:
+def game_stats(
+    games: Iterable[Game],
+    player: str | None = None,
+    by: str | None = None,
+    person: Callable[[str], str] = str,
+) -> Stats:
     """Of the throws that stand, by everyone or by one player. Raises `SwineherdError`.
 
     `by` is "player" or "game", to compare those. A game without a throw has not been played.
+    `person` gives one spelling for all of a player's.
     """
     if by not in (None, By.PLAYER, By.GAME):
         raise SwineherdError(f"games can be compared by player or by game, not by {by}")
     games = list(games)
-    records = player_records(games)
+    records = player_records(games, person)
     if player is not None:
-        if (key := name_key(player)) not in records:
+        if (key := name_key(person(player))) not in records:
             known = ", ".join(record.name for record in list(records.values())[:20])
             raise SwineherdError(f"nobody called {player!r} has played ({known or 'no games'})")
         records = {key: records[key]}
@@ -32,7 +38,11 @@ def game_stats(games: Iterable[Game], player: str | None = None, by: str | None 
         for step in game.steps:
             if not isinstance(step.move, Thrown):
                 continue
-            if (thrower := records.get(name_key(game.state.name(step.player)))) is None:
+            if step.is_computers_throw:
+                if player is None:
+                    study.leave_out(Omission.COMPUTER)
+                continue
+            if (thrower := records.get(name_key(person(game.state.name(step.player))))) is None:
                 continue
             group = {By.PLAYER: thrower.name, By.GAME: f"Game {number}", None: None}[study.by]
             if step.counts:

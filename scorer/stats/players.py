@@ -1,6 +1,6 @@
 """How each player has done, over any number of games."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,22 +48,23 @@ class PlayerRecord:
         }
 
 
-def player_records(games: Iterable[Game]) -> dict[str, PlayerRecord]:
-    """By `name_key`: the same name in two games is the same person.
+def player_records(
+    games: Iterable[Game], person: Callable[[str], str] = str
+) -> dict[str, PlayerRecord]:
+    """By the `name_key` of the `person` that each name stands for. The computer has none.
 
     A game without a throw has not been played.
     """
     records: dict[str, PlayerRecord] = {}
     for game in games:
-        seats = [
-            records.setdefault(name_key(player.name), PlayerRecord(player.name))
-            for player in game.state.players
-        ]
+        names = {n: person(p.name) for n, p in enumerate(game.state.players) if not p.computer}
+        seats = {n: records.setdefault(name_key(v), PlayerRecord(v)) for n, v in names.items()}
         if not any(step.counts and isinstance(step.move, Thrown) for step in game.steps):
             continue
-        for player, record in enumerate(seats):
+        for player, record in seats.items():
             record.games += 1
             record.wins += player in game.state.winners
         for turn in turns(game.steps):
-            seats[turn.player].add(turn)
+            if turn.player in seats:
+                seats[turn.player].add(turn)
     return records

@@ -32,6 +32,7 @@ _OMISSIONS = {
     Omission.REPEATED: ("Repeated records", "Already counted, so nothing is lost."),
     Omission.NO_RECORD: ("Lines not understood", "Whatever they held is missing."),
     Omission.REMOVED: ("Removed throws", "Struck out by the players."),
+    Omission.COMPUTER: ("The computer’s throws", "No real pigs were thrown."),
     Omission.VOID: ("Void throws", "Thrown after a correction had ended the turn."),
 }
 

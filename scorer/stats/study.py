@@ -31,6 +31,7 @@ class Omission(StrEnum):
     NO_RECORD = "not a record"
     REMOVED = "removed"
     VOID = "voided by a correction"
+    COMPUTER = "thrown by the computer"
 
 
 OF_PIGS = Omission.UNSURE_PIGS, Omission.TOUCHING_PIGS

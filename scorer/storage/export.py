@@ -44,7 +44,11 @@ def game_json(game: SavedGame) -> dict[str, Any]:
             }
             for row in turns(game.steps)
         ],
-        "setup": {"players": list(game.setup.players), "first": game.setup.first},
+        "setup": {
+            "players": list(game.setup.players),
+            "first": game.setup.first,
+            "computer": game.setup.computer and game.setup.computer.player,
+        },
         "log": [
             {"number": number, "time": time.isoformat(), **EVENT.dump_python(event, mode="json")}
             for number, (event, time) in enumerate(zip(game.log, game.times, strict=True), 1)

@@ -226,10 +226,10 @@ class GameStore:
                 games.append(self.load(game))
             except NoSuchGameError:
                 continue  # Deleted meanwhile.
-            except DamagedError as error:
+            except DamagedError:
                 if problems is None:
                     raise
-                problems.append(str(error))
+                problems.append(f"game {game} is damaged, and the other games are not affected")
         return games
 
     def latest_unfinished(self) -> SavedGame | None:

@@ -22,5 +22,10 @@ _NOTES_AND_RECEIPTS = (
     "CREATE TABLE receipts (action TEXT NOT NULL UNIQUE, digest TEXT NOT NULL)",
 )
 
-GAMES = Schema(application_id=int.from_bytes(b"SwGa"), migrations=[_GAMES, _NOTES_AND_RECEIPTS])
+_NEW_EVENTS = ()
+"""No table changes, but an older program would misread the computer's games, and late banks."""
+
+GAMES = Schema(
+    application_id=int.from_bytes(b"SwGa"), migrations=[_GAMES, _NOTES_AND_RECEIPTS, _NEW_EVENTS]
+)
 NOTES_SINCE = 2

@@ -123,7 +123,7 @@ def test_the_first_releases_settings_and_waiting_moves_are_migrated(first_releas
     assert score(live) == ([35, 0], 1, 5)
     assert not (home / "play.json").exists()
     with closing(sqlite3.connect(home / "games.sqlite")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 @pytest.mark.parametrize(

@@ -138,13 +138,13 @@ def test_the_switch_turns_it_off_and_lets_a_question_go(live, hands):
     assert news(live)["seats"]["places"] == []
 
 
-def test_the_switch_stays_off_for_a_rematch_but_is_on_for_a_new_game(live, hands):
+def test_the_switch_stays_off_for_a_rematch_and_a_new_game(live, hands):
     live.do(commands.SetOptions(hands_free=False))
     hands.throw(TROTTER)
     live.do(commands.Rematch())
     assert not news(live)["seats"]["on"]
     live.do(commands.NewGame(players=("C", "D")))
-    assert news(live)["seats"]["on"]
+    assert not news(live)["seats"]["on"]
 
 
 def test_the_demo_names_a_thrower_itself_and_marks_its_pen_only_for_the_win(tmp_path):

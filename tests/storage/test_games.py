@@ -91,7 +91,7 @@ def test_resume_takes_the_last_played_of_the_unfinished(database):
         (lambda file: tamper(file, "DELETE FROM events WHERE number = 3"), "missing events"),
         (lambda file: tamper(file, "DROP TABLE events"), "damaged"),
         (lambda file: tamper(file, "PRAGMA application_id=7"), "not one of Swineherd's"),
-        (lambda file: tamper(file, "PRAGMA user_version=3"), "newer"),
+        (lambda file: tamper(file, "PRAGMA user_version=4"), "newer"),
     ],
 )
 def test_a_damaged_or_newer_database_is_reported_and_left_untouched(database, harm, message):
@@ -105,7 +105,7 @@ def test_a_damaged_or_newer_database_is_reported_and_left_untouched(database, ha
 def test_a_log_left_by_a_crash_is_not_folded_into_a_newer_database(database, tmp_path):
     with closing(sqlite3.connect(database)) as newer:
         newer.execute("PRAGMA journal_mode=WAL")
-        newer.execute("PRAGMA user_version=3")
+        newer.execute("PRAGMA user_version=4")
         crashed = {name: data for name, data in files(database.parent).items() if "shm" not in name}
     for name, data in crashed.items():
         (tmp_path / name).write_bytes(data)

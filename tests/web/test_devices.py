@@ -2,6 +2,7 @@
 
 import pytest
 
+from scorer.live.sources import KNOWN_SOURCES
 from scorer.rules import Setup
 from scorer.web import lan
 from tests.cameras.servers import MULTIPART, mjpeg, serving
@@ -57,6 +58,32 @@ def test_a_stream_is_added_on_the_page_and_remembered(server, open_page):
         assert "secret" not in page.content()
         page.get_by_role("button", name="Remove: The stream at 127.0.0.1").click()
         expect(page.get_by_role("combobox", name="Camera")).to_have_value("none")
+
+
+def test_a_wrong_path_is_named_told_apart_and_mended_without_its_password(server, open_page):
+    pictures = [stand_ins.jpeg(seed) for seed in range(2)] * 2000
+
+    def reply(path):
+        return (MULTIPART, mjpeg(pictures)) if path.endswith("right") else ("text/html", [b"<p>"])
+
+    with serving(reply) as address:
+        secret, camera = address.replace("//", "//me:secret@") + "/", server.start().live.camera
+        for path in "one", "two":
+            camera.add_stream(secret + path)
+        page = open_page(server.address)
+        expect(page.locator(".status")).to_contain_text("check the path")
+        page.get_by_role("button", name="Network camera").click()
+        rows = page.locator("dialog .row:has(code)")
+        expect(rows).to_contain_text(["one", "twoIn use: no picture"])
+        rows.last.get_by_role("button", name="Edit").click()
+        field = page.get_by_role("textbox", name="The stream's address")
+        assert "secret" not in page.content() + field.input_value()
+        field.fill(field.input_value().replace("two", "right"))
+        button(page, "Save and use it").click()
+        expect(page.locator(".stage canvas")).to_have_attribute("width", "320")
+        kept = server.live.table.store.read(KNOWN_SOURCES).streams
+        assert list(kept.values()) == [f"{secret}one", f"{secret}right"]
+        assert not any("address" in one for one in camera.sources())
 
 
 def test_a_cameras_own_certificate_is_accepted_once_on_the_page(server, open_page, tmp_path):

@@ -282,3 +282,91 @@ def test_a_refused_camera_is_not_shown_as_chosen(server, table):
     cameras.select_option("browser")
     expect(page.get_by_text("The browser may not use the camera")).to_be_visible()
     expect(cameras).to_have_value("none")
+
+
+def test_a_double_tap_on_the_second_pig_is_one_throw(server, table):
+    page = table()
+    button(page, "Snouter").click()
+    double_tap(button(page, "Trotter"))
+    expect(page.get_by_text("Tap how each pig landed")).to_be_visible()
+    button(page, "Razorback").dblclick()
+    assert stored(server, page) == ([0, 0, 0], 0, 35)
+
+
+def test_a_second_call_for_one_throw_is_told_who_called(server, table):
+    page = table(FORTY, BANK, TROTTER, commands.Call(caller=0, throw=SNOUTER))
+    button(page, "Sooee!").click()
+    expect(page.locator(".toast")).to_have_text("A has already called.")
+    assert page.locator("dialog").count() == 0
+
+
+def test_whoever_has_passed_the_pigs_may_call_but_not_on_their_own_throw(server, table):
+    page = table(FORTY, BANK, FORTY)
+    button(page, "Sooee!").click()
+    button(page, "B (banks 40)").click()
+    button(page, "On the throw just made").click()
+    expect(page.locator(".callers button")).to_have_text(["A"])
+    expect(button(page, "A")).to_have_attribute("aria-pressed", "true")
+    button(page, "On the next throw").click()
+    button(page, "B (banks 40)").click()
+    button(page.get_by_role("dialog"), "Trotter").click()
+    assert stored(server, page) == ([40, 40, 0], 2, 0)
+    assert server.live.table.game.state.call.caller == 1
+
+
+def test_space_banks_after_a_click_and_presses_what_tab_has_chosen(server, table):
+    page = table(TROTTER, SNOUTER)
+    button(page, "Undo").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Space")
+    assert stored(server, page) == ([0, 0, 0], 0, 5)
+
+    server.live.do(commands.UseCamera(source="browser", device="test"))
+    server.live.camera.push("test", stand_ins.jpeg(), None)
+    page.get_by_role("switch", name="Hands-free").click()
+    page.keyboard.press("Space")
+    assert stored(server, page) == ([5, 0, 0], 1, 0)
+    assert not news(server.live)["options"]["hands_free"]
+    server.live.do(commands.SetOptions(hands_free=True))
+    server.live.do(commands.UseCamera(source="none"))
+
+
+def test_deliberate_taps_on_undo_each_count_and_a_double_tap_counts_once(server, table):
+    page = table(*[TROTTER] * 6)
+    page.mouse.move(*middle(button(page, "Undo")))
+    for count in range(1, 5):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        page.wait_for_timeout(380)
+    assert stored(server, page) == ([0, 0, 0], 0, 10)
+    double_tap(button(page, "Undo"))
+    assert stored(server, page) == ([0, 0, 0], 0, 5)
+
+
+def test_a_late_bank_is_the_first_way_to_give_a_throw_to_the_next_player(server, table):
+    page = table(SNOUTER, TROTTER, TROTTER, BANK, FORTY, BANK, FORTY, BANK)
+    button(page, "A throws Trotter (5)").last.click()
+    button(page, "This was the next player's throw").click()
+    page.locator("dialog .primary").click()
+    assert stored(server, page) == ([15, 45, 40], 0, 0)
+
+
+def test_the_newest_throw_of_a_long_turn_is_in_view(table):
+    page = table(*[TROTTER] * 9, SNOUTER, size="phone")
+    expect(button(page, "A throws Snouter (10)")).to_be_in_viewport(ratio=1)
+
+
+def test_the_new_game_form_leaves_out_who_has_left(server, table):
+    page = table(commands.StandUp(type="leave", player=1))
+    page.evaluate("location.hash = '#/new'")
+    expect(page.get_by_label("Player 2", exact=True)).to_have_value("C")
+
+
+def test_statistics_follow_the_game_and_keep_a_name_in_any_case(server, table):
+    page = table(commands.Rename(player=0, name="Ann"), TROTTER)
+    page.evaluate("location.hash = '#/stats?player=ann'")
+    expect(page.locator(".overview dd").first).to_have_text("1")
+    expect(page.get_by_label("Player", exact=True)).to_have_value("Ann")
+    server.hands.throw(SNOUTER)
+    expect(page.locator(".overview dd").first).to_have_text("2")

@@ -134,9 +134,8 @@ def test_what_yolo_exports_comes_back_and_reads_the_poses(results, folder, capsy
     out = swineherd(capsys, "score", SAMPLE, "--model", model, "--format", "jsonl")[1]
     poses = sorted(pig["pose"] for pig in json.loads(out)["pigs"])
     assert poses == poses_in(bundled("samples"))[str(SAMPLE)]
-    assert (folder / "pigs-joined.onnx").read_bytes() == joined_model(
-        Manifest.load(bundled("models"))
-    )
+    joined = joined_model(Manifest.load(bundled("models")))
+    assert (folder / "pigs-joined.onnx").read_bytes() == joined
 
 
 def test_an_export_says_what_it_lacks_and_what_yolo_would_replace(tmp_path):

@@ -1,5 +1,6 @@
 """Video at a URL: a network camera, a phone's camera app, or a recording on a server."""
 
+import re
 import threading
 import time
 from typing import TYPE_CHECKING
@@ -15,6 +16,16 @@ if TYPE_CHECKING:
     from vision.cameras.decoding import Decoder
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtp", "tcp", "udp")
+HIDDEN = "•••"
+_SECRETS = re.compile(r"(?<=:)(?!//)[^/]+(?=@)|(?<==)[^&#]+")
+_CAUSES = {
+    "refused": "nothing listens at that port",
+    "401|403|auth": "it wants the right name and password",
+    "404|not found": "it has nothing at that path",
+    "timed out|exit requested|unreachable|no route": "check that it is on, and on this network",
+    "invalid data|end of file": "what it sends is no video; check the path",
+}
+"""For FFmpeg's words."""
 
 
 def stream_name(url: str) -> str:
@@ -28,6 +39,21 @@ def stream_name(url: str) -> str:
     if parts.scheme not in SCHEMES or not parts.hostname or not url.isprintable():
         raise CameraError(f"a stream's URL needs a host and one of: {', '.join(SCHEMES)}")
     return f"The stream at {parts.netloc.rpartition('@')[2]}"
+
+
+def without_secrets(url: str) -> str:
+    """For its owner to tell it from others: a password and a query's values become dots."""
+    return _SECRETS.sub(HIDDEN, url)
+
+
+def with_secrets(url: str, of: str) -> str:
+    """Puts back what `without_secrets` hid. Raises `CameraError` if that is in doubt."""
+    secrets, parts = _SECRETS.findall(of), url.split(HIDDEN)
+    if len(parts) == 1:
+        return url
+    if len(parts) != len(secrets) + 1:
+        raise CameraError(f"type what each {HIDDEN} stands for")
+    return "".join(part + secret for part, secret in zip(parts, [*secrets, ""], strict=True))
 
 
 class Stream(Device):
@@ -53,7 +79,10 @@ class Stream(Device):
         try:
             decoder = Decoder(address, self.name, **certificates.tls_settings(self._url))
         except NoVideoError as error:
-            return self._lost(f" ({error})")
+            causes = (
+                cause for words, cause in _CAUSES.items() if re.search(words, str(error).lower())
+            )
+            return self._lost(f": {next(causes, 'check its address')}")
         except CameraError as error:
             return CameraStatus(CameraState.MISSING, str(error))
         try:

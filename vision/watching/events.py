@@ -4,6 +4,7 @@ Each `Began` ends in one of `Shown`, `Unread` and `Dropped`. Each `Shown` is fol
 of `Amended` and one `Final`, before the next `Began`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -107,6 +108,9 @@ class Dropped(_Numbered):
 @dataclass(frozen=True)
 class Shown(_Read):
     """The pigs have settled."""
+
+    replay: Callable[[], Replay] | None = field(default=None, repr=False, compare=False)
+    """Compresses their last moments of movement, which takes too long to do for every throw."""
 
 
 @dataclass(frozen=True)

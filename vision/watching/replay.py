@@ -1,7 +1,8 @@
-"""The last few seconds of movement, to show when a throw could not be read."""
+"""The last few seconds of movement, to show when a throw could not be read, or was a rare one."""
 
 import io
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -45,5 +46,6 @@ class ReplayBuffer:
         width, height = (max(1, round(side * scale)) for side in frame.size)
         self._frames.append(Frame(frame.time, frame.thumbnail((width, height))))
 
-    def replay(self) -> Replay:
-        return Replay(tuple((frame.time, frame.jpeg(quality=75)) for frame in self._frames))
+    def so_far(self) -> Callable[[], Replay]:
+        frames = tuple(self._frames)
+        return lambda: Replay(tuple((frame.time, frame.jpeg(quality=75)) for frame in frames))

@@ -181,7 +181,7 @@ class Watcher:
         if decision.verdict in (Ruling.SHOWN, Ruling.UNREAD, Ruling.UNCOUNTED):
             self._direction = observer.direction(decision.pigs)
         if decision.trouble:
-            reading, replay = readout.reading if readout else Reading(()), self._replay.replay()
+            reading, replay = readout.reading if readout else Reading(()), self._replay.so_far()()
             return Unread(time, number, decision.trouble, reading, replay, self._direction)
         if readout and decision.verdict is Ruling.UNCOUNTED:
             return Uncounted(time, readout.reading, readout.pixels, self._direction)
@@ -190,7 +190,10 @@ class Watcher:
             if decision.verdict is Ruling.FINAL:
                 self._camera.learn(reading)
             kind = _WITH_A_READING[decision.verdict]
-            return kind(time, number, reading, readout.pixels, self._direction)
+            event = kind(time, number, reading, readout.pixels, self._direction)
+            return (
+                replace(event, replay=self._replay.so_far()) if isinstance(event, Shown) else event
+            )
         plain: dict[Ruling, Event] = {
             Ruling.BEGAN: Began(time, number),
             Ruling.DROPPED: Dropped(time, number),

@@ -39,6 +39,10 @@ def game(
     soft_piggyback: Annotated[
         bool, typer.Option("--soft-piggyback", help="A Piggyback counts only as an Oinker.")
     ] = False,
+    computer: Annotated[
+        Literal["careful", "bold", "perfect"] | None,
+        typer.Option(help="Add a computer player after those named."),
+    ] = None,
     photos: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Play a folder of photos: flat, or a subfolder a turn."),
@@ -104,7 +108,7 @@ def game(
         )
     policy = Unsure(unsure) if unsure else None
     console = Console(as_json=form == "json")
-    wishes = Wishes(players, first, target, final_round, hog_call, soft_piggyback)
+    wishes = Wishes(players, first, target, final_round, hog_call, soft_piggyback, computer)
     try:
         setup = None if resume else wishes.setup(console)
         with GameStore.open() as store:

@@ -85,11 +85,13 @@ def stats(
 def _of_games(game: int | None, player: str | None, by: str | None) -> tuple["Stats", list[str]]:
     from scorer.stats.games import game_stats
     from scorer.storage import GameStore
+    from scorer.storage.roster import Roster
 
     problems: list[str] = []
     with GameStore.open() as store:
         games = store.games(problems=problems) if game is None else [store.load(game)]
-    return game_stats(games, player and decoded(player), by), problems
+        roster = Roster.of(store)
+    return game_stats(games, player and decoded(player), by, roster.person), problems
 
 
 def _counted(files: list[Path], by: str | None, include_unsure: bool) -> "FileCounter":

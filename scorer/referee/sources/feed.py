@@ -55,6 +55,8 @@ def filmed(table: Table, event: Seen) -> Sighting:
     else:
         picture = Picture.from_pixels(event.pixels)
         sighting = sighting_of(table, event.reading, picture, Origin.CAMERA)
+        if isinstance(event, events.Shown) and (replay := event.replay):
+            table.replays[sighting.id] = cache(lambda: replay().animation())
     if event.direction is None:
         return sighting
     angle, confidence = float(event.direction.angle), float(event.direction.confidence)

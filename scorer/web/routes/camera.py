@@ -30,6 +30,7 @@ _POLLS = 50
 
 class _NewStream(BaseModel):
     url: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+    replaces: str | None = None
 
 
 def routes(camera: LiveCamera, practice: Practice) -> APIRouter:
@@ -41,12 +42,13 @@ def routes(camera: LiveCamera, practice: Practice) -> APIRouter:
 
     @router.get("/cameras")
     def cameras(request: Request) -> Json:
-        return {"cameras": camera.sources(), "may_add_streams": is_own_computer(request)}
+        is_own = is_own_computer(request)
+        return {"cameras": camera.sources(is_own), "may_add_streams": is_own}
 
     @router.post("/streams", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     async def add_stream(request: Request) -> None:
         stream = _NewStream.model_validate_json(await request.body())
-        await run_in_threadpool(camera.add_stream, stream.url)
+        await run_in_threadpool(camera.add_stream, stream.url, stream.replaces)
 
     @router.delete("/streams/{identity}", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     def remove_stream(identity: str) -> None:

@@ -9,10 +9,13 @@ from fastapi.responses import JSONResponse
 from scorer import odds
 from scorer.live import views
 from scorer.live.publisher import Json
+from scorer.live.records import records_view
+from scorer.live.story import story_view
 from scorer.referee import Table
 from scorer.rules import InvalidMoveError
 from scorer.storage import DamagedError, NoSuchGameError
 from scorer.storage.export import game_json, game_summary, ledger, write_games_csv
+from scorer.storage.roster import Roster
 
 Format = Literal["json", "csv"]
 
@@ -22,7 +25,13 @@ def routes(table: Table) -> APIRouter:
 
     def summary(game: int) -> Json | None:
         try:
-            return game_summary(store.load(game))
+            saved = store.load(game)
+            roster, players = Roster.of(store), saved.state.players
+            looks = roster.at_a_table(players)
+            return game_summary(saved) | {
+                "colours": [looks[player].colour for player in saved.state.seating],
+                "people": [roster.person(one.name) for one in players if not one.computer],
+            }
         except NoSuchGameError:
             return None  # Deleted meanwhile.
         except DamagedError as error:
@@ -41,7 +50,7 @@ def routes(table: Table) -> APIRouter:
     @router.get("/games/{game}")
     def scorepad(game: int) -> Json:
         saved = store.load(game)
-        return views.game_view(saved) | {"ledger": ledger(saved)}
+        return views.game_view(saved, Roster.of(store)) | {"ledger": ledger(saved)}
 
     @router.get("/games/{game}/moves/{move}")
     def one_move(game: int, move: int) -> Json:
@@ -61,6 +70,14 @@ def routes(table: Table) -> APIRouter:
     @router.get("/games/{game}/chances")
     def chances(game: int) -> Json:
         return odds.winning_chances(store.load(game)).as_json()
+
+    @router.get("/games/{game}/story")
+    def story(game: int) -> Json:
+        return story_view(store.load(game))
+
+    @router.get("/players")
+    def players() -> Json:
+        return records_view(store)
 
     @router.get("/advice")
     def advice() -> Json:

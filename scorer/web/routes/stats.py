@@ -10,6 +10,7 @@ from scorer.stats.games import game_stats
 from scorer.stats.report import report_charts
 from scorer.stats.spreadsheet import write_stats_csv
 from scorer.storage import GameStore
+from scorer.storage.roster import Roster
 
 Grouping = Literal["player", "game"] | None
 
@@ -21,7 +22,7 @@ def routes(store: GameStore) -> APIRouter:
         """A damaged game is named, and does not stop the rest."""
         problems: list[str] = []
         games = store.games(problems=problems) if game is None else [store.load(game)]
-        return game_stats(games, player, by), problems
+        return game_stats(games, player, by, Roster.of(store).person), problems
 
     @router.get("/stats", response_model=None)
     def stats(

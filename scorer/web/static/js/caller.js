@@ -1,8 +1,9 @@
-// Passes the server's callouts on to screen readers, to toasts, and to the spoken caller.
+// Passes the server's callouts on to screen readers, to toasts, to sounds, and to the spoken caller.
 
 import { recall, remember } from "./device.js";
 import { $ } from "./dom.js";
 import { toast } from "./notices.js";
+import { play } from "./sounds.js";
 import { announce, state } from "./state.js";
 
 const GESTURES = ["click", "keydown"];
@@ -65,7 +66,10 @@ export function followCallouts() {
   const news =
     heard?.run === state.server.run ? callouts.filter(({ id }) => id > heard.serial) : [];
   heard = { run: state.server.run, serial };
-  for (const { text, mood } of news) if (mood === "trouble") toast(text);
+  for (const { text, mood, sound } of news) {
+    if (mood === "trouble" || mood === "aside") toast(text, mood);
+    if (sound) play(sound);
+  }
   const said = news
     .filter(({ mood }) => mood !== "trouble")
     .map(({ text }) => text)

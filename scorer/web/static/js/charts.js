@@ -18,14 +18,15 @@ export function chancesChart(game) {
     { class: "chances" },
     h("p", { class: "muted" }, "Working out the chances…"),
   );
-  request(`/games/${game}/chances`).then(
-    (chances) => (chances.points.length > 1 ? fill(figure, drawChances(chances)) : figure.remove()),
+  request(`/games/${game.id}/chances`).then(
+    (chances) =>
+      chances.points.length > 1 ? fill(figure, drawChances(chances, game)) : figure.remove(),
     (error) => fill(figure, h("p", { class: "muted" }, sentence(error.message))),
   );
   return figure;
 }
 
-function drawChances({ players, points, basis }) {
+function drawChances({ players, points, basis }, game) {
   const last = points.length - 1;
   const x = (n) => (100 * n) / last;
   const cursor = s("line", { class: "cursor", y1: 0, y2: 100 });
@@ -42,7 +43,7 @@ function drawChances({ players, points, basis }) {
       players.map((name, player) =>
         h(
           "span",
-          { class: "key", style: colourOf(player) },
+          { class: "key", style: colourOf(game.players[player]) },
           h("bdi", {}, name),
           ` ${percent(points[shown].chances[player] ?? 0)}`,
         ),
@@ -70,7 +71,7 @@ function drawChances({ players, points, basis }) {
     cursor,
     players.map((_, player) =>
       s("polyline", {
-        style: colourOf(player),
+        style: colourOf(game.players[player]),
         points: points
           .map(({ chances }, n) => `${x(n)},${100 - 100 * (chances[player] ?? 0)}`)
           .join(" "),

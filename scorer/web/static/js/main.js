@@ -5,6 +5,7 @@ import { isFilming, resumeFilming, stopFilming } from "./camera/filming.js";
 import { keepAwake } from "./device.js";
 import { $, h, redraw } from "./dom.js";
 import { gamePage } from "./game/view.js";
+import { showRules } from "./game/rules.js";
 import { icon } from "./icons.js";
 import { closeDialog } from "./notices.js";
 import { cameraPage } from "./pages/camera.js";
@@ -12,6 +13,7 @@ import { historyPage } from "./pages/history.js";
 import { invite, keepTheKey } from "./pages/invite.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { placingPage } from "./pages/placing.js";
+import { playersPage } from "./pages/players.js";
 import { settings } from "./pages/settings.js";
 import { statsPage } from "./pages/stats.js";
 import { teachPage } from "./pages/teach.js";
@@ -25,6 +27,7 @@ const PAGES = new Map(
     camera: cameraPage,
     place: placingPage,
     history: historyPage,
+    players: playersPage,
     stats: statsPage,
     teach: teachPage,
   }),
@@ -92,6 +95,7 @@ function navigation() {
         caller.on ? "Turn the caller off" : "Turn the caller on",
         caller.toggle,
       ),
+    button("rules", "Rules", showRules),
     button("phone", "Add a phone", invite),
     button("settings", "Menu", settings),
   ];

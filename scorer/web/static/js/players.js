@@ -1,18 +1,21 @@
 import { h } from "./dom.js";
 
-const COLOURS = [
-  "#ff9db4",
-  "#7fd4ff",
-  "#ffcb47",
-  "#9be58b",
-  "#c9a6ff",
-  "#ffa36b",
-  "#6fe3d2",
-  "#f3f08a",
-];
+export const COLOURS = {
+  pink: "#ff9db4",
+  blue: "#7fd4ff",
+  gold: "#ffcb47",
+  green: "#9be58b",
+  violet: "#c9a6ff",
+  orange: "#ffa36b",
+  turquoise: "#6fe3d2",
+  lemon: "#f3f08a",
+};
+const IN_ORDER = Object.values(COLOURS);
 
 /** A style that sets `--player`, the colour that marks one player everywhere. */
-export const colourOf = (player) => ({ "--player": COLOURS[player % COLOURS.length] });
+export const colourOf = (player) => ({
+  "--player": IN_ORDER[(player?.colour ?? 0) % IN_ORDER.length],
+});
 
 /** A style that sets `--letters`, by which long names are set smaller. */
 export const lettersOf = (text) => ({ "--letters": [...text].length });

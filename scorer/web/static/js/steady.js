@@ -1,10 +1,12 @@
 // A control that has just appeared, moved or been tapped rests for a moment, and takes no tap.
 //
 // So the second half of a double tap, or a finger already on its way down, presses nothing that
-// the person has not seen. A control marked `data-repeat` may be tapped twice running. One that is
-// drawn again in the same place and words is the same control, unless its `data-target` differs.
+// the person has not seen. A control marked `data-repeat` may be tapped twice running, and one
+// marked `data-brisk` at the pace of deliberate taps. One that is drawn again in the same place and
+// words is the same control, unless its `data-target` differs.
 
 export const REST_MS = 500;
+const BRISK_MS = 280;
 
 const CONTROLS = "button, a[href], label, summary";
 const NUDGE_PX = 6;
@@ -70,7 +72,7 @@ export function guardTaps() {
   document.addEventListener("load", notice, true);
   document.addEventListener("scroll", followScroll, { capture: true, passive: true });
 
-  let tapped = null;
+  let [tapped, tappedAt] = [null, 0];
   document.addEventListener(
     "click",
     (event) => {
@@ -78,14 +80,17 @@ export function guardTaps() {
       // Keys and scripts click with no count, and a label passes its click on to its input.
       if (!event.detail || event.target.matches("input")) return;
       const repeats = control?.matches("[data-repeat]");
+      const brisk = control?.matches("[data-brisk]");
+      const again =
+        control === tapped && (repeats || (brisk && event.timeStamp - tappedAt > BRISK_MS));
       // The system knows a double click even if a busy page hears of it late.
-      if (control && event.detail > 1 && !(repeats && control === tapped)) {
+      if (control && event.detail > 1 && !again) {
         event.preventDefault();
         event.stopPropagation();
         return;
       }
-      tapped = control;
-      if (control && !repeats) rest(control, performance.now() + REST_MS);
+      [tapped, tappedAt] = [control, event.timeStamp];
+      if (control && !repeats) rest(control, performance.now() + (brisk ? BRISK_MS : REST_MS));
     },
     true,
   );

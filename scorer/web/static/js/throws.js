@@ -2,6 +2,7 @@
 
 import { request } from "./api.js";
 import { fill, h } from "./dom.js";
+import { REST_MS } from "./steady.js";
 
 export const catalogue = { poses: [], throws: [] };
 export const loadCatalogue = async () => Object.assign(catalogue, await request("/throws"));
@@ -9,6 +10,7 @@ export const loadCatalogue = async () => Object.assign(catalogue, await request(
 export const poseLabel = (name) => catalogue.poses.find((pose) => pose.name === name)?.label ?? "";
 export const isBust = (thrown) => thrown.points === 0;
 export const pointsText = (thrown) => (isBust(thrown) ? "0" : `+${thrown.points}`);
+export const oneIn = ({ chance }) => `1 in ${Math.round(1 / chance).toLocaleString("en")} throws`;
 
 /** The fields that a command takes. */
 export const bare = ({ first, second, contact }) => ({ first, second, contact });
@@ -63,6 +65,7 @@ export const throwGrid = (throws, pick, options) =>
 export function posePad(pick) {
   const prompt = h("p", { class: "prompt", "aria-live": "polite" });
   let first = null;
+  let justFinished = null;
 
   function begin(pose) {
     first = pose;
@@ -83,12 +86,21 @@ export function posePad(pick) {
   }
   const tap = (pose) => (first ? finish({ first, second: pose, contact: "apart" }) : begin(pose));
 
+  /** The second half of a double tap on a throw's last pig would begin another throw. */
+  function click({ detail, currentTarget: key }, action) {
+    if (!first && detail && (detail > 1 || key === justFinished)) return;
+    action();
+    if (first) return;
+    justFinished = key;
+    setTimeout(() => justFinished === key && (justFinished = null), REST_MS);
+  }
+
   const keys = [
     ...catalogue.poses.map(({ name, label }, n) => [`${n + 1}`, name, label, () => tap(name)]),
     ["O", "oinker", "Oinker", () => finish({ contact: "touching" })],
     ["Y", "piggyback", "Piggyback", () => finish({ contact: "stacked" })],
   ];
-  const buttons = keys.map(([key, name, label, onclick], n) =>
+  const buttons = keys.map(([key, name, label, action], n) =>
     h(
       "button",
       {
@@ -96,7 +108,7 @@ export function posePad(pick) {
         "aria-label": label,
         "aria-keyshortcuts": key,
         "data-repeat": n < catalogue.poses.length,
-        onclick,
+        onclick: (event) => click(event, action),
       },
       h("span", { class: "poses" }, posePicture(name)),
       h("span", { class: "name" }, label),

@@ -129,7 +129,9 @@ async function sendFrames(mine) {
     try {
       await request(`/camera/frame?${query}`, "POST", frame.jpeg, patience);
     } catch ({ status }) {
-      if (status === 409) return film === mine && toast("Another camera has taken over.", "note");
+      const isOff = state.camera.source === "none";
+      const why = isOff ? "The camera has been turned off." : "Another camera has taken over.";
+      if (status === 409) return film === mine && toast(why, "note");
       await pause(500);
     }
   }

@@ -62,6 +62,7 @@ export function mark(stage, name, start, done) {
     show(start);
   });
   on(document, "keydown", (event) => {
+    if (event.target.closest("input, select")) return;
     if (event.key === "Escape") finish(null);
     else if (event.key === "Enter") finish(region);
     else if (event.key in ARROWS) {

@@ -37,6 +37,7 @@ export function cameraPanel() {
   let cameras = [];
   let marking = null;
   let choicesMade = 0;
+  let listedFor = state.camera.id;
 
   async function list() {
     cameras = (await told(request("/cameras")))?.cameras ?? cameras;
@@ -113,7 +114,10 @@ export function cameraPanel() {
           "Resume the camera",
         ),
       isFilming()
-        ? h("button", { onclick: nextLens }, icon("camera"), "Switch lens")
+        ? [
+            h("button", { onclick: nextLens }, icon("camera"), "Switch lens"),
+            h("button", { onclick: () => choose("none") }, "Stop filming"),
+          ]
         : h("button", { onclick: () => startFilming() }, icon("phone"), "Use this device's camera"),
       h("button", { onclick: () => manageStreams(list) }, "Network camera…"),
     ];
@@ -157,6 +161,8 @@ export function cameraPanel() {
   function update() {
     const { camera } = state;
     stage.update();
+    // Another device may have added it.
+    if (listedFor !== (listedFor = camera.id)) list();
     const about = [camera.id, camera.mirror, camera.mirrored, camera.state === "untrusted"];
     redraw(sources, [cameras, about, isPaused(), isFilming(), choicesMade], () =>
       sourceControls(camera),

@@ -8,9 +8,11 @@ export function createCoach() {
   const element = h("aside", { class: "coach", "aria-label": "Coach" });
   let asked = null;
 
-  async function update({ game, options, question }) {
+  async function update({ game, options, question, sum }) {
     const moment =
-      options.coach && !game.over ? `${game.id}/${game.version}/${question?.id}` : null;
+      options.coach && !game.over
+        ? `${game.id}/${game.version}/${question?.id}/${sum?.move}`
+        : null;
     element.hidden = moment === null;
     if (moment === asked) return;
     asked = moment;
@@ -21,10 +23,10 @@ export function createCoach() {
         "p",
         { class: "verdict" },
         icon("coach"),
-        question ? "Answer the question first." : "Thinking…",
+        question ? "Answer the question first." : sum ? "Add it up first." : "Thinking…",
       ),
     );
-    if (question) return;
+    if (question || sum) return;
     const { advice, error } = await request("/advice").catch((refusal) => ({
       error: refusal.message,
     }));

@@ -5,6 +5,7 @@ import { photoInput } from "../device.js";
 import { h, redraw } from "../dom.js";
 import { icon } from "../icons.js";
 import { state } from "../state.js";
+import { isComputerUp } from "./computer.js";
 import { enterThrow, nextThrow, throwByHand } from "./enter.js";
 import { canCall, hogCall } from "./hog-call.js";
 import { listenForKeys } from "./keys.js";
@@ -27,8 +28,8 @@ const tool = (picture, label, key, onclick) =>
     h("span", {}, label),
   );
 
-/** `pad` is the pose pad that the stage shows while it has no picture. */
-export function createControls(pad) {
+/** `pad` is the pose pad that the stage shows while it has no picture. `sum` takes digits first. */
+export function createControls(pad, sum) {
   const act = (body, ...targets) => {
     pad.clear();
     send(body, aimAt(...targets));
@@ -66,6 +67,7 @@ export function createControls(pad) {
     resume: tool("play", "Resume", "P", pause(false)),
   };
   tools.resume.classList.add("lit");
+  for (const button of [tools.undo, tools.redo]) button.dataset.brisk = "";
 
   function update() {
     const { table, camera } = state;
@@ -73,8 +75,9 @@ export function createControls(pad) {
     const last = unanswered.at(-1);
     const banking = last ? last === "bank" : waiting.at(-1)?.kind === "banked";
     const throwing = rolling || unanswered.some((type) => ["throw", "photo"].includes(type));
-    bank.disabled = game.over || banking || !(game.throws || queued || throwing);
-    const points = game.throws && !question && !rolling ? ` ${game.turn_points}` : "";
+    const hasPoints = game.throws > 0 && !isComputerUp(game);
+    bank.disabled = game.over || banking || !(hasPoints || queued || throwing);
+    const points = hasPoints && !question && !rolling && !table.sum ? ` ${game.turn_points}` : "";
     const label = game.over ? "Game over" : banking ? "Banking…" : `Bank${points}`;
     redraw(bank, label, () => [
       label,
@@ -86,12 +89,16 @@ export function createControls(pad) {
     tools.call.hidden = !game.rules.hog_call;
     tools.call.disabled = !canCall(table);
     tools.resume.hidden = !["paused", "setting_up"].includes(halt);
-    tools.pause.hidden = !tools.resume.hidden || (camera.source === "none" && halt !== "recording");
+    const hasComputer = game.players.some(({ computer }) => computer);
+    const isStill = camera.source === "none" && halt !== "recording" && !hasComputer;
+    tools.pause.hidden = !tools.resume.hidden || isStill;
     tools.pause.disabled = halt === "teaching";
   }
 
   function press(key, onControl) {
-    const { game, question } = state.table;
+    const { game, question, seats } = state.table;
+    if (!question && !seats.question && !(key === "enter" && onControl) && sum.press(key))
+      return true;
     const click = (button) => !button.hidden && button.click();
     const actions = {
       " ": () => click(bank),
@@ -103,10 +110,11 @@ export function createControls(pad) {
       c: () => game.last_throw && mend(game, game.last_throw.move),
     };
     // No key settles whether a throw is a new one, since either slip is costly.
-    if (question && question.kind !== "repeat" && !onControl) actions.enter = () => answer(question, question.throw);
+    if (question && question.kind !== "repeat" && !onControl)
+      actions.enter = () => answer(question, question.throw);
     if (key in actions) actions[key]();
     else if (!/^[1-6oy]$/.test(key) || game.over) return false;
-    else (question || state.camera.has_picture ? enterByHand() : pad).press(key);
+    else (question || state.camera.has_picture || state.table.sum ? enterByHand() : pad).press(key);
     return true;
   }
 

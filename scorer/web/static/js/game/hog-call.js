@@ -1,7 +1,7 @@
 // "Sooee!": a Hog Call on the next throw, or on the one just made.
 
 import { fill, h, redraw } from "../dom.js";
-import { closeDialog, openDialog } from "../notices.js";
+import { closeDialog, openDialog, toast } from "../notices.js";
 import { onChange, state } from "../state.js";
 import { bare, catalogue, isBust, throwGrid } from "../throws.js";
 import { sendOrAsk } from "./consequences.js";
@@ -9,12 +9,19 @@ import { sendOrAsk } from "./consequences.js";
 const isWaiting = ({ question, waiting }) =>
   question?.amends === null || waiting.some(({ kind }) => kind === "thrown");
 
-const callers = (table, late) =>
-  late && !isWaiting(table) ? table.game.late_callers : table.game.callers;
+function callers(table, late) {
+  if (late) return isWaiting(table) ? table.game.callers : table.game.late_callers;
+  // With no button to bank by, a thrower who calls has passed the pigs on.
+  return [...table.game.callers, ...(table.passing_caller === null ? [] : [table.passing_caller])];
+}
+
+const alreadyCalled = ({ call, players }) =>
+  call && `${players[call.caller].name} has already called.`;
 
 const canCallLate = (table) => table.latest_throw !== "" && callers(table, true).length > 0;
 
-export const canCall = (table) => callers(table, false).length > 0 || canCallLate(table);
+export const canCall = (table) =>
+  Boolean(table.game.call) || callers(table, false).length > 0 || canCallLate(table);
 
 /** Which throw a call is for. Only that throw's landing changes it, or the person's own choice. */
 function aimOf(late) {
@@ -33,6 +40,7 @@ function follow(aim) {
 }
 
 export function hogCall() {
+  if (state.table.game.call) return toast(alreadyCalled(state.table.game), "note");
   const calls = new Map(
     catalogue.throws.filter((one) => !isBust(one)).map((one) => [one.label, one]),
   );
@@ -57,24 +65,28 @@ export function hogCall() {
     aim = follow(aim);
     const { late } = aim.fields;
     const able = callers(table, late);
-    caller ??= able.length === 1 ? able[0] : null;
-    const offered = table.game.seating.filter((one) => able.includes(one) || one === caller);
+    const passing = late ? null : table.passing_caller;
+    const likely = able.filter((one) => one !== passing);
+    if (!able.includes(caller)) caller = likely.length === 1 ? likely[0] : null;
+    const offered = table.game.seating.filter((one) => able.includes(one));
+    const nobody = (!late && alreadyCalled(table.game)) || "Nobody may call this throw.";
+    const label = (one) =>
+      table.game.players[one].name + (one === passing ? ` (banks ${table.game.turn_points})` : "");
     const [noNext, noLast] = [callers(table, false).length === 0, !canCallLate(table)];
     redraw(when, [late, noNext, noLast], () => [
       toggle("On the next throw", !late, () => (aim = aimOf(false)), noNext),
       toggle("On the throw just made", late, () => (aim = aimOf(true)), noLast),
     ]);
-    redraw(who, [offered, caller], () => [
-      h("span", {}, offered.length ? "Who called?" : "Nobody may call this throw."),
-      offered.map((one) =>
-        toggle(table.game.players[one].name, one === caller, () => (caller = one)),
-      ),
+    redraw(who, [offered.map(label), caller, nobody], () => [
+      h("span", {}, offered.length ? "Who called?" : nobody),
+      offered.map((one) => toggle(label(one), one === caller, () => (caller = one))),
     ]);
     grid.disabled = caller === null;
   }
 
   function call(thrown) {
-    const body = { type: "call", caller, throw: bare(thrown), ask: true, ...aim.fields };
+    const passed = !aim.fields.late && caller === state.table.passing_caller;
+    const body = { type: "call", caller, throw: bare(thrown), ask: true, passed, ...aim.fields };
     sendOrAsk(body, ({ consequences }) => [["Make the call", consequences, { ask: false }]]);
   }
 

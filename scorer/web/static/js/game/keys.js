@@ -16,15 +16,16 @@ export function listenForKeys(press) {
   const ours = (event) =>
     !event.defaultPrevented &&
     !document.querySelector("dialog[open]") &&
-    !event.target.closest("input, select");
+    !event.target.closest("input:not([type=checkbox]), select");
   let tabbing = false;
+  const tabbedTo = ({ target }) => tabbing && target.closest("a, button, input");
   let [previous, latest] = [null, null];
 
   on("pointerdown", () => (tabbing = false));
   on("keydown", (event) => ([previous, latest] = [latest, event]), true);
   on("keydown", (event) => {
     tabbing ||= event.key === "Tab";
-    if (!ours(event) || event.altKey) return;
+    if (!ours(event) || event.altKey || (event.key === " " && tabbedTo(event))) return;
     let key = event.key.toLowerCase();
     if (event.ctrlKey || event.metaKey) key = key === "z" ? (event.shiftKey ? "r" : "u") : "";
     const doubled = previous?.key === event.key && event.timeStamp - previous.timeStamp < REST_MS;
@@ -33,7 +34,9 @@ export function listenForKeys(press) {
     if (doubled && COSTLY.includes(key)) event.preventDefault();
     else if (event.repeat ? key === " " : press(key, Boolean(onControl))) event.preventDefault();
   });
-  // Space always banks. Left alone, it would also press whichever button was clicked last.
-  on("keyup", (event) => event.key === " " && ours(event) && event.preventDefault());
+  // Space banks, unless Tab has chosen a control. Left alone, it would press the last one clicked.
+  on("keyup", (event) => {
+    if (event.key === " " && ours(event) && !tabbedTo(event)) event.preventDefault();
+  });
   return () => listening.abort();
 }

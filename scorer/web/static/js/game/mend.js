@@ -3,7 +3,7 @@
 import { request, told } from "../api.js";
 import { crops } from "../crops.js";
 import { h } from "../dom.js";
-import { openDialog } from "../notices.js";
+import { openDialog, toast } from "../notices.js";
 import { askWhichIsWhich } from "../pages/which-pig.js";
 import { bare, throwCard, throwGrid } from "../throws.js";
 import { sendOrAsk } from "./consequences.js";
@@ -13,6 +13,8 @@ const LIKELIEST = 4;
 export async function mend(game, number) {
   const move = await told(request(`/games/${game.id}/moves/${number}`));
   if (!move) return;
+  if (game.players[move.player]?.computer && move.kind !== "called")
+    return toast("The computer’s moves cannot be changed.", "note");
   const edit = (type, more, done) =>
     sendOrAsk(
       { type, game: game.id, move: number, stamp: move.stamp, ...more },
@@ -47,7 +49,7 @@ export async function mend(game, number) {
           ),
         move.counts && strike,
         move.counts &&
-          game.players.length > 1 &&
+          game.players.filter(({ computer }) => !computer).length > 1 &&
           h("button", { onclick: () => edit("hand_over") }, "This was the next player's throw"),
       ),
     ),
@@ -61,8 +63,14 @@ export async function mend(game, number) {
   ).classList.add("wide");
 }
 
-function choices({ consequences, if_reassigned, if_given_back }, name) {
+function choices({ consequences, if_reassigned, if_given_back, if_banked_late }, name) {
   const confirmed = true;
+  if (if_banked_late.length) {
+    return [
+      [`${name}’s bank was tapped late`, if_banked_late, { confirmed, late_bank: true }],
+      [`${name} never banked: later turns all move on`, consequences, { confirmed }],
+    ];
+  }
   if (if_given_back.length) {
     return [
       [`Give the turn back to ${name}`, if_given_back, { confirmed, give_back: true }],

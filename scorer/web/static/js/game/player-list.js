@@ -3,6 +3,7 @@
 import { aimAt, send } from "../api.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { ADDING_UP } from "../pages/players.js";
 import { colourOf } from "../players.js";
 import { state } from "../state.js";
 
@@ -33,12 +34,25 @@ function playerRow(player) {
     "Skip",
   );
   const up = h("button", { onclick: moveUp }, icon("up"));
+  const adds = h(
+    "button",
+    {
+      title: ADDING_UP.join(". "),
+      onclick: () => send({ type: "profile", name: current().name, adds_up: !current().adds_up }),
+    },
+    "1+2",
+  );
   const leave = h("button", { class: "leave", onclick: comeOrGo });
+  const element = h("li", { class: "row" }, field, adds, skip, up, leave);
 
   return {
-    element: h("li", { class: "row", style: colourOf(player) }, field, skip, up, leave),
+    element,
     update(game) {
-      const { name, left, out } = game.players[player];
+      const { name, left, out, computer, adds_up } = game.players[player];
+      element.style.setProperty("--player", colourOf(game.players[player])["--player"]);
+      adds.disabled = Boolean(computer);
+      adds.setAttribute("aria-pressed", adds_up);
+      adds.setAttribute("aria-label", `1+2: ${name} adds it up`);
       if (field.value === field.defaultValue && field.value !== name) field.value = name;
       field.defaultValue = name;
       field.setAttribute("aria-label", `Name of ${name}`);
@@ -70,6 +84,7 @@ export function createPlayerList() {
     { class: "stack" },
     h("h3", {}, "Players"),
     list,
+    h("small", {}, `1+2 is “${ADDING_UP[0]}”. ${ADDING_UP[1]}`),
     h("form", { class: "row", onsubmit: join }, newcomer, h("button", {}, icon("add"), "Join")),
   );
 

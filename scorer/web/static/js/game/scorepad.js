@@ -38,13 +38,14 @@ export function moveChip(move, tap) {
   );
 }
 
-export function scorepad(game, tap) {
+/** While a player is `adding` up, the turn's points are theirs to say. */
+export function scorepad(game, tap, adding) {
   if (!game.turns.length)
     return h("li", { class: "muted hint" }, "Every throw appears here. Tap one to correct it.");
   return [...game.turns].reverse().map((turn) =>
     h(
       "li",
-      { class: "turn-row", style: colourOf(turn.player) },
+      { class: "turn-row", style: colourOf(game.players[turn.player]) },
       h(
         "p",
         {},
@@ -53,7 +54,9 @@ export function scorepad(game, tap) {
           "span",
           {},
           ENDINGS[turn.ending] ??
-            (turn.ending === "open" ? `${turn.points} so far` : `banked ${turn.points}`),
+            (turn.ending === "open"
+              ? `${adding ? "?" : turn.points} so far`
+              : `banked ${turn.points}`),
         ),
       ),
       h(

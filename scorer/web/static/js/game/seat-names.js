@@ -26,7 +26,10 @@ export function createSeatNames() {
     const { clientWidth: width, clientHeight: height } = element;
     let [x, y] = [place, 1];
     if (angle !== null && width && height) {
-      [x, y] = [Math.sin((angle * Math.PI) / 180) / width, -Math.cos((angle * Math.PI) / 180) / height];
+      [x, y] = [
+        Math.sin((angle * Math.PI) / 180) / width,
+        -Math.cos((angle * Math.PI) / 180) / height,
+      ];
       const reach = 2 * Math.max(Math.abs(x), Math.abs(y));
       [x, y] = [0.5 + x / reach, 0.5 + y / reach];
     }
@@ -66,7 +69,6 @@ export function createSeatNames() {
       tabindex: 0,
       "aria-valuemin": 0,
       "aria-valuemax": 360,
-      style: colourOf(player),
       onpointerdown(event) {
         tag.grabbed = [event.clientX, event.clientY];
         tag.button.setPointerCapture(event.pointerId);
@@ -101,6 +103,7 @@ export function createSeatNames() {
         const tag = tags.get(player);
         const { name } = game.players[player];
         if (tag.button.textContent !== name) tag.button.textContent = name;
+        tag.button.style.setProperty("--player", colourOf(game.players[player])["--player"]);
         tag.button.setAttribute("aria-label", `${name}’s seat`);
         tag.button.classList.toggle("throwing", player === game.current);
         tag.stored = angle;

@@ -3,6 +3,7 @@
 import { aimAt, send } from "../api.js";
 import { h, redraw } from "../dom.js";
 import { colourOf } from "../players.js";
+import { state } from "../state.js";
 import { createRecording } from "./recording.js";
 import { createSeatNames } from "./seat-names.js";
 
@@ -40,7 +41,9 @@ export function createSeats(stage) {
       const { passed, notice } = seats;
       const winning = seats.winning_bank && !recording.busy() && game.turn_points;
       news.dataset.target = `${game.turn} ${passed?.move} ${winning} ${uncounted?.id}`;
-      const offer = uncounted ? offerCount(uncounted) : passed && takeBack(passed);
+      // The demo's players set the pigs down to bank, and its viewer has nothing to count.
+      const offer =
+        uncounted && !state.server.demo ? offerCount(uncounted) : passed && takeBack(passed);
       redraw(news, [uncounted, passed, notice, winning, game.current, players], () => [
         offer,
         winning ? offerBank(game) : !offer && notice && h("p", { class: "muted" }, notice),
@@ -48,7 +51,11 @@ export function createSeats(stage) {
       banner.classList.toggle("needed", Boolean(passed || winning || recording.busy()));
       question.hidden = !seats.question;
       question.dataset.target = seats.question?.id;
-      redraw(question, [seats.question, players], () => seats.question && ask(seats.question, game));
+      redraw(
+        question,
+        [seats.question, players],
+        () => seats.question && ask(seats.question, game),
+      );
       names.update(seats.places, game);
       recording.update();
     },
@@ -86,7 +93,7 @@ function ask({ id, why, throw: label, likeliest, choices }, game) {
       "button",
       {
         class: player === likeliest && "likeliest-thrower",
-        style: colourOf(player),
+        style: colourOf(game.players[player]),
         title: means,
         onclick: () => answer(player),
       },
@@ -97,6 +104,10 @@ function ask({ id, why, throw: label, likeliest, choices }, game) {
     h("h2", {}, "Who threw that?"),
     h("p", {}, `${label}. ${why}.`),
     h("div", { class: "throwers" }, choices.map(choice)),
-    h("div", { class: "row answers" }, h("button", { onclick: () => answer(null) }, "Don’t count it")),
+    h(
+      "div",
+      { class: "row answers" },
+      h("button", { onclick: () => answer(null) }, "Don’t count it"),
+    ),
   ];
 }

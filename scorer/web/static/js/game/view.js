@@ -2,29 +2,25 @@
 
 import { unanswered } from "../api.js";
 import { createStage } from "../camera/stage.js";
-import { $, fill, h, redraw } from "../dom.js";
+import { $, h, redraw } from "../dom.js";
 import { icon } from "../icons.js";
 import { closeDialog, toast } from "../notices.js";
 import { state } from "../state.js";
-import { isBust, pointsText, posePad } from "../throws.js";
+import { posePad } from "../throws.js";
 import { createCoach } from "./coach.js";
+import { computerCard, isComputerUp } from "./computer.js";
 import { createControls } from "./controls.js";
 import { throwByHand } from "./enter.js";
 import { mend } from "./mend.js";
+import { createMoments } from "./moments.js";
 import { questionCard } from "./question.js";
+import { areRulesNew, knowRules } from "./rules.js";
 import { lastThrow, playerCards, turnCard } from "./scoreboard.js";
 import { scorepad } from "./scorepad.js";
 import { createSeats } from "./seats.js";
+import { createSum } from "./sum.js";
 import { createTicker } from "./ticker.js";
 import { rematch, winnerCard } from "./winner.js";
-
-/** The height in the picture at which large letters hide least. */
-function clearOfPigs() {
-  const { pigs, size } = state.camera;
-  const room = (y) =>
-    Math.min(1, ...pigs.map(({ box }) => Math.abs((box[1] + box[3]) / 2 / size[1] - y)));
-  return `${100 * [0.85, 0.55, 0.25].reduce((best, y) => (room(y) > room(best) ? y : best))}%`;
-}
 
 export function gamePage() {
   const pad = posePad(throwByHand);
@@ -39,7 +35,8 @@ export function gamePage() {
   ]);
   const seats = createSeats(stage);
   stage.element.append(seats.overlay);
-  const controls = createControls(pad);
+  const sum = createSum();
+  const controls = createControls(pad, sum);
   const coach = createCoach();
   const players = h("ol", { class: "players", "aria-label": "Totals", tabindex: 0 });
   const turn = h("section", { class: "turn-slot" });
@@ -47,7 +44,8 @@ export function gamePage() {
   const question = h("section", { class: "question cover", "aria-label": "Question" });
   const winner = h("section", { class: "winner cover", "aria-label": "Result" });
   const ticker = createTicker();
-  const flash = h("div", { class: "flash", "aria-hidden": "true" });
+  const computer = h("section", { class: "computer cover", "aria-label": "The computer’s turn" });
+  const moments = createMoments();
   const again = h("button", { class: "primary again", onclick: rematch }, "Watch again");
   const turns = h("ol", { class: "scorepad", "aria-label": "Scorepad" });
   const element = h(
@@ -58,7 +56,7 @@ export function gamePage() {
     h(
       "div",
       { class: "arena" },
-      [stage.element, flash, again, seats.banner],
+      [stage.element, seats.banner, computer, sum.element, moments.element, again],
       [question, seats.question, winner],
     ),
     ticker.element,
@@ -69,13 +67,20 @@ export function gamePage() {
 
   function drawTable(table) {
     const { game } = table;
-    const names = game.players.map(({ name }) => name);
+    const [names, adding] = [game.players.map(({ name }) => name), Boolean(table.sum)];
     element.classList.toggle("asking", Boolean(table.question || table.seats.question));
     element.classList.toggle("over", game.over);
-    redraw(players, game.version, () => playerCards(game));
-    redraw(turn, game.version, () => turnCard(game));
-    redraw(last, [game.last_throw, names], () => lastThrow(game));
-    redraw(turns, game.version, () => scorepad(game, (move) => mend(game, move)));
+    element.classList.toggle("adding", adding);
+    element.classList.toggle("computing", isComputerUp(game));
+    const standing = [game.version, game.players, adding];
+    redraw(players, standing, () => playerCards(game, adding));
+    redraw(turn, standing, () => turnCard(game, adding));
+    redraw(turns, standing, () => scorepad(game, (move) => mend(game, move), adding));
+    const resting = table.halt !== null && table.halt !== "recording";
+    redraw(computer, [standing, resting], () => isComputerUp(game) && computerCard(game, resting));
+    sum.update(table);
+    if (game.version !== drawn?.game.version) requestAnimationFrame(showNewestThrow);
+    if (game.over) knowRules();
     question.dataset.target = table.question?.id;
     last.dataset.target = game.last_throw?.move;
     redraw(
@@ -101,32 +106,19 @@ export function gamePage() {
     const movedOn = game.turn !== before.game.turn || table.latest_throw !== before.latest_throw;
     if (newQuestion || (movedOn && !unanswered.length)) pad.clear();
     if (game.turn !== before.game.turn) showPlayerUp();
-    celebrate(game, before.game);
+    moments.show(table, before);
   }
 
   function showPlayerUp() {
-    turns.scrollLeft = 0;
     const card = $(".up", players);
     if (!card) return;
     players.scrollLeft = card.offsetLeft - (players.clientWidth - card.clientWidth) / 2;
     players.scrollTop = card.offsetTop - (players.clientHeight - card.clientHeight) / 2;
   }
 
-  /** Large letters over the picture, for those at the far end of the table. */
-  function celebrate(game, before) {
-    const [now, was] = [game.last_throw, before.last_throw];
-    const newest = game.turns.at(-1);
-    const show = (mood, ...words) =>
-      fill(flash, h("p", { class: mood, style: { top: clearOfPigs() } }, words));
-    if (
-      now &&
-      (now.move > before.version || (now.move === was?.move && now.throw.label !== was.throw.label))
-    ) {
-      if (isBust(now.throw)) show("bust", `${now.throw.label}!`);
-      else show("scored", now.throw.label, h("b", {}, pointsText(now.throw)));
-    } else if (newest?.ending === "banked" && newest.moves.at(-1).move > before.version) {
-      show("banked", "Banked", h("b", {}, newest.points));
-    }
+  /** The latest turn comes first, but its newest throw last. */
+  function showNewestThrow() {
+    turns.scrollLeft = Math.max(0, turns.firstElementChild.offsetWidth - turns.clientWidth);
   }
 
   return {
@@ -135,6 +127,14 @@ export function gamePage() {
       const { table, camera, server } = state;
       if (table !== drawn) drawTable(table);
       drawn = table;
+      const { game } = table;
+      const about = [
+        game.last_throw,
+        game.players.map(({ name }) => name),
+        table.sum,
+        areRulesNew(),
+      ];
+      redraw(last, about, () => lastThrow(game, Boolean(table.sum)));
       element.classList.toggle("by-hand", !camera.has_picture);
       again.hidden = !(server.demo && camera.state === "ended");
       stage.update();

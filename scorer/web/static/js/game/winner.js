@@ -1,20 +1,12 @@
 import { aimAt, send } from "../api.js";
 import { chancesChart } from "../charts.js";
 import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { pigOf } from "../pigs.js";
 import { colourOf, listed, named } from "../players.js";
 import { state } from "../state.js";
-
-const CONFETTI = 36;
-
-const scrap = (_, n) =>
-  h("i", {
-    style: {
-      ...colourOf(n),
-      left: `${Math.random() * 100}%`,
-      "animation-delay": `${Math.random() * 1.5}s`,
-      "--spin": `${Math.random() * 4 - 2}turn`,
-    },
-  });
+import { confetti } from "./moments.js";
+import { createStory } from "./story.js";
 
 /** The demo's video shows the same player starting every time. */
 export const rematch = () => send({ type: "rematch", same_first: state.server.demo }, aimAt());
@@ -25,24 +17,27 @@ function headline({ winners, players }) {
   return named("h1", names, winners.length > 1 ? " share the win!" : " wins!");
 }
 
-export const winnerCard = (game) => [
-  h("div", { class: "confetti", "aria-hidden": "true" }, Array.from({ length: CONFETTI }, scrap)),
-  h(
-    "div",
-    { class: "headline", style: colourOf(game.winners[0] ?? 0) },
-    h("img", { src: "/static/pig.svg", alt: "" }),
-    headline(game),
-  ),
-  chancesChart(game.id),
-  h(
-    "div",
-    { class: "row answers" },
+export function winnerCard(game) {
+  const [winner, story] = [game.players[game.winners[0] ?? 0], createStory(game)];
+  return [
+    confetti(),
+    h("div", { class: "headline", style: colourOf(winner) }, pigOf(winner), headline(game)),
+    h("div", { class: "tale", tabindex: 0 }, story.element, chancesChart(game)),
     h(
-      "button",
-      { class: "primary", onclick: rematch },
-      state.server.demo ? "Watch again" : "Rematch",
+      "div",
+      { class: "row answers" },
+      h(
+        "button",
+        { class: "primary", onclick: rematch },
+        state.server.demo ? "Watch again" : "Rematch",
+      ),
+      h("a", { class: "button", href: "#/new" }, "New game"),
+      h("a", { class: "button", href: `#/stats/${game.id}` }, "Statistics"),
+      h(
+        "button",
+        { "aria-label": "Save as a picture", title: "Save as a picture", onclick: story.save },
+        icon("download"),
+      ),
     ),
-    h("a", { class: "button", href: "#/new" }, "New game"),
-    h("a", { class: "button", href: `#/stats/${game.id}` }, "Statistics"),
-  ),
-];
+  ];
+}

@@ -19,7 +19,8 @@ export const when = (time) =>
 
 const names = (game) => listed(game.players.map(({ name }) => name));
 
-export const gameName = (game) => `Game ${game.id}${game.error ? " (damaged)" : `: ${names(game)}`}`;
+export const gameName = (game) =>
+  `Game ${game.id}${game.error ? " (damaged)" : `: ${names(game)}`}`;
 
 async function resume(game) {
   if (await send({ type: "resume", game })) location.hash = "#/";
@@ -60,7 +61,7 @@ const summary = (game) =>
       game.players.map(({ name, total }, n) =>
         h(
           "span",
-          { class: "key", style: colourOf(n) },
+          { class: "key", style: colourOf({ colour: game.colours[n] }) },
           h("bdi", { title: name }, name),
           h("b", {}, total),
         ),
@@ -117,8 +118,9 @@ function following(top, path, build) {
 
 function gameList() {
   let offset = 0;
+  const players = h("a", { class: "button", href: "#/players" }, icon("players"), "Players");
   const path = () => `/games?limit=${PAGE}&offset=${offset}`;
-  return following(heading("History"), path, ({ games, total }, refresh) => {
+  return following(heading("History", players), path, ({ games, total }, refresh) => {
     const turnTo = (start) => {
       offset = start;
       refresh().then(() => scrollTo(0, 0));
@@ -162,12 +164,17 @@ function gameRecord(id) {
           "div",
           { class: "row" },
           !inPlay &&
-            h("button", { onclick: () => resume(id) }, icon("play"), game.over ? "Reopen" : "Resume"),
+            h(
+              "button",
+              { onclick: () => resume(id) },
+              icon("play"),
+              game.over ? "Reopen" : "Resume",
+            ),
           h("a", { class: "button", href: `#/stats/${id}` }, icon("stats"), "Statistics"),
           download("CSV", `/games/${id}/export?format=csv`),
           download("JSON", `/games/${id}/export?format=json`),
         ),
-        game.turns.length > 0 && chancesChart(id),
+        game.turns.length > 0 && chancesChart(game),
         h("h2", {}, "Turn by turn"),
         ledger(game, inPlay && ((move) => mend(game, move))),
       ];

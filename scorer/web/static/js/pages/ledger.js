@@ -33,7 +33,7 @@ export function ledger(game, tap) {
   const line = ({ player, points, total }, words) =>
     h(
       "li",
-      { style: colourOf(player) },
+      { style: colourOf(game.players[player]) },
       h("bdi", {}, game.players[player]?.name),
       h("span", { class: "why" }, words),
       h("span", { class: "change" }, signed(points)),
@@ -45,7 +45,7 @@ export function ledger(game, tap) {
     const ended = changes.some(({ cause }) => cause === "bank" || cause === "oinker");
     return h(
       "li",
-      { class: "card", style: colourOf(turn.player) },
+      { class: "card", style: colourOf(game.players[turn.player]) },
       h(
         "div",
         { class: "thrown" },

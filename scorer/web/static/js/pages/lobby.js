@@ -7,6 +7,7 @@ import { fill, h, redraw } from "../dom.js";
 import { createVideoChoice } from "../game/recording.js";
 import { icon } from "../icons.js";
 import { confirmFirst, sentence } from "../notices.js";
+import { pigOf } from "../pigs.js";
 import { colourOf } from "../players.js";
 import { settingUp, state } from "../state.js";
 import { gameRow } from "./history.js";
@@ -22,6 +23,9 @@ const RULES = {
   ],
   soft_piggyback: ["Gentle Piggyback", "A Piggyback counts as an Oinker, and nobody is put out."],
 };
+const STYLES = { "": "None", careful: "Careful", bold: "Bold", perfect: "Perfect" };
+const COMPUTER = -1;
+const MOST_REGULARS = 6;
 
 export function lobbyPage() {
   const camera = cameraPanel();
@@ -85,24 +89,90 @@ export function lobbyPage() {
 
 function newGameForm(video, own, isOvertaken) {
   const { game } = state.table;
+  const seated = game?.seating.map((seat) => game.players[seat]).filter(({ left }) => !left);
   const last = game
-    ? { players: game.seating.map((seat) => game.players[seat].name), rules: game.rules }
+    ? {
+        players: seated.filter(({ computer }) => !computer).map(({ name }) => name),
+        computer: seated.find(({ computer }) => computer)?.computer,
+        rules: game.rules,
+      }
     : recall("setup", { players: ["", ""], rules: { target: 100 } });
   const names = [...last.players];
   const rules = { ...last.rules };
+  /** The seat that starts, or `COMPUTER`. */
   let first = 0;
+  let known = [];
+  const regulars = h("div", { class: "row regulars" });
+  request("/players").then(
+    ({ players }) => {
+      known = players;
+      showWhoIsKnown();
+    },
+    () => {},
+  );
+  const computer = h(
+    "select",
+    { onchange: () => first === COMPUTER && !computer.value && chooseFirst(0) },
+    Object.entries(STYLES).map(([value, label]) =>
+      h("option", { value, selected: value === last.computer }, label),
+    ),
+  );
+  const drawn = h("p", { class: "drawn", role: "status" });
   const seats = h("ol", { class: "stack seats" });
   const problem = h("p", { class: "problem", role: "alert" });
 
   function drawSeats(focus) {
     fill(seats, names.map(seat));
+    showWhoIsKnown();
     seats.querySelectorAll("input")[focus]?.focus();
+  }
+
+  /** A name that has played before takes its own colour, and the others are one tap away. */
+  function showWhoIsKnown() {
+    const seated = names.map((name) =>
+      known.find((one) => one.name.toLowerCase() === name.trim().toLowerCase()),
+    );
+    seated.forEach((player, n) => {
+      const colour = player ? colourOf(player)["--player"] : "var(--line)";
+      seats.children[n].style.setProperty("--player", colour);
+    });
+    const others = known.filter((one) => !seated.includes(one)).slice(0, MOST_REGULARS);
+    redraw(regulars, others, () => others.map(regular));
+  }
+
+  function regular(player) {
+    function onclick() {
+      const free = names.findIndex((name) => !name.trim());
+      names[free < 0 ? names.length : free] = player.name;
+      drawSeats();
+    }
+    const label = `Add ${player.name}`;
+    return h(
+      "button",
+      { type: "button", style: colourOf(player), "aria-label": label, onclick },
+      pigOf(player),
+      h("bdi", {}, player.name),
+    );
+  }
+
+  function chooseFirst(seat, words = "") {
+    first = seat;
+    drawn.textContent = words;
+    drawSeats();
+  }
+
+  function drawWhoStarts() {
+    const named = names.map((_, n) => n).filter((n) => names[n].trim());
+    const lots = [...(named.length ? named : names.keys()), ...(computer.value ? [COMPUTER] : [])];
+    const seat = lots[Math.floor(Math.random() * lots.length)];
+    const name = seat === COMPUTER ? "The computer" : names[seat].trim() || `Player ${seat + 1}`;
+    chooseFirst(seat, `${name} starts!`);
   }
 
   const seat = (name, n) =>
     h(
       "li",
-      { class: "row", style: colourOf(n) },
+      { class: "row" },
       h("input", {
         class: "grow",
         value: name,
@@ -110,7 +180,10 @@ function newGameForm(video, own, isOvertaken) {
         autocomplete: "off",
         placeholder: `Player ${n + 1}`,
         "aria-label": `Player ${n + 1}`,
-        oninput: ({ target }) => (names[n] = target.value),
+        oninput({ target }) {
+          names[n] = target.value;
+          showWhoIsKnown();
+        },
         onkeydown(event) {
           if (event.key !== "Enter" || !names[n].trim() || names[n + 1] !== "") return;
           event.preventDefault();
@@ -124,10 +197,7 @@ function newGameForm(video, own, isOvertaken) {
           class: "starts",
           "aria-pressed": `${n === first}`,
           "aria-label": `Player ${n + 1} goes 1st`,
-          onclick() {
-            first = n;
-            drawSeats();
-          },
+          onclick: () => chooseFirst(n),
         },
         "1st",
       ),
@@ -140,8 +210,7 @@ function newGameForm(video, own, isOvertaken) {
           disabled: names.length === 1,
           onclick() {
             names.splice(n, 1);
-            first = n === first ? 0 : first - (n < first);
-            drawSeats();
+            chooseFirst(n === first ? 0 : first - (n < first));
           },
         },
         icon("close"),
@@ -162,11 +231,11 @@ function newGameForm(video, own, isOvertaken) {
 
   async function start() {
     const taken = names.map((_, n) => n).filter((n) => names[n].trim());
-    const setup = { players: taken.map((n) => names[n]), rules };
+    const setup = { players: taken.map((n) => names[n]), rules, computer: computer.value || null };
     if (unanswered.includes("new_game")) return;
     own.isStarting = true;
     try {
-      const starter = Math.max(0, taken.indexOf(first));
+      const starter = first === COMPUTER ? taken.length : Math.max(0, taken.indexOf(first));
       await video.startWith(command({ type: "new_game", ...setup, first: starter }));
       if (!state.server.demo) remember("setup", setup);
       location.hash = "#/";
@@ -182,11 +251,24 @@ function newGameForm(video, own, isOvertaken) {
     { class: "card stack", onsubmit: submit },
     h("h1", {}, "Who’s playing?"),
     seats,
+    regulars,
     h(
-      "button",
-      { type: "button", onclick: () => drawSeats(names.push("") - 1) },
-      icon("add"),
-      "Add a player",
+      "div",
+      { class: "row halves" },
+      h(
+        "button",
+        { type: "button", onclick: () => drawSeats(names.push("") - 1) },
+        icon("add"),
+        "Add a player",
+      ),
+      h("button", { type: "button", onclick: drawWhoStarts }, "Draw who starts"),
+    ),
+    drawn,
+    h(
+      "label",
+      { class: "row setting" },
+      h("span", { class: "grow" }, "Computer opponent"),
+      computer,
     ),
     h(
       "label",

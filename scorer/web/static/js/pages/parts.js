@@ -1,9 +1,8 @@
 // Pieces that several pages use.
 
 import { request } from "../api.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { sentence } from "../notices.js";
 
 export const heading = (title, ...more) =>
   h(
@@ -31,19 +30,6 @@ export const download = (label, address) =>
   h("a", { class: "button", href: `/api${address}`, download: true }, icon("download"), label);
 
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-const newest = new WeakMap();
-
-/** Fills an element from the server's answer, or with its refusal. The last to be asked wins. */
-export async function load(element, path, build) {
-  const answer = request(path);
-  newest.set(element, answer);
-  const content = await answer.then(
-    (found) => () => build(found),
-    (refusal) => () => h("p", { class: "card" }, sentence(refusal.message)),
-  );
-  if (newest.get(element) === answer) fill(element, content());
-}
 
 const FRESH_MS = 4000;
 

@@ -9,6 +9,7 @@ import { createPlayerList } from "../game/player-list.js";
 import { chooseVideo } from "../game/recording.js";
 import { icon } from "../icons.js";
 import { closeDialog, confirmFirst, openDialog } from "../notices.js";
+import { sounds } from "../sounds.js";
 import { onChange, state } from "../state.js";
 import { invite } from "./invite.js";
 import { toggle } from "./parts.js";
@@ -48,6 +49,7 @@ export function settings() {
         caller.on,
         caller.toggle,
       ),
+    toggle("Sounds", "For throws, banks and questions, on this device.", sounds.on, sounds.toggle),
     switches.map(([, row]) => row),
   );
   const players = createPlayerList();
@@ -71,6 +73,7 @@ export function settings() {
       link("#/new", "add", "New game"),
       link("#/camera", "camera", "Camera"),
       link("#/history", "history", "History"),
+      link("#/players", "players", "Players"),
       link("#/stats", "stats", "Statistics"),
       link("#/teach", "teach", "Teach"),
       h("button", { onclick: chooseVideo }, icon("play"), "Score a video"),

@@ -1,11 +1,11 @@
 // How often each pose and throw came up, and how each player fares.
 
-import { request } from "../api.js";
 import { statisticsCharts } from "../charts.js";
-import { fill, h } from "../dom.js";
+import { fill, h, redraw } from "../dom.js";
 import { sentence } from "../notices.js";
+import { state } from "../state.js";
 import { gameName } from "./history.js";
-import { download, heading, load } from "./parts.js";
+import { download, heading, keptFresh } from "./parts.js";
 
 const MOST_GAMES = 200;
 const COMPARISONS = { "": "All together", player: "Compare players", game: "Compare games" };
@@ -25,15 +25,17 @@ export function statsPage(id) {
   const body = h("div", { class: "stack" });
   const downloads = h("div", { class: "row" });
   let games = [];
+  const isChosen = (name) => name.toLowerCase() === filters.player.toLowerCase();
 
   const select = (name, label) =>
     h("select", {
       "aria-label": label,
       onchange({ target }) {
         filters[name] = target.value;
-        if (name === "game" && !playerNames().includes(filters.player)) filters.player = "";
+        if (name === "game" && !playerNames().some(isChosen)) filters.player = "";
         keepFilters();
         show();
+        charts.refresh();
       },
     });
   const selects = {
@@ -44,7 +46,7 @@ export function statsPage(id) {
 
   function playerNames() {
     const chosen = games.filter((game) => !filters.game || `${game.id}` === filters.game);
-    const names = chosen.flatMap((game) => game.players.map(({ name }) => name));
+    const names = chosen.flatMap((game) => game.people);
     return [...new Map(names.map((name) => [name.toLowerCase(), name])).values()].sort();
   }
 
@@ -52,7 +54,11 @@ export function statsPage(id) {
     // The path stays, so that the page is not built again; `game` overrules the number in it.
     const kept = new URLSearchParams(query(filters));
     if (id && !filters.game) kept.set("game", "");
-    history.replaceState(null, "", [location.hash.split("?")[0], `${kept}`].filter(Boolean).join("?"));
+    history.replaceState(
+      null,
+      "",
+      [location.hash.split("?")[0], `${kept}`].filter(Boolean).join("?"),
+    );
   }
 
   function showChoices() {
@@ -62,6 +68,7 @@ export function statsPage(id) {
       by: new Map(Object.entries(COMPARISONS)),
     };
     if (!choices.game.has(filters.game)) choices.game.set(filters.game, `Game ${filters.game}`);
+    filters.player = [...choices.player.keys()].find(isChosen) ?? filters.player;
     if (!choices.player.has(filters.player)) choices.player.set(filters.player, filters.player);
     for (const [name, element] of Object.entries(selects)) {
       fill(
@@ -79,16 +86,27 @@ export function statsPage(id) {
       download("Report", `/stats?${query({ ...filters, format: "html" })}`),
       download("CSV", `/stats?${query({ ...filters, format: "csv" })}`),
     );
-    load(body, `/stats/charts?${query(filters)}`, ({ html, problems }) => [
-      problems.map((problem) => h("p", { class: "card" }, "Not counted. ", sentence(problem))),
-      statisticsCharts(html),
-    ]);
   }
 
-  request(`/games?limit=${MOST_GAMES}`).then(
+  const charts = keptFresh(
+    () => `/stats/charts?${query(filters)}`,
+    (found) =>
+      redraw(body, found, () => [
+        found.problems.map((problem) =>
+          h("p", { class: "card" }, "Not counted. ", sentence(problem)),
+        ),
+        statisticsCharts(found.html),
+      ]),
+    ({ message }) => redraw(body, message, () => h("p", { class: "card" }, sentence(message))),
+  );
+  const listed = keptFresh(
+    () => `/games?limit=${MOST_GAMES}`,
     (found) => {
-      games = found.games.filter((game) => !game.error && game.throws !== 0);
-      showChoices();
+      const played = found.games.filter((game) => !game.error && game.throws !== 0);
+      const choices = (list) => JSON.stringify(list.map((game) => [gameName(game), game.people]));
+      const isNews = choices(played) !== choices(games);
+      games = played;
+      if (isNews) showChoices();
     },
     () => {}, // The charts' own request shows the refusal.
   );
@@ -101,5 +119,11 @@ export function statsPage(id) {
       h("div", { class: "row filters" }, Object.values(selects), downloads),
       body,
     ),
+    update() {
+      for (const fresh of [charts, listed]) fresh.update([state.server.run, state.table.serial]);
+    },
+    leave() {
+      for (const fresh of [charts, listed]) fresh.stop();
+    },
   };
 }
