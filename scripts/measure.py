@@ -13,6 +13,7 @@ import typer
 PARTS = {
     "real": "reading:real",
     "rendered": "reading:rendered",
+    "overhead": "reading:overhead",
     "crowds": "reading:crowds",
     "ablation": "reading:ablation",
     "ideas": "ideas:ideas",

@@ -92,13 +92,21 @@ def _edit(referee: Referee, command: commands.Correct | commands.Mend) -> None:
 
     game = referee.game
     change = game.preview(event(command.reassign))
-    require_fair(game, change.event)
+    try:
+        require_fair(game, change.event)
+    except IllegalMoveError as unfair:
+        if not isinstance(change.event, HandedOver) or change.event.late_bank:
+            raise
+        try:  # Later turns cannot move on past the computer, but a late bank moves none.
+            return _edit(referee, command.model_copy(update={"late_bank": True}))
+        except IllegalMoveError:
+            raise unfair from None
     for step in change.new if isinstance(command, commands.Correct) else ():
         if step.id == command.move and step.void:
             raise IllegalMoveError(f"that throw cannot count, because {step.void}")
     if command.confirmed or not change.conflicts:
         referee.play(change.event)
-        return
+        return None
     consequences = change.explain(numbered=False)
 
     def otherwise(edit: Corrected | Removed | HandedOver) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ import typer
 from measuring.common import ROOT, heading, row
 from measuring.inputs import examples_in, report_on
 from scorer.photos.evaluation import worth
-from stills.conditions import CONDITIONS, crowd, shot_in_conditions
+from stills.conditions import CONDITIONS, crowd, from_overhead, shot_in_conditions
 from vision.datasets import Example, LabelledPig
 from vision.evaluation.matching import compare
 from vision.evaluation.report import Report
@@ -69,6 +69,13 @@ def rendered(throws: int = 1050, sets: Path = SETS, model: Path | None = None) -
         _show(name, report_on(_set(sets / name, throws // len(CONDITIONS), shoot), reader))
     empty = _set(sets / "empty", throws // 5, partial(shot_of, "empty", SEED))
     _show("no pigs", report_on(empty, reader))
+
+
+def overhead(throws: int = 200, sets: Path = SETS, model: Path | None = None) -> None:
+    """Snouters and jowlers of 36 to 48 px, from above 65 degrees, on tables of their colour."""
+    examples = _set(sets / "overhead", throws, partial(from_overhead, SEED))
+    heading(*COLUMNS)
+    _show("overhead", report_on(examples, PigReader(model, threads_per_picture())))
 
 
 def crowds(photos: int = 20, model: Path | None = None) -> None:

@@ -18,11 +18,15 @@ def yolo(dataset: Path, model: str = "bundled") -> None:
     DATASET is a labelled set with boxes, such as datasets/samples.
     """
     known = [e for e in examples_in(dataset) if all(pig.pose and pig.box for pig in e.pigs)]
-    file = scratch() / "pigs.onnx"
+    throws = [example for example in known if len(example.pigs) == 2]
+    file, checkpoint = scratch() / "pigs-joined.onnx", scratch() / "pigs.pt"
     swineherd("models", "export", file, "--model", model)
     stock = stock_model(file)
-    compare_throws([example for example in known if len(example.pigs) == 2], stock, file)
+    compare_throws(throws, stock, file)
     compare_map(known, stock, file)
+    swineherd("models", "export", checkpoint, "--model", model)
+    stock = stock_model(checkpoint)
+    compare_throws(throws, stock, Path(stock.export(format="onnx", simplify=False)))
 
 
 def show(title: str, throws: Sequence[Example], agree: Sequence[bool]) -> None:
@@ -37,7 +41,7 @@ def compare_throws(throws: Sequence[Example], model: Any, file: Path) -> None:
     lines = swineherd("score", *files, "--model", file, "--format", "jsonl", "--no-cache").lines
     records = [json.loads(line) for line in lines]
     again = [sorted(str(pig["pose"]) for pig in record["pigs"]) for record in records]
-    heading("two-pig photos of known poses", "count", "all but")
+    heading(f"{file.name} on two-pig photos of known poses", "count", "all but")
     for title, ones, others in (
         ("both poses right in stock ultralytics", stock, truths),
         ("both poses right through --model", again, truths),

@@ -15,11 +15,11 @@ from vision.training.scenes import Scene, Sources, Subject
 from vision.training.tile_dataset import Tile, filmed, litter, pigs_in
 
 _TILE = 192
-_OWN = 36, 96
+_OWN = 40, 100
 """The lengths of the pigs that one level of the pyramid is to find, in pixels."""
-_TOO_SMALL, _TOO_LARGE = (12, 27), (130, 400)
+_TOO_SMALL, _TOO_LARGE = (19, _OWN[0]), (_OWN[1], 400)
 """Other levels find these. A second box, perhaps of another pose, would outlive NMS."""
-_CLOSE_UPS = {"lone": 0.62, "overhead": 0.16, "pairs": 0.14, "decoys": 0.08}
+_CLOSE_UPS = {"lone": 0.58, "overhead": 0.12, "pairs": 0.22, "decoys": 0.08}
 
 
 class PoseTiles:
@@ -45,12 +45,11 @@ class PoseTiles:
         while any(pig.kind in (None, LEANING) for pig in scene.subjects):
             scene = self._scene(rng, side)
         pick = rng.random()
-        lengths = _TOO_LARGE if pick < (0.22 if side == _TILE else 0.02) else _OWN
-        lengths = _TOO_SMALL if pick > 0.95 else lengths
+        lengths = _TOO_LARGE if pick < (0.3 if side == _TILE else 0.02) else _OWN
+        lengths = _TOO_SMALL if pick > 0.7 else lengths
         square = _square(rng, scene, side, log_uniform(rng, *lengths))
         scene, square = _padded(scene, square)
-        middle = np.sqrt(_TOO_SMALL[1] * _OWN[0]), np.sqrt(_OWN[1] * _TOO_LARGE[0])
-        own = (p for p in scene.subjects if middle[0] < p.box.side * side / square.side < middle[1])
+        own = (p for p in scene.subjects if _OWN[0] < p.box.side * side / square.side < _OWN[1])
         pigs = pigs_in(replace(scene, subjects=tuple(own)), square, side)
         pixels = square.cut(scene.pixels, side)
         if side == _TILE:

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from vision.reading import Pose
 from vision.synth import layout
 from vision.synth.backdrops import Backdrops
 from vision.synth.living_room import LivingRoom
@@ -54,6 +55,15 @@ def shot_in_conditions(seed: int, number: int) -> Shot:
         return replace(shot, pixels=pixels)
     boxes = tuple(box.mirrored(_SIZE[0]) for box in shot.boxes)
     return replace(shot, pixels=np.ascontiguousarray(pixels[:, ::-1]), boxes=boxes)
+
+
+def from_overhead(seed: int, number: int) -> Shot:
+    """The hardest throws: small snouters and jowlers on their own colour, through a webcam."""
+    rng, room = np.random.default_rng([seed, number, 10]), replace(_room(), dull=1, camouflaged=1)
+    poses = [(Pose.SNOUTER, Pose.LEANING_JOWLER)[k] for k in rng.integers(2, size=2)]
+    lying, scale = layout.side_by_side(rng, *room.pair(rng, poses), 1.5), rng.uniform(36, 48)
+    shot = room.shoot(rng, lying, framed(rng, lying, _SIZE, scale, 65), room.table(rng, scale))
+    return replace(shot, pixels=through_webcam(shot.pixels, rng))
 
 
 def crowd(seed: int, number: int) -> Shot:

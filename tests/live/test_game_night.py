@@ -151,3 +151,14 @@ def test_a_late_bank_is_moved_and_later_turns_stay_with_their_players(start):
     assert "B's total goes from 20 to 25." in asked.value.conflict.if_banked_late
     live.do(commands.Mend(type="hand_over", move=3, late_bank=True, confirmed=True))
     assert score(start()) == ([15, 25, 40], 0, 0)
+
+
+def test_with_the_computer_seated_only_a_late_bank_can_be_moved(start, monkeypatch):
+    monkeypatch.setattr("scorer.live.preferences.COMPUTER_PACE", 0)
+    live = start()
+    live.do(commands.NewGame(players=("A", "B"), rules=Rules(target=500), computer="careful"))
+    enter(live, SNOUTER, TROTTER, None, TWENTY, None)
+    live.do(commands.Mend(type="hand_over", move=2, confirmed=True))
+    assert score(live)[0][:2] == [10, 25]
+    with pytest.raises(IllegalMoveError, match="each other's throws"):
+        live.do(commands.Mend(type="hand_over", move=4, confirmed=True))

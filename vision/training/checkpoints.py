@@ -15,6 +15,8 @@ from vision.training.nets import ClassifierNet, DetectionModel, PoseDetectorNet,
 from vision.training.weights import load_into, load_pose_detector
 
 _LEVELS, _SIDE = 4, 640
+_CAUTION = 0.9
+"""Off every logit. Most rendered throws are right at a score of 0.45; ultralytics cuts at 0.25."""
 _EPSILON = (14 / 255) ** 2
 """With this, group norm is close to `crops.standardised` on crops of usual contrast."""
 
@@ -43,6 +45,7 @@ def detector_checkpoint(manifest: Manifest) -> bytes:
     head = [[[each * (k + 1) for k in range(_LEVELS)], 1, "Detect", ["nc"]]]
     pyramid = build(DetectionModel, layers | {"backbone": backbone, "head": head})
     first, *rest, detect = level.yolo.model
+    detect.cv3[0][-1].bias.data -= _CAUTION
     copies = [(pyramid.model[0], first)]
     for k in range(_LEVELS):
         copies += zip(pyramid.model[2 + k * each : 1 + (k + 1) * each], rest, strict=True)

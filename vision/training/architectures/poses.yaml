@@ -1,4 +1,4 @@
-# A six-pose YOLO of stock layers, for pigs 36 to 96 px long. The checkpoint that `models export`
+# A six-pose YOLO of stock layers, for pigs 40 to 100 px long. The checkpoint that `models export`
 # writes has four copies of it, which see the picture whole, at a half, a quarter and an eighth.
 nc: 6
 reg_max: 8
