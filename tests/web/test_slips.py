@@ -289,6 +289,7 @@ def test_a_double_tap_on_the_second_pig_is_one_throw(server, table):
     button(page, "Snouter").click()
     double_tap(button(page, "Trotter"))
     expect(page.get_by_text("Tap how each pig landed")).to_be_visible()
+    expect(turn_points(page)).to_have_text("15")
     button(page, "Razorback").dblclick()
     assert stored(server, page) == ([0, 0, 0], 0, 35)
 

@@ -15,7 +15,9 @@ SIXTY = Throw("leaning_jowler", "leaning_jowler")
 ALWAYS = ".player .total, #bank, .tools button, #nav button"
 
 # Each control whose middle is on the screen but hits something else, and each that must be there.
-FAULTS = """(needed) => {
+FAULTS = """async (needed) => {
+  do await new Promise(requestAnimationFrame);
+  while (document.querySelector("[data-resting]"));
   const faults = [];
   for (const control of document.querySelectorAll(`button, a[href], label, ${needed}`)) {
     const { left, top, width, height, bottom } = control.getBoundingClientRect();
@@ -44,11 +46,9 @@ def table(request, server, open_page, monkeypatch):
         expect(page.locator(needed.split(",")[0]).first).to_be_visible()
         for width, height in VIEWPORTS:
             page.set_viewport_size({"width": width, "height": height})
-            page.evaluate("new Promise(requestAnimationFrame)")
-            expect(page.locator("[data-resting]")).to_have_count(0)
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
             if found := page.evaluate(FAULTS, f"{ALWAYS}, {needed}"):
                 faults[state, width, height] = found
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
 
     yield server, page, check
     assert not faults
