@@ -35,7 +35,6 @@ from vision.training.crop_dataset import CropDataset
 from vision.training.loop import Dataset, Item, Loss, Net, Schedule, best_device
 from vision.training.losses import classifier_loss, detector_loss
 from vision.training.nets import ClassifierNet, DetectorNet, PoseDetectorNet
-from vision.training.quantisation import quantised
 from vision.training.scenes import Scene, Sources, photographed
 from vision.training.tile_dataset import TileDataset
 from vision.training.weights import load_into, load_pose_detector, stored_pose_detector
@@ -71,9 +70,6 @@ class Rebuild:
         files = {name: model.read(name) for model in models for name in model.checksums}
         if "reader" in parts:
             files |= {FINDER: self.detector(), READER: self.classifier()}
-            files |= quantised(
-                files, self.tiles(), self.crops(), samples=self.recipe.shard_size // 8
-            )
             studio = Studio(self.studio.backdrops)
             files[JUDGE] = fitting.judge(
                 files, self.recipe, studio, self.start, self.work, self.say

@@ -171,20 +171,6 @@ def test_a_loaders_workers_draw_the_batches_that_one_process_would(tmp_path):
     np.testing.assert_array_equal(*drawn.values())
 
 
-def test_the_eight_bit_networks_read_as_the_whole_ones_do(tmp_path):
-    manifest = Manifest.load(bundled("models"))
-    files = {name: manifest.read(name) for name in (FINDER, READER, JUDGE)}
-    readers = PigReader(Manifest.write(tmp_path, files, "").folder), PigReader()
-    for file in sorted(bundled("samples").glob("*.jpg")):
-        one, other = (reader.read(Picture.open(file)) for reader in readers)
-        assert one != other
-        assert one.contact is other.contact
-        for pig in one.pigs:
-            same = max(other.pigs, key=lambda each: each.box.iou(pig.box))
-            assert same.box.iou(pig.box) > 0.9
-            assert same.pose is pig.pose or pig.touching
-
-
 def test_the_judge_learns_and_ignores_the_order_of_the_pigs():
     measures = np.random.default_rng(0).normal(size=(300, 2, 4))
     contacts = np.digitize(measures[:, :, 0].mean(axis=1), (-0.4, 0.4))

@@ -15,8 +15,6 @@ they are, even in a folder of format 4, so what is in the files tells, and never
 MANIFEST = "manifest.json"
 FINDER, READER, JUDGE = "finder.onnx", "reader.onnx", "judge.json"
 _NEEDED = FINDER, READER, JUDGE
-IN_8_BITS = {FINDER: "finder.int8.onnx", READER: "reader.int8.onnx"}
-"""Quicker copies, which a folder may have."""
 POSE_DETECTOR = "poses.safetensors"
 """What `models export` makes a checkpoint of. Only the recipe trains it."""
 MAX_FILE_BYTES = 200_000_000

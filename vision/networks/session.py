@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.common.arrays import Floats
 from vision.common.cores import cores
-from vision.networks.manifest import FINDER, IN_8_BITS, Manifest, damaged
+from vision.networks.manifest import FINDER, Manifest, damaged
 
 # Some builds of ONNX Runtime report usage over the network unless this is set before the import.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -40,10 +40,7 @@ def inference_session(
 
 class Session:
     def __init__(self, manifest: Manifest, name: str, threads: int | None) -> None:
-        if IN_8_BITS.get(name) in manifest.checksums and providers()[0] not in _GPUS:
-            content = manifest.read(IN_8_BITS[name])
-        else:
-            content = manifest.read(name)
+        content = manifest.read(name)
         try:
             self._session = inference_session(content, threads, arena=name != FINDER)
         except Exception as error:  # ONNX Runtime's errors share no narrower class.

@@ -17,7 +17,6 @@ from vision.training.loop import Dataset, Loss, Schedule, best_device, seconds_s
 from vision.training.losses import classifier_loss, detector_loss
 from vision.training.nets import ClassifierNet, DetectorNet, Net
 from vision.training.own_studio import own_studio
-from vision.training.quantisation import quantised
 from vision.training.scenes import photographed, rendered_on_demand
 from vision.training.tile_dataset import TileDataset
 from vision.training.weights import load_into, replace_in
@@ -25,9 +24,8 @@ from vision.training.weights import load_into, replace_in
 _DETECTOR_SHARE = 0.3
 _KEPT_OF_THE_START = 0.3
 """A mean with the starting weights keeps the gain, and lessens what is forgotten."""
-_FOR_SAVING = 5
+_FOR_SAVING = 2
 """Seconds."""
-_SAMPLES = 48
 _TASKS = {
     FINDER: ("finding the pigs", Schedule(16, 0.0008, decay=0.7)),
     READER: ("telling their poses", Schedule(32, 0.0005, decay=0.7)),
@@ -86,5 +84,4 @@ def fine_tune(
         READER: replace_in(manifest, READER, classifier),
         JUDGE: manifest.read(JUDGE),
     }
-    files |= quantised(files, tiles, crops, _SAMPLES)
     Manifest.write(out, files, f"Trained further on {len(photos)} photos.")

@@ -11,10 +11,10 @@ from scorer.teaching.retraining.summary import REPORT
 from scorer.teaching.retraining.workspace import TrainingError
 from vision.common.atomic import folder_in_progress, write_atomically
 from vision.evaluation.sheet import write_sheet
-from vision.networks.manifest import FINDER, IN_8_BITS, JUDGE, MANIFEST, READER
+from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER
 
 SHEET = "mistakes.jpg"
-_OURS = {MANIFEST, FINDER, READER, JUDGE, *IN_8_BITS.values(), REPORT, SHEET}
+_OURS = {MANIFEST, FINDER, READER, JUDGE, REPORT, SHEET}
 
 
 @dataclass(frozen=True)
