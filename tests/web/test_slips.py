@@ -285,6 +285,7 @@ def test_a_refused_camera_is_not_shown_as_chosen(server, table):
 
 
 def test_a_double_tap_on_the_second_pig_is_one_throw(server, table):
+    table(size="phone")  # So that the keys have only just moved, and rested.
     page = table()
     button(page, "Snouter").click()
     double_tap(button(page, "Trotter"))

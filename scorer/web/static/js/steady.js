@@ -38,7 +38,10 @@ function rest(control, until) {
   if (entry) entry.until = until;
   control.toggleAttribute("data-resting", true);
   setTimeout(() => {
-    if (!(shown.get(control)?.until > until)) control.removeAttribute("data-resting");
+    const latest = shown.get(control);
+    if (latest?.until > until) return;
+    if (latest) latest.until = 0; // Or a timer that ran early would let a redraw start it again.
+    control.removeAttribute("data-resting");
   }, until - performance.now());
 }
 
