@@ -135,7 +135,8 @@ def test_rtsp_keeps_its_times_and_comes_back_after_the_server_restarts(numbered,
             )
             with open_source(server.url.replace("secret", "wrong")) as refused:
                 reaches(refused, CameraState.MISSING)
-                assert "401" in refused.status.message and "wrong" not in refused.status.message
+                assert "wants the right name and password" in refused.status.message
+                assert "wrong" not in refused.status.message
             server.close()
             reaches(source, CameraState.UNPLUGGED)
             server.start()
