@@ -2,7 +2,7 @@ import pytest
 
 from scorer.rules import InvalidMoveError, Throw
 from scorer.scorepad.words import read_call, read_throw
-from scorer.stats.spelling import is_name, pair_named, pose_named
+from scorer.stats.spelling import outcome_named, pair_named, pose_named
 from vision.datasets.class_names import ClassNames
 from vision.reading import Pose
 
@@ -25,7 +25,7 @@ def test_a_game_a_tally_and_a_dataset_know_the_same_spellings(pose, spellings):
 @pytest.mark.parametrize("nickname", ["Spot", "Razor", "Snout", "Blank"])
 def test_a_nickname_is_a_pose_except_in_a_tally_where_it_may_be_a_team(nickname):
     assert read_throw(f"{nickname} trotter").first is ClassNames().meaning(nickname)
-    assert not is_name(nickname)
+    assert not outcome_named(nickname)
 
 
 def test_what_could_mean_two_things_is_not_guessed():

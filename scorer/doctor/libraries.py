@@ -17,12 +17,14 @@ LIBRARIES = {
     "platformdirs": "platformdirs",
     "psutil": "psutil",
     "pydantic": "pydantic",
+    "python-calamine": "python_calamine",
     "pyyaml": "yaml",
     "rich": "rich",
     "segno": "segno",
     "typer": "typer",
     "uvicorn": "uvicorn",
     "websockets": "websockets",
+    "xlsxwriter": "xlsxwriter",
 }
 """Each distribution, with a module that loads its compiled part."""
 

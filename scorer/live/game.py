@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from scorer.batches.service import Batches
 from scorer.live import commands
 from scorer.live.announcer import Announcer
 from scorer.live.camera import LiveCamera
@@ -25,6 +26,7 @@ from scorer.referee.sources.feed import Watching, video_reader
 from scorer.referee.sources.photos import of_upload
 from scorer.rules import Setup
 from scorer.storage import GameStore
+from scorer.storage.models import BUNDLED
 from scorer.teaching.game_examples import GameExamples
 from vision.cameras.source import CameraError
 from vision.common.arrays import Pixels
@@ -90,6 +92,10 @@ class LiveGame:
             opened.callback(self.camera.close)
             self.videos = VideoQueue(table, self.publisher, folder and folder / "uploads")
             opened.callback(self.videos.close)
+            self.batches = Batches(
+                folder and folder / "batches", lambda: self.model_path or BUNDLED
+            )
+            opened.callback(self.batches.close)
             self._opened = opened.pop_all()
         self._clock = clock
         self._ticked = clock()

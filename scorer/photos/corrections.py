@@ -47,11 +47,13 @@ class Corrections:
         except ExampleError:
             return None
 
-    def of_video(self, file: Path, *, drafts: bool = False) -> list[KeptExample]:
+    def of_video(self, file: Path) -> list[KeptExample]:
         """The throws that the user has settled in that video. Raises PictureError."""
         if not self._from_videos or not os.path.isfile(file):  # noqa: PTH113
             return []
-        video = content_key(file)
+        return self.of_content(content_key(file))
+
+    def of_content(self, video: str, *, drafts: bool = False) -> list[KeptExample]:
         return [
             kept
             for kept in self._from_videos

@@ -47,6 +47,9 @@ class Listing:
     twins: list[Path] = field(default_factory=list)
     """The raw file or the Live Photo clip of a photo that is listed."""
     others: list[Path] = field(default_factory=list)
+    paperwork: list[Path] = field(default_factory=list)
+    annotated: list[Path] = field(default_factory=list)
+    """The copies that an earlier run made."""
 
     @property
     def notes(self) -> list[str]:
@@ -93,16 +96,18 @@ def list_photos(
 
 def _sift(folder: Path, listing: Listing, videos: bool) -> Iterator[Path]:
     """Yields what is to be scored, and notes the rest in `listing`."""
-    files = [file for file in find_files(folder) if not file.name.endswith(ANNOTATED)]
+    files = list(find_files(folder))
     stems = {_stem(file) for file in files if file.suffix.lower() in SUFFIXES}
     for file in files:
         suffix = file.suffix.lower()
-        if (suffix in UNREAD_SUFFIXES or suffix == ".mov") and _stem(file) in stems:
+        if file.name.endswith(ANNOTATED):
+            listing.annotated.append(file)
+        elif (suffix in UNREAD_SUFFIXES or suffix == ".mov") and _stem(file) in stems:
             listing.twins.append(file)
         elif suffix in UNREAD_SUFFIXES or is_picture(file):
             yield file
         elif suffix in _PAPERWORK:
-            continue
+            listing.paperwork.append(file)
         elif _is_video(file):
             if videos:
                 yield file
@@ -112,6 +117,11 @@ def _sift(folder: Path, listing: Listing, videos: bool) -> Iterator[Path]:
             yield file  # It is locked, and opening it says so.
         else:
             listing.others.append(file)
+
+
+def is_photo_or_video(file: Path) -> bool:
+    """Even one that is broken, or of a kind that is not read."""
+    return file.suffix.lower() in UNREAD_SUFFIXES or is_picture(file) or _is_video(file)
 
 
 def _is_video(file: Path) -> bool:

@@ -42,7 +42,8 @@ class PhotoScorer:
     `model` is a model's folder or name, by default the active one. With `corrections`, photos
     settled in `swineherd label` are scored as the user said. `any_number` makes 1 to 50 pigs a
     result. `mirrored` says whether pictures swap left and right; None works it out. With `cache`,
-    `score_all` reads only files that it has not read before. A damaged model raises ModelError.
+    `score_all` reads only files that it has not read before. `warn` is given a video and what
+    is wrong with it. A damaged model raises ModelError.
     """
 
     def __init__(
@@ -54,7 +55,9 @@ class PhotoScorer:
         any_number: bool = False,
         mirrored: bool | None = None,
         cache: bool = False,
+        warn: Callable[[str, str], object] = lambda _, text: log.warning("%s", text),
     ) -> None:
+        self._warn = warn
         self._model = model
         self._reader, self._loading = reader, Lock()
         self._threads: int | None = None
@@ -204,12 +207,12 @@ class PhotoScorer:
                 entries.append(Entry.of_throw(record))
                 yield entries[-1]
             for warning in warnings:
-                log.warning("%s", warning)
+                self._warn(file, warning)
             # What is wrong with a video is to be said again next time.
             if not warnings and all(entry.reading for entry in entries):
                 cache.put(digest, entries)
         if not entries:
-            log.warning("no throw was seen in %s", file)
+            self._warn(file, f"no throw was seen in {file}")
 
     def _read(self, picture: Picture) -> Reading:
         return self._loaded().read(picture, any_number=self._any_number, mirrored=self._mirrored)

@@ -1,4 +1,5 @@
 """How often each pose and throw came up, beside the published counts and between groups.
 
-games.py, files.py -> Study (counts) -> Stats (figures and tests) -> text, spreadsheet, report
+files -> results, or tally and series -> Source -> groups -> Study <- games
+Study (counts) -> Stats (figures and tests) -> text, spreadsheet, report
 """

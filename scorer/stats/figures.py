@@ -3,14 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from scorer.rules import Throw, pose_label
 from scorer.stats import published
-from scorer.stats.findings import Finding, between_groups, fit_to_published, touching_rate, verdict
+from scorer.stats.findings import (
+    ANSWERS,
+    Finding,
+    between_groups,
+    fit_to_published,
+    touching_rate,
+    verdict,
+)
 from scorer.stats.frequencies import Frequency, frequencies
 from scorer.stats.mean_score import MeanScore
+from scorer.stats.meaning import meaning_of
+from scorer.stats.overlaps import Choice, Overlap, study_of
 from scorer.stats.players import PlayerRecord
+from scorer.stats.sources import Source
 from scorer.stats.study import By, Landing, Sample, Study
 from scorer.text.terminal import counted
 from vision.common.errors import SwineherdError
@@ -19,7 +29,11 @@ from vision.reading import Pose
 MOST_GROUPS = 300
 
 
-@dataclass(frozen=True)
+class _Record(Protocol):
+    def as_dict(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True, repr=False)
 class Stats:
     throws_counted: int
     pigs_counted: int
@@ -40,16 +54,34 @@ class Stats:
     with_unsure: "Stats | None" = None
     """The same with the best readings of what was left out as unsure, if anything was."""
     bias: str | None = None
-    """What leaving those out does to the figures, and how to settle them."""
-    sequence: Sequence[Pose] = field(default=(), repr=False)
-    """The poses in the order thrown, as far as that is known."""
+    """What leaving those out does to the figures."""
+    sequence: Sequence[Pose] = ()
+    """The first poses in the order thrown, as far as that is known."""
+    sources: Sequence[Source] = ()
+    overlaps: Sequence[Overlap] = ()
+
+    def __repr__(self) -> str:
+        sizes = counted(self.throws_counted, "throw"), counted(self.pigs_counted, "pig")
+        return f"<Stats of {' and '.join(sizes)}: {self.answer.lower()}>"
 
     @classmethod
-    def of(cls, throws: Iterable[Throw]) -> Self:
+    def of(cls, throws: Iterable[Throw | _Record]) -> Self:
+        """Of throws, or of records, which count as they do in `swineherd stats`."""
         study = Study()
-        for throw in throws:
-            study.add(Landing.of(throw))
+        for one in throws:
+            if isinstance(one, Throw):
+                study.add(Landing.of(one))
+            else:
+                meaning_of(one.as_dict()).add_to(study.total)
         return cls.of_study(study)
+
+    @classmethod
+    def of_sources(
+        cls, sources: Sequence[Source], by: By | None, choices: Mapping[str, Choice]
+    ) -> Self:
+        """Raises `SwineherdError`."""
+        study, overlaps = study_of(sources, by, choices)
+        return replace(cls.of_study(study), sources=sources, overlaps=overlaps)
 
     @classmethod
     def of_study(cls, study: Study, players: Sequence[PlayerRecord] = ()) -> Self:
@@ -67,10 +99,10 @@ class Stats:
             groups={name: cls._of_sample(sample) for name, sample in study.groups.items()},
             sequence=study.total.sequence,
         )
-        if not (study.unsure.poses or study.unsure.throws):
+        if not (unsure := study.total.best_readings()).size:
             return stats
-        fuller = cls._of_sample(study.total + study.unsure)
-        return replace(stats, with_unsure=fuller, bias=_bias(stats, fuller, study.unsure))
+        fuller = cls._of_sample(study.total + unsure)
+        return replace(stats, with_unsure=fuller, bias=_bias(stats, fuller, unsure))
 
     @classmethod
     def _of_sample(cls, sample: Sample) -> Self:
@@ -89,6 +121,16 @@ class Stats:
             tests=tuple(filter(None, [fit, touching])),
         )
 
+    @property
+    def answer(self) -> str:
+        """The verdict in three words or four."""
+        return ANSWERS[self.differs]
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Whether something that may hold throws could not be counted."""
+        return any(source.problems.shown for source in self.sources)
+
     def test(self, name: str) -> Finding | None:
         """`fit`, `oinkers` or `groups`; None if there was nothing to test."""
         return next((finding for finding in self.tests if finding.name == name), None)
@@ -101,6 +143,8 @@ class Stats:
             "groups": [{"name": name} | group._own_json() for name, group in self.groups.items()],
             "bias": self.bias,
             "with_unsure": self.with_unsure and self.with_unsure._own_json(),
+            "sources": [source.as_json() for source in self.sources],
+            "overlaps": list(map(asdict, self.overlaps)),
         }
 
     def as_html(self, title: str = "How the pigs landed") -> str:
@@ -137,13 +181,10 @@ def _bias(stats: Stats, fuller: Stats, unsure: Sample) -> str:
     effect = ""
     if stats.mean_score and fuller.mean_score:
         before, after = stats.mean_score.mean, fuller.mean_score.mean
-        effect = f" Counting them would take the mean score from {before:.1f} to {after:.1f}."
+        effect = f" Counting them would take the points a throw from {before:.1f} to {after:.1f}."
     if fuller.differs is not None and fuller.differs != stats.differs:
         effect += f" The verdict would be: {fuller.verdict}"
-    # The report is handed round, so it does not name this user's own path to the command.
     return (
         "Leaving out the unsure readings can bias the figures, as rare poses and Oinkers are the "
-        f"hardest to read. By their best readings they include {', '.join(lost)}.{effect} "
-        "Settle them with `swineherd label FOLDER` and score again, or count them as read with "
-        "`--include-unsure`."
+        f"hardest to read. By their best readings they include {', '.join(lost)}.{effect}"
     )

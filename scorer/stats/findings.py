@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from scorer.rules import ThrowName, pose_label
 from scorer.stats import published
+from scorer.stats.frequencies import p_value_text
 from scorer.stats.inference import DRAWS, ChiSquare, fisher, goodness_of_fit, homogeneity
 from scorer.stats.study import Sample
+from scorer.text.terminal import counted
 from vision.reading import Pose
 
 SIGNIFICANT = 0.05
@@ -17,6 +19,7 @@ _FEWEST_TO_DIFFER, _FEWEST_TO_AGREE = 15, 50
 """In throws. A gross difference shows early; the lack of one means little until later."""
 _STANDS_OUT = 2.0
 """In standard deviations of a count."""
+ANSWERS = {True: "More than luck", False: "Could be luck", None: "Too few to tell"}
 _TOUCHING = ThrowName.OINKER, ThrowName.PIGGYBACK
 _RARE_DOUBLES = ThrowName.DOUBLE_TROTTER, ThrowName.DOUBLE_SNOUTER, ThrowName.DOUBLE_LEANING_JOWLER
 
@@ -35,6 +38,15 @@ class Finding:
     detail: str = ""
     """What stands out, if there is a difference."""
 
+    @property
+    def answer(self) -> str:
+        return ANSWERS[self.differs]
+
+    @property
+    def figure(self) -> str:
+        """The p-value in words, unless there are too few throws to trust it."""
+        return "" if self.differs is None else p_value_text(self.p_value)
+
 
 def fit_to_published(sample: Sample) -> Finding | None:
     """Of the poses, or of the throws if only their names are known."""
@@ -46,18 +58,13 @@ def fit_to_published(sample: Sample) -> Finding | None:
     test = goodness_of_fit(list(ours.values()), list(theirs.values()))
     differs = _differs(test.p_value < SIGNIFICANT, total / 2 if by_pose else total)
     noun = "poses" if by_pose else "throws"
-    luck = f"Luck alone strays this far from the published shares {_how_often(test.p_value)}"
-    conclusion = {
-        True: f"which is evidence that these {noun} differ",
-        False: "so there is no sign of a difference",
-        None: "but there are too few throws to tell",
-    }
+    luck = "The published pigs would stray this far from their usual shares"
     return Finding(
         "fit",
         f"Do the {noun} match the published ones?",
         test.p_value,
         differs,
-        f"{luck}, {conclusion[differs]}.",
+        _sentence(luck, test.p_value, differs, total, "pig" if by_pose else "throw"),
         _method(test, "goodness of fit"),
         test.statistic,
         _standing_out(ours, theirs) if differs else "",
@@ -75,19 +82,14 @@ def touching_rate(sample: Sample) -> Finding | None:
     p_value = fisher(ours, total, theirs, their_total)
     differs = _differs(p_value < SIGNIFICANT_TOUCHING, total)
     rates = f"{ours / total:.1%} of throws, against {theirs / their_total:.1%}"
-    conclusion = {
-        True: "which is evidence that the throwing differs",
-        False: "which is not rare enough to count as a difference",
-        None: "but there are too few throws to tell",
-    }
+    luck = _sentence("Luck would make a gap this big", p_value, differs, total, "throw")
     way = "more" if ours / total > theirs / their_total else "less"
     return Finding(
         "oinkers",
         "Do the pigs touch as often as published?",
         p_value,
         differs,
-        f"The pigs touched in {rates}. Luck alone makes such a gap {_how_often(p_value)}, "
-        f"{conclusion[differs]}.",
+        f"The pigs touched in {rates} published. {luck}",
         "Fisher's exact test",
         detail=f"{_touches(sample)} came up {way} often ({rates})" if differs else "",
     )
@@ -109,20 +111,18 @@ def between_groups(groups: Mapping[str, Sample]) -> Finding | None:
     test = homogeneity([list(counts.values()) for counts in table.values()])
     total = sum(sum(counts.values()) for counts in table.values())
     differs = _differs(test.p_value < SIGNIFICANT, total / 2 if table is tables[0] else total)
-    conclusion = {
-        True: "which is evidence that they differ",
-        False: "so there is no sign that they differ",
-        None: "but there are too few throws to tell",
-    }
+    luck = "Groups with the very same pigs would come out this far apart"
+    noun = "pig" if table is tables[0] else "throw"
     absent = [name for name in groups if name not in table]
-    aside = f" Not compared, for want of counts: {', '.join(absent)}." if absent else ""
+    aside = (
+        f" These have no such counts, and were not compared: {', '.join(absent)}." if absent else ""
+    )
     return Finding(
         "groups",
         "Do the groups differ from each other?",
         test.p_value,
         differs,
-        f"Luck alone sets groups this far apart {_how_often(test.p_value)}, "
-        f"{conclusion[differs]}.{aside}",
+        _sentence(luck, test.p_value, differs, total, noun) + aside,
         _method(test, "homogeneity"),
         test.statistic,
     )
@@ -141,7 +141,7 @@ def verdict(fit: Finding | None, touching: Finding | None) -> tuple[bool | None,
     if fit is None or fit.differs is None:
         return None, (
             "Too few throws to tell whether these pigs differ from the published ones; "
-            f"that takes at least {_FEWEST_TO_AGREE}."
+            f"that takes {_FEWEST_TO_AGREE} throws, which is {2 * _FEWEST_TO_AGREE} pigs."
         )
     return False, "These pigs land like the published ones: luck can explain the differences."
 
@@ -176,11 +176,19 @@ def _standing_out(ours: Mapping[str, int], theirs: Mapping[str, int]) -> str:
     )
 
 
+def _sentence(luck: str, p_value: float, differs: bool | None, total: int, noun: str) -> str:
+    if differs is None:
+        needed = _FEWEST_TO_AGREE * (2 if noun == "pig" else 1)
+        return f"With {counted(total, noun)}, it is too soon to say. Count at least {needed}."
+    conclusion = "too rare to put down to luck" if differs else "often enough to be luck"
+    return f"{luck} {_how_often(p_value)}. That is {conclusion}."
+
+
 def _how_often(p_value: float) -> str:
     if p_value < 0.001:
         return "less than once in 1,000 tries"
-    if p_value < 0.015:
-        return f"about once in {float(f'{1 / p_value:.1g}'):,.0f} tries"
+    if p_value < 0.1:  # Whole hundredths would blur the line between luck and more than luck.
+        return f"in about {p_value * 1000:.0f} of 1,000 tries"
     return "nearly every time" if p_value > 0.95 else f"in about {p_value * 100:.0f} of 100 tries"
 
 

@@ -49,5 +49,5 @@ def interval(row: Frequency) -> str:
     return f"{row.low * 100:.{digits}f}-{row.high:.{digits}%}"
 
 
-def p_value(value: float) -> str:
+def p_value_text(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.{3 if value < 0.1 else 2}f}"

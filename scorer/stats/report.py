@@ -14,25 +14,27 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scorer.stats import published
-from scorer.stats.frequencies import Frequency, interval, p_value, percent
+from scorer.stats.frequencies import Frequency, interval, percent
+from scorer.stats.ledger import ledger
 from scorer.stats.study import Omission
 from scorer.text.terminal import counted, printable
 from vision.common.intervals import Z_95
 
-_STATIC = files("scorer") / "web" / "static"
+STATIC = files("scorer") / "web" / "static"
 _MOST_POINTS = 150
 _FEWEST_TO_SETTLE = 10
 _OMISSIONS = {
     Omission.UNSURE: ("Unsure throws", "Read with a doubt, as rare throws more often are."),
     Omission.UNSURE_PIGS: ("Unsure pigs", "Read with a doubt, as rare poses more often are."),
     Omission.TOUCHING_PIGS: ("Touching pigs", "One may hold the other up. Kern left them out too."),
-    Omission.NO_THROW: ("Not two pigs", "Any throw that was missed there is lost."),
+    Omission.NO_THROW: ("No throw seen", "Any throw that was missed there is lost."),
     Omission.UNREADABLE: ("Unreadable files", "Fewer throws, but no reason to expect a bias."),
     Omission.DUPLICATE: ("Likely duplicates", "The same throw again, so nothing is lost."),
     Omission.REPEATED: ("Repeated records", "Already counted, so nothing is lost."),
     Omission.NO_RECORD: ("Lines not understood", "Whatever they held is missing."),
     Omission.REMOVED: ("Removed throws", "Struck out by the players."),
     Omission.COMPUTER: ("The computer’s throws", "No real pigs were thrown."),
+    Omission.COUNTED_ELSEWHERE: ("Pigs handed in twice", "They are counted from another file."),
     Omission.VOID: ("Void throws", "Thrown after a correction had ended the turn."),
 }
 
@@ -51,46 +53,46 @@ class Settling(NamedTuple):
 
 def report_page(stats: object, title: str) -> str:
     """Of a `Stats`, which only the templates look into."""
-    return _templates().get_template("report.html").render(stats=stats, title=printable(title))
+    return templates().get_template("report.html").render(stats=stats, title=printable(title))
 
 
 def report_charts(stats: object) -> str:
     """The body of the report, for a page that has css/stats.css."""
-    return _templates().get_template("charts.html").render(stats=stats)
+    return templates().get_template("charts.html").render(stats=stats)
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    made = Environment(
         loader=PackageLoader("scorer.stats"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {
+    made.filters |= {
         "percent": percent,
         "interval": lambda row: interval(row).replace("-", "–"),
-        "p_value": p_value,
         "thousands": "{:,}".format,
         "tenths": "{:,.1f}".format,
         "counted": counted,
         "along": lambda value, most: f"{100 * (value or 0) / most:.2f}%",
     }
-    templates.globals |= {
+    made.globals |= {
         "credit": published.CREDIT,
         "data_uri": _data_uri,
-        "static_text": lambda path: _STATIC.joinpath(*path.split("/")).read_text("utf-8"),
+        "static_text": lambda path: STATIC.joinpath(*path.split("/")).read_text("utf-8"),
         "longest": _longest,
         "settling": _settling,
         "omission": _omission,
+        "ledger": ledger,
     }
-    return templates
+    return made
 
 
 @cache
 def _data_uri(path: str, kind: str) -> str:
-    content = _STATIC.joinpath(*path.split("/")).read_bytes()
+    content = STATIC.joinpath(*path.split("/")).read_bytes()
     return f"data:{kind};base64,{b64encode(content).decode()}"
 
 

@@ -11,6 +11,9 @@ from vision.reading.vocabulary import pose_spelt, squeezed, usual
 MOST_TIMES = 1_000_000
 _LONGEST_POSE = 24
 
+Outcome = tuple[str, ...]
+"""A pose, a throw's name, or the two poses of a throw. A Razorback may be either of the first."""
+
 _NOTHING = frozenset({"none", "null", "na", "nan"})
 _THROWS = {squeezed(name): name for name in ThrowName}
 _COLUMNS = {
@@ -21,15 +24,26 @@ _COLUMNS = {
         "pose": "pose poses",
         "throw": "throw",
         "outcome": "outcome result position landing",
-        "count": "count counts frequency freq n tally howmany observed",
+        "count": "count counts frequency freq n tally tallies tallymarks marks howmany observed",
         "points": "points score",
-        "group": "group team",
-        "player": "player name pupil student thrower",
+        "group": "group team table groupname teamname",
+        "player": "player name names pupil student thrower",
+        "game": "game",
+        "status": "status",
         "duplicate_of": "duplicateof",
-        "camera_angle": "cameraangle",
     }.items()
     for spelling in spellings.split()
 }
+_TOTAL = re.compile(
+    r"\b((grand|sub)?-?totals?|sums?|gesamt|summe|combined|overall|altogether)\b|^\W*all\W*$|Σ",
+    re.IGNORECASE,
+)
+_NO_COUNTS = re.compile(
+    r"%|^\W*#|expect|percent|share|publish|kern|probab|relative|fraction|proportion|average"
+    r"|^\W*(mean|throws?|roll|trial|no|id|points?|score|worth|value|date|time|file|photo|picture"
+    r"|notes?|comments?)\W*$",
+    re.IGNORECASE,
+)
 
 
 def word(value: object) -> str:
@@ -50,17 +64,32 @@ def column(heading: str) -> str:
     return _COLUMNS.get(word(heading), word(heading))
 
 
+def is_heading(text: str) -> bool:
+    return word(text) in _COLUMNS
+
+
+def says_total(label: str) -> bool:
+    return bool(_TOTAL.search(label))
+
+
+def says_no_counts(label: str) -> bool:
+    """Whether the numbers under this heading are something else, such as percentages."""
+    return bool(_NO_COUNTS.search(label))
+
+
+@lru_cache(maxsize=4096)
+def outcome_named(text: str) -> Outcome:
+    """Empty if it names none."""
+    name = pose_named(text) or throw_named(text)
+    return (name,) if name else pair_named(text) or ()
+
+
 def pose_named(value: object) -> Pose | None:
     return pose_spelt(word(value).removesuffix("s"))
 
 
 def throw_named(value: object) -> ThrowName | None:
     return _THROWS.get(usual(word(value).removesuffix("s")))
-
-
-def is_name(value: object) -> bool:
-    """Whether it is that of a pose or a throw."""
-    return bool(pose_named(value) or throw_named(value))
 
 
 def pair_named(value: object) -> tuple[Pose, Pose] | None:
@@ -77,7 +106,21 @@ def is_yes(value: object) -> bool:
 
 
 def is_number(value: object) -> bool:
-    return bool(re.fullmatch(r"[-+\d\s.,'’%]*\d[\s%]*", str(value)))
+    return bool(re.fullmatch(r"['+\-−]*\d[\d\s.,'’]*%?", str(value).strip()))
+
+
+def is_marks(text: str) -> bool:
+    """Whether it is a row of strokes. Typed, a gate of five may have four, so none is counted."""
+    return bool(re.fullmatch(r"[|/\\Il卌正丨│ ]+", text))
+
+
+def read_pose(written: object) -> Pose:
+    """Raises ValueError."""
+    if pose := pose_named(written):
+        return pose
+    if word(written).removesuffix("s") in ("side", "sider"):
+        raise ValueError(f"{written!r} must say which side: dot up or dot down")
+    raise ValueError(f"{written!r} is not a pose ({', '.join(Pose)})")
 
 
 def whole_number(value: object) -> int | None:
@@ -86,6 +129,7 @@ def whole_number(value: object) -> int | None:
     return int(whole[1]) if whole else None
 
 
+@lru_cache(maxsize=4096)
 def read_count(value: object) -> int:
     """An empty cell or a dash is 0. Raises ValueError for what is not plainly a whole number."""
     text = unicodedata.normalize("NFKC", str(value)).strip().lstrip("'+")

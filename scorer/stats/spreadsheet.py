@@ -17,6 +17,18 @@ CSV_COLUMNS = (
 def write_stats_csv(stream: TextIO, stats: Stats, *, bom: bool = False) -> None:
     """The `kind` column tells the rows apart. Those of a group have kinds that start `group_`."""
     rows = [*_rows(stats)]
+    for source in stats.sources:
+        remarks = [*source.problems.all(), *source.notes.all()]
+        total, about = (
+            source.total,
+            {
+                "group": next(iter(source.groups)) if len(source.groups) == 1 else None,
+                "sentence": "; ".join(remarks),
+            },
+        )
+        sizes = {"count": total.poses.total(), "throws": total.throws.total()}
+        rows.append({"kind": "file", "name": source.name} | sizes | about)
+    rows += [{"kind": "overlap", "name": one.choice} | asdict(one) for one in stats.overlaps]
     for name, group in stats.groups.items():
         rows += [row | {"kind": f"group_{row['kind']}", "group": name} for row in _rows(group)]
     write_csv(stream, CSV_COLUMNS, (map(row.get, CSV_COLUMNS) for row in rows), bom=bom)

@@ -8,6 +8,8 @@ from typing import NamedTuple, Self
 from scorer.rules import Throw, ThrowName
 from vision.reading import Contact, Pose
 
+LONGEST_SEQUENCE = 20_000
+
 
 class By(StrEnum):
     """What tells the groups apart."""
@@ -32,9 +34,10 @@ class Omission(StrEnum):
     REMOVED = "removed"
     VOID = "voided by a correction"
     COMPUTER = "thrown by the computer"
+    COUNTED_ELSEWHERE = "counted in another file"
 
 
-OF_PIGS = Omission.UNSURE_PIGS, Omission.TOUCHING_PIGS
+OF_PIGS = Omission.UNSURE_PIGS, Omission.TOUCHING_PIGS, Omission.COUNTED_ELSEWHERE
 
 
 class Landing(NamedTuple):
@@ -59,22 +62,44 @@ class Sample:
     throws: Counter[ThrowName] = field(default_factory=Counter)
     points: Counter[int] = field(default_factory=Counter)
     sequence: list[Pose] = field(default_factory=list)
-    """The poses whose order is known."""
+    """The first of the poses whose order is known."""
     left_out: Counter[str] = field(default_factory=Counter)
+    unsure: Counter[Landing] = field(default_factory=Counter)
+    """The best readings of what was left out as unsure."""
 
     def add(self, seen: Landing) -> None:
-        times = 1 if seen.times is None else seen.times
-        for pose in seen.poses:
+        poses, name, points, times = seen
+        if times is None:
+            times = 1
+            if len(self.sequence) < LONGEST_SEQUENCE:
+                self.sequence += poses
+        for pose in poses:
             self.poses[pose] += times
-        if seen.name is not None:
-            self.throws[seen.name] += times
-        if seen.points is not None:
-            self.points[seen.points] += times
-        if seen.times is None:
-            self.sequence += seen.poses
+        if name is not None:
+            self.throws[name] += times
+        if points is not None:
+            self.points[points] += times
+
+    def leave_out(self, why: Omission, count: int = 1) -> None:
+        if count:
+            self.left_out[why.value] += count
+
+    @property
+    def size(self) -> int:
+        """In pigs, or in throws if their poses are not known."""
+        return self.poses.total() or self.throws.total()
+
+    def best_readings(self) -> "Sample":
+        """Of the unsure ones alone."""
+        sample = Sample()
+        for seen, times in self.unsure.items():
+            sample.add(seen._replace(times=times))
+        return sample
 
     def __add__(self, other: "Sample") -> "Sample":
-        return Sample(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+        both = Sample(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+        del both.sequence[LONGEST_SEQUENCE:]
+        return both
 
 
 @dataclass
@@ -82,16 +107,14 @@ class Study:
     by: By | None = None
     total: Sample = field(default_factory=Sample)
     groups: dict[str, Sample] = field(default_factory=lambda: defaultdict(Sample))
-    unsure: Sample = field(default_factory=Sample)
-    """The best readings of what was left out as unsure."""
 
     def add(self, seen: Landing, group: str | None = None) -> None:
         for sample in self._samples(group):
             sample.add(seen)
 
-    def leave_out(self, why: Omission, group: str | None = None, count: int = 1) -> None:
-        for sample in self._samples(group) if count else ():
-            sample.left_out[why.value] += count
+    def leave_out(self, why: Omission, group: str | None = None) -> None:
+        for sample in self._samples(group):
+            sample.leave_out(why)
 
     def _samples(self, group: str | None) -> list[Sample]:
         return [self.total] if group is None else [self.total, self.groups[group]]

@@ -4,21 +4,27 @@ from collections.abc import Iterator, Sequence
 
 from scorer.stats import published
 from scorer.stats.figures import Stats
-from scorer.stats.frequencies import Frequency, interval, p_value, percent
+from scorer.stats.frequencies import Frequency, interval, percent
+from scorer.stats.ledger import ledger
 from scorer.stats.mean_score import MeanScore
 from scorer.stats.study import OF_PIGS
-from scorer.text.terminal import printable, table
+from scorer.text.terminal import printable, some, table
 
 _BAR_WIDTH = 16
 
 
-def stats_lines(stats: Stats, counted: str = "throws") -> Iterator[str]:
-    """`counted` is what was left out: throws, or photos."""
+def stats_lines(stats: Stats) -> Iterator[str]:
+    for entry in ledger(stats.sources):
+        whose = f" [{some(entry.groups)}]" if stats.groups and entry.groups else ""
+        yield printable(f"{entry.name}{whose}: {entry.counted}")
+        yield from () if entry.is_photos else (printable(f"  {text}") for text in entry.details)
+    if stats.sources:
+        yield from (*(printable(overlap.sentence) for overlap in stats.overlaps), "")
     yield f"Throws counted: {stats.throws_counted:,}."
     yield f"Pigs counted: {stats.pigs_counted:,}."
     pigs = {why: count for why, count in stats.left_out.items() if why in OF_PIGS}
     whole = {why: count for why, count in stats.left_out.items() if why not in pigs}
-    for noun, left_out in (counted, whole), ("pigs", pigs):
+    for noun, left_out in ("records" if stats.sources else "throws", whole), ("pigs", pigs):
         if reasons := ", ".join(f"{count:,} {why}" for why, count in left_out.items()):
             yield f"{noun.capitalize()} left out: {sum(left_out.values()):,} ({reasons})."
     charted = {"Pose": stats.poses, "Throw": stats.throws, "Score": stats.points}
@@ -28,16 +34,19 @@ def stats_lines(stats: Stats, counted: str = "throws") -> Iterator[str]:
     if stats.throws_counted or stats.pigs_counted:
         yield from ("", f"█ these pigs   | published: {published.CREDIT}")
     if mean := stats.mean_score:
-        of_what = "of any two of these pigs" if mean.paired else "of a throw"
-        yield f"Mean score {of_what}: {_mean(mean)}; published {mean.published:.1f}."
+        yield f"Points a throw: {_mean(mean)}; published {mean.published:.1f}."
     if stats.groups:
         yield from _groups(stats)
     for finding in stats.tests:
-        yield from ("", f"{finding.question} {p_value(finding.p_value)} ({finding.method})")
+        yield from ("", f"{finding.question} {finding.answer}.")
         yield printable(finding.sentence)
-    yield from ("", stats.verdict)
+        if finding.figure:
+            yield f"{finding.figure} ({finding.method})"
     if stats.bias:
         yield from ("", stats.bias)
+    if stats.is_incomplete:
+        yield from ("", "Something could not be counted, so these figures may be wrong.")
+    yield from ("", stats.verdict)
     if stats.players:
         yield from ("", *_players(stats))
 
@@ -71,12 +80,12 @@ def _groups(stats: Stats) -> Iterator[str]:
     cells = [
         (
             *(name, group.throws_counted, group.pigs_counted, _mean(group.mean_score)),
-            p_value(fit.p_value) if (fit := group.test("fit")) else "-",
-            {True: "differs", False: "could be luck", None: "too few to tell"}[group.differs],
+            ((fit := group.test("fit")) and fit.figure) or "-",
+            group.answer,
         )
         for name, group in stats.groups.items()
     ]
-    heading = "Group", "Throws", "Pigs", "Mean score (95%)", "Fit", "From the published pigs"
+    heading = "Group", "Throws", "Pigs", "Points a throw (95%)", "Fit", "From the published pigs"
     yield from ("", *table(heading, cells, "lrrrrl"))
 
 

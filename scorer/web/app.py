@@ -9,7 +9,16 @@ from scorer.live.game import LiveGame
 from scorer.teaching.service import TrainingService
 from scorer.web.assets import STATIC, static_files
 from scorer.web.errors import explain_errors
-from scorer.web.routes import camera, history, mishaps, stats, table, teaching, video_upload
+from scorer.web.routes import (
+    batches,
+    camera,
+    history,
+    mishaps,
+    stats,
+    table,
+    teaching,
+    video_upload,
+)
 
 API_VERSION = 1
 
@@ -24,6 +33,7 @@ def create_app(live: LiveGame, training: TrainingService) -> FastAPI:
         camera.routes(live.camera, live.practice),
         history.routes(live.table),
         stats.routes(live.table.store),
+        batches.routes(live.batches),
         mishaps.routes(live),
         video_upload.routes(live.videos),
         teaching.routes(training),

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from scorer.batches.uploads import NoSuchBatchError
 from scorer.live.camera import CameraTakenError
 from scorer.live.moves import ConflictError
 from scorer.rules import IllegalMoveError
@@ -16,7 +17,7 @@ from scorer.storage import NoSuchGameError, StorageError
 from vision.common.errors import SwineherdError
 
 _STATUSES = (
-    (NoSuchGameError, 404),
+    ((NoSuchGameError, NoSuchBatchError), 404),
     ((IllegalMoveError, CameraTakenError), 409),
     (StorageError, 503),
 )

@@ -1,6 +1,7 @@
 """Decides which requests reach the app: Host, Origin, the secret, and the size of the body."""
 
 import ipaddress
+import re
 import secrets
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -17,6 +18,8 @@ JSON_LIMIT = 256 * 1024
 PICTURE_LIMIT = 32 * 1024 * 1024
 RECORDING_LIMIT = 8 * 1024**3
 
+_TO_THE_DISK = re.compile(r"/api/(recording|batches/\w+/files)")
+"""The routes that write their body out as it arrives."""
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _HEADERS = {
     "content-security-policy": (
@@ -101,8 +104,8 @@ class Guard:
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
-                headers.setdefault("cache-control", "no-cache")
+                for name, value in (_HEADERS | {"cache-control": "no-cache"}).items():
+                    headers.setdefault(name, value)
                 key = request.query_params.get("key")
                 if self.access.secret and self.access.admits(key):
                     # Lax, as a QR scanner opens the link from outside the site.
@@ -139,7 +142,7 @@ def _is_address(name: str) -> bool:
 
 
 def _limit(request: HTTPConnection) -> int:
-    if request.scope["path"] == "/api/recording":  # It goes to the disk as it arrives.
+    if _TO_THE_DISK.fullmatch(request.scope["path"]):
         return RECORDING_LIMIT
     kind = request.headers.get("content-type", "")
     is_picture = kind.startswith(("image/", "application/octet-stream"))

@@ -1,8 +1,9 @@
 """The review page's server. Photos go by a hash of their content, never by a path or number."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI
 from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -46,35 +47,42 @@ class PhotoLabels(BaseModel):
         return Labels(pigs=pigs, contact=contact, marked_contact=contact, unnamed=tuple(unnamed))
 
 
-def label_app(review: Review, folder: Path) -> FastAPI:
+def label_app(review: Review) -> FastAPI:
     app = FastAPI(openapi_url=None)
     explain_errors(app)
     app.mount("/static", static_files())
+    app.include_router(review_routes(lambda: review), prefix="/api")
 
     @app.get("/")
     def page() -> FileResponse:
         return FileResponse(STATIC / "label.html", media_type="text/html")
 
-    @app.get("/api/photos")
-    def photos() -> Json:
-        unread = review.unread
-        views = [_view(item, folder) for item in review.items()]
+    return app
+
+
+def review_routes(review_of: Callable[..., Review]) -> APIRouter:
+    router, found = APIRouter(), Depends(review_of)
+
+    @router.get("/photos")
+    def photos(review: Review = found) -> Json:
+        unread, items = review.unread, review.items()
+        views = [_view(item, review.folder) for item in items]
         return {"total": len(views) + unread, "photos": views}
 
-    @app.get("/api/photos/{photo}/picture")
-    def picture(photo: str) -> Response:
+    @router.get("/photos/{photo}/picture")
+    def picture(photo: str, review: Review = found) -> Response:
         pixels = review.item(photo).picture().fitted(_SHOWN_SIDE)
         return Response(to_jpeg(pixels), media_type="image/jpeg")
 
-    @app.put("/api/photos/{photo}")
-    def label(photo: str, labels: PhotoLabels) -> Json:
-        return _view(review.label(photo, labels.labels()), folder)
+    @router.put("/photos/{photo}")
+    def label(photo: str, labels: PhotoLabels, review: Review = found) -> Json:
+        return _view(review.label(photo, labels.labels()), review.folder)
 
-    @app.delete("/api/photos/{photo}")
-    def reset(photo: str) -> Json:
-        return _view(review.reset(photo), folder)
+    @router.delete("/photos/{photo}")
+    def reset(photo: str, review: Review = found) -> Json:
+        return _view(review.reset(photo), review.folder)
 
-    return app
+    return router
 
 
 def _view(item: ReviewItem, folder: Path) -> Json:

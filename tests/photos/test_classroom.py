@@ -47,9 +47,9 @@ def side_by_side(file, *numbers):
     whole.save(file, quality=92)
 
 
-def poses_by_group(capsys, file):
-    status, out, errors = swineherd(capsys, "stats", file, "--by", "folder", "--format", "json")
-    assert status == 0, errors
+def poses_by_group(capsys, file, status=0):
+    ended, out, errors = swineherd(capsys, "stats", file, "--by", "folder", "--format", "json")
+    assert ended == status, errors
     figures = json.loads(out)
     groups = {
         group["name"]: +Counter({row["name"]: row["count"] for row in group["poses"]})
@@ -85,7 +85,9 @@ def test_from_three_groups_folders_to_the_report(tmp_path, capsys, monkeypatch):
     figures, groups = poses_by_group(capsys, results := scored("csv"))
     assert groups == POSES
     assert figures["left_out"] == {"duplicate": 1, "unreadable": 1}
-    assert figures == poses_by_group(capsys, tmp_path / "class.jsonl")[0]
+    unnamed = {"sources": None}
+    assert figures | unnamed == poses_by_group(capsys, tmp_path / "class.jsonl")[0] | unnamed
+    assert figures | unnamed == poses_by_group(capsys, tmp_path / "class", status=1)[0] | unnamed
     assert {test["name"] for test in figures["tests"]} == {"fit", "oinkers", "groups"}
 
     status, page, _ = swineherd(capsys, "stats", results, "--by", "folder", "--format", "html")

@@ -69,9 +69,11 @@ def test_records_are_left_out_with_their_reasons(stats):
 def test_the_bias_of_leaving_out_the_unsure_is_stated(stats):
     rare = {"status": "unsure", "pigs": [{"pose": "snouter"}] * 2}
     _, found, errors = stats(jsonl({"status": "scored", "pigs": PIGS}, rare))
-    for words in ("bias", "1 Double Snouter", "from 15.0 to 27.5", "swineherd label"):
+    for words in ("bias", "1 Double Snouter", "from 15.0 to 27.5"):
         assert words in found["bias"]
         assert words in errors
+    # The report is handed round, so only the terminal is told of commands.
+    assert ("swineherd label" in errors, "swineherd" in found["bias"]) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -152,8 +154,9 @@ def test_tallies_of_several_groups(stats, content):
         (jsonl({"pigs": PIGS}, {"status": "scored", "pigs": PIGS}), "line 1: it has no status"),
         (json.dumps([{"status": "scored", "pigs": PIGS}]), "one JSON document"),
         (json.dumps([{"status": "scored", "pigs": PIGS}], indent=2), "one JSON document"),
-        ("colour,size\nred,3\n", "--format jsonl"),
-        (b"PK\x03\x04\0\0x", "as CSV"),
+        ("colour,size\nred,3\n", "nothing to count"),
+        (b"PK\x03\x04\0\0x", "no Excel or OpenDocument sheet"),
+        (b"%PDF-1.7\n\0\1\2x", "neither text"),
     ],
 )
 def test_what_cannot_be_counted_is_named(stats, content, cause):
@@ -163,23 +166,33 @@ def test_what_cannot_be_counted_is_named(stats, content, cause):
 
 
 def test_an_empty_count_is_named_and_a_bad_line_is_named_once_for_all_its_groups(stats):
-    _, found, errors = stats("pose,Red,Blue\ntrotter,2,\ntroter,1,1\n")
+    _, found, errors = stats("pose,Red,Blue\ntrotter,2,\ntroter,1,1\nsnouter,1,1\n")
     assert "an empty count is taken as 0, on lines 2" in errors
     assert (errors.count("'troter'"), found["left_out"]) == (1, {"not a record": 1})
 
 
 @pytest.mark.parametrize("content", ["", "pose,count\n"])
 def test_an_empty_file_is_named(stats, content):
-    assert "blue.csv holds nothing to count" in stats(CSV, content)[2]
+    assert "blue.csv: it holds nothing to count" in stats(CSV, content)[2]
 
 
-@pytest.mark.parametrize(
-    "content", [CSV * 2, CSV + CSV.split("\n", 1)[1], "pose,count\ntrotter,1\nsnouter,1\n" * 2]
-)
+@pytest.mark.parametrize("content", [CSV * 2, CSV + CSV.split("\n", 1)[1]])
 def test_a_file_appended_to_itself_counts_once(stats, content):
     _, found, errors = stats(content)
     assert (counts(found), found["left_out"]["repeated"]) == (PAIR, 2)
     assert "2 repeated records left out" in errors
+
+
+@pytest.mark.parametrize(
+    ("tally", "words"),
+    [
+        ("pose,count\ntrotter,1\nsnouter,1\n", "repeats column B"),
+        ("pose_1,pose_2\ntrotter,snouter\n", "comes twice"),
+    ],
+)
+def test_a_tally_appended_to_itself_counts_once(stats, tally, words):
+    _, found, errors = stats(tally * 2)
+    assert (counts(found), words in errors) == (PAIR, True)
 
 
 @pytest.mark.parametrize("name", ["pig_out", "oinker"])

@@ -12,6 +12,7 @@ from scorer.stats import published
 from scorer.stats.inference import chi_square_tail, fisher, goodness_of_fit, homogeneity
 from scorer.stats.study import Landing, Study
 from vision.common.intervals import wilson
+from vision.reading import Pose
 
 scipy = pytest.importorskip("scipy.stats")
 
@@ -78,12 +79,13 @@ def test_the_mean_score_and_its_interval():
     assert (score.low, score.high) == pytest.approx(theirs, abs=1e-3)
 
 
-def test_loose_pigs_have_the_mean_score_of_all_their_pairs():
-    poses = [pose for throw in thrown(15, random.Random(2)) for pose in throw.poses]
-    study = Study()
-    study.add(Landing(tuple(poses)))
-    pairs = [Throw(*pair).points for pair in itertools.combinations(poses, 2)]
-    assert Stats.of_study(study).mean_score.mean == pytest.approx(np.mean(pairs), abs=1e-3)
+def test_the_mean_score_is_of_whole_throws_alone():
+    throws, study = thrown(15, random.Random(2)), Study()
+    study.add(Landing((Pose.SNOUTER,), times=40))
+    assert Stats.of_study(study).mean_score is None
+    for throw in throws:
+        study.add(Landing.of(throw))
+    assert Stats.of_study(study).mean_score == Stats.of(throws).mean_score
 
 
 def test_too_many_oinkers_are_a_difference():

@@ -7,12 +7,10 @@ from typing import Annotated
 
 import typer
 
+from scorer.cli.reviewing import PORT, serve_review
 from scorer.text.terminal import printable, warn
 from vision.common.errors import SwineherdError
 from vision.common.invocation import PROGRAM
-
-_PORT = 7467
-"""The same each time, so that a page left open finds a restarted server, and saves its work."""
 
 
 def register(app: typer.Typer) -> None:
@@ -27,7 +25,7 @@ def label(
     ] = None,
     port: Annotated[
         int | None,
-        typer.Option(metavar="N", min=0, max=65535, help=f"By default {_PORT}, or any free one."),
+        typer.Option(metavar="N", min=0, max=65535, help=f"By default {PORT}, or any free one."),
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
 ) -> None:
@@ -35,8 +33,6 @@ def label(
     from scorer.photos.listing import list_photos
     from scorer.photos.scoring import load_reader
     from scorer.teaching.examples.review import Review
-    from scorer.web.label import label_app
-    from scorer.web.serve import ServeError, serve_local
     from vision.pictures.batch import threads_per_picture
 
     if not folder.exists():
@@ -47,21 +43,17 @@ def label(
         warn(note)
     if not listing.photos:
         raise SwineherdError(f"there are no pictures or videos in {printable(folder)}")
-    review = Review(
+    review = Review(folder, len(listing.photos))
+    files = (
         [Path(one.file) for one in listing.photos if not one.is_video],
         load_reader(model, threads_per_picture()),
         [Path(one.file) for one in listing.photos if one.is_video],
     )
-    app = label_app(review, folder)
-    reading = threading.Thread(target=review.read, name="review")
+    reading = threading.Thread(target=review.read, args=files, name="review")
     print("Your work is saved as you go. Ctrl-C ends the review.", file=sys.stderr)
     reading.start()
     try:
-        serve_local(app, _PORT if port is None else port, browser)
-    except ServeError:
-        if port is not None:
-            raise
-        serve_local(app, 0, browser)
+        serve_review(review, port, browser)
     finally:
         review.stop()
         reading.join()

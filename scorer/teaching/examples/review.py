@@ -1,10 +1,12 @@
 """A folder under review: the model's proposals, and what the user made of them."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
 from scorer.photos.corrections import (
     Corrections,
@@ -84,20 +86,38 @@ class ReviewItem:
 class Review:
     """Threads may share it, so that the page can open while `read` is still at work."""
 
-    def __init__(self, photos: Sequence[Path], reader: Reader, videos: Sequence[Path] = ()) -> None:
-        self.unread = len(photos) + len(videos)
-        """How many files are still to be read."""
-        self._photos, self._videos = photos, videos
-        self._reader = reader
+    def __init__(self, folder: Path, files: int = 0) -> None:
+        self.folder = folder
+        self.unread = files
+        """How many of the `files` that `read` is to be given are still to be read."""
         self._corrections = Corrections()
         self._items: dict[str, ReviewItem] = {}
+        self._key_of = cache(content_key)  # A video has many throws, and is slow to hash.
         self._lock = threading.Lock()
         self._stopped = threading.Event()
 
-    def read(self) -> None:
+    @classmethod
+    def of_records(cls, folder: Path, proposals: Iterable[Record]) -> Self:
+        """Of what the model has read already."""
+        review = cls(folder)
+        for proposal in proposals:
+            review.include(proposal)
+        return review
+
+    def include(self, proposal: Record) -> ReviewItem:
+        """A photo's or a throw's record, without the user's labels. Raises PictureError."""
+        file = Path(proposal.file or "")
+        if proposal.time_s is None:
+            item = self._still(file, proposal.picture(), proposal)
+        else:
+            item = self._frame(file, proposal)
+        with self._lock:
+            return self._items.setdefault(item.id, item)
+
+    def read(self, photos: Sequence[Path], reader: Reader, videos: Sequence[Path] = ()) -> None:
         """Copies of one file are listed once, since they share their labels."""
-        photos = ([item] for item in in_order(self._photo, self._photos))
-        for items in chain(photos, map(self._throws, self._videos)):
+        stills = ([item] for item in in_order(partial(self._photo, reader), photos))
+        for items in chain(stills, (self._throws(reader, video) for video in videos)):
             for item in items:
                 with self._lock:
                     self._items.setdefault(item.id, item)
@@ -139,41 +159,46 @@ class Review:
             self._corrections.store.discard(item_id)
             return self._items[item_id]
 
-    def _proposal(self, picture: Picture) -> Reading:
-        """Pigs that the model does not know still get a box, for the user to name the pose."""
-        reading = self._reader.read(picture)
-        if len(reading.pigs) > 2:  # A search for a throw gives up before it has seen a whole crowd.
-            return self._reader.read(picture, any_number=True)
-        if reading.pigs:
-            return reading
-        return Reading(
-            tuple(Pig(None, 0.0, box) for box in propose_boxes(picture, self._reader, None))
-        )
-
-    def _photo(self, file: Path) -> ReviewItem:
+    def _photo(self, reader: Reader, file: Path) -> ReviewItem:
         try:
-            picture, key = Picture.open(file), content_key(file)
-            proposal = _record(self._proposal(picture))
+            picture = Picture.open(file)
+            return self._still(file, picture, _record(_proposal(reader, picture)))
         except PictureError as error:
             return _unreadable(file, str(error))
+
+    def _still(self, file: Path, picture: Picture, proposal: Record) -> ReviewItem:
+        key = content_key(file)
         return ReviewItem(key, file, picture.size, proposal, self._corrections.by_key(key))
 
-    def _throws(self, file: Path) -> Iterator[ReviewItem]:
+    def _throws(self, reader: Reader, file: Path) -> Iterator[ReviewItem]:
         try:
-            video, settled = content_key(file), self._corrections.of_video(file, drafts=True)
-            for throw in throws_in(file, self._reader):
-                if throw.reading is None or throw.time_s is None:
+            for throw in throws_in(file, reader):
+                if throw.reading is None:
                     raise PictureError(throw.error)
                 if throw.error:  # The pigs never came to rest in sight, so there is no picture.
                     yield _unreadable(file, f"the throw at {throw.time_s:.0f} s: {throw.error}")
-                    continue
-                kept, picture = settled_at(settled, throw.time_s), throw.picture()
-                frame = (kept and kept.frame) or VideoFrame(video=video, time_s=throw.time_s)
-                still = VideoStill(frame, to_jpeg(picture.pixels(), 94))
-                proposal = Record(None, throw.reading)
-                yield ReviewItem(frame_key(frame), file, picture.size, proposal, kept, still)
+                else:
+                    yield self._frame(file, throw)
         except SwineherdError as error:
             yield _unreadable(file, str(error))
+
+    def _frame(self, file: Path, throw: Record) -> ReviewItem:
+        video, time_s, picture = self._key_of(file), throw.time_s or 0.0, throw.picture()
+        kept = settled_at(self._corrections.of_content(video, drafts=True), time_s)
+        frame = (kept and kept.frame) or VideoFrame(video=video, time_s=time_s)
+        still = VideoStill(frame, to_jpeg(picture.pixels(), 94))
+        proposal = Record(None, throw.reading)
+        return ReviewItem(frame_key(frame), file, picture.size, proposal, kept, still)
+
+
+def _proposal(reader: Reader, picture: Picture) -> Reading:
+    """Pigs that the model does not know still get a box, for the user to name the pose."""
+    reading = reader.read(picture)
+    if len(reading.pigs) > 2:  # A search for a throw gives up before it has seen a whole crowd.
+        return reader.read(picture, any_number=True)
+    if reading.pigs:
+        return reading
+    return Reading(tuple(Pig(None, 0.0, box) for box in propose_boxes(picture, reader, None)))
 
 
 def _record(reading: Reading) -> Record:

@@ -1,6 +1,5 @@
 """Statistics of the stored games: as figures, as the page's charts, and as files to keep."""
 
-import io
 from typing import Any, Literal
 
 from fastapi import APIRouter, Response
@@ -8,9 +7,9 @@ from fastapi import APIRouter, Response
 from scorer.stats.figures import Stats
 from scorer.stats.games import game_stats
 from scorer.stats.report import report_charts
-from scorer.stats.spreadsheet import write_stats_csv
 from scorer.storage import GameStore
 from scorer.storage.roster import Roster
+from scorer.web.routes.downloads import stats_download
 
 Grouping = Literal["player", "game"] | None
 
@@ -34,13 +33,7 @@ def routes(store: GameStore) -> APIRouter:
         figures, problems = worked_out(game, player, by)
         if format == "json":
             return figures.as_json() | {"problems": problems}
-        if format == "html":
-            text = figures.as_html()
-        else:
-            write_stats_csv(table := io.StringIO(), figures, bom=True)
-            text = table.getvalue()
-        headers = {"content-disposition": f'attachment; filename="swineherd-stats.{format}"'}
-        return Response(text, 200, headers, f"text/{format}; charset=utf-8")
+        return stats_download(figures, format)
 
     @router.get("/stats/charts")
     def charts(

@@ -27,7 +27,7 @@ def routes(videos: VideoQueue) -> APIRouter:
         marks: bool = True,
     ) -> Json:
         async with contextmanager_in_threadpool(videos.receiving(game, name, marks)) as file:
-            await _receive(request, file)
+            await receive(request, file)
         return {}
 
     @router.delete("/recording")
@@ -44,8 +44,9 @@ def routes(videos: VideoQueue) -> APIRouter:
     return router
 
 
-async def _receive(request: Request, file: Path) -> None:
-    full = HTTPException(507, "The game's computer has no room for that video.")
+async def receive(request: Request, file: Path) -> None:
+    """Writes the body to the disk as it arrives."""
+    full = HTTPException(507, "The game's computer has no room for that file.")
     room = shutil.disk_usage(file.parent).free - SPARE_ROOM
     if int(request.headers.get("content-length", 0)) > room:
         raise full

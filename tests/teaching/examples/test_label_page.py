@@ -32,9 +32,9 @@ def folder(tmp_path):
 
 
 def app_for(folder):
-    review = Review(list(find_pictures(folder)), ColourReader())
-    review.read()
-    return label_app(review, folder)
+    review = Review(folder, len(files := list(find_pictures(folder))))
+    review.read(files, ColourReader())
+    return label_app(review)
 
 
 def scored(file):
@@ -102,9 +102,9 @@ def test_a_throw_of_a_video_is_settled_like_a_photo(tmp_path, monkeypatch):
     def client_for(*times):
         throws = [Record(str(video), reading, time_s=time, source=pixels) for time in times]
         monkeypatch.setattr("scorer.teaching.examples.review.throws_in", lambda *_: throws)
-        review = Review([], ColourReader(), [video])
-        review.read()
-        return TestClient(label_app(review, tmp_path))
+        review = Review(tmp_path, 1)
+        review.read([], ColourReader(), [video])
+        return TestClient(label_app(review))
 
     client = client_for(3.0, 65.0)
     throw = client.get("/api/photos").json()["photos"][1]
@@ -137,9 +137,9 @@ class InACrowd(ColourReader):
 def test_a_crowd_is_reviewed_whole_and_its_touching_pigs_still_touch(tmp_path):
     boxes = LEFT, TOP, RIGHT, Box(270, 20, 310, 60)
     file = paint(tmp_path / "1.png", *["trotter"] * 4, boxes=boxes)
-    review = Review([file], InACrowd())
-    review.read()
-    client = TestClient(label_app(review, tmp_path))
+    review = Review(tmp_path, 1)
+    review.read([file], InACrowd())
+    client = TestClient(label_app(review))
     assert listed(client)[1]["headline"] == "4 pigs"
     pigs = [pig | {"pose": "snouter"} for pig in listed(client)[1]["pigs"]]
     client.put(address_of(client, 1), json={"pigs": pigs})
@@ -156,9 +156,9 @@ class InAMirror(ColourReader):
 
 def test_a_mirrored_photo_is_taught_the_right_way_round_unless_its_side_is_corrected(tmp_path):
     file = paint(tmp_path / "1.png", "side_dot", "trotter")
-    review = Review([file], InAMirror())
-    review.read()
-    client = TestClient(label_app(review, tmp_path))
+    review = Review(tmp_path, 1)
+    review.read([file], InAMirror())
+    client = TestClient(label_app(review))
     for side, mirrored in ("side_dot", True), ("side_no_dot", False):
         pigs = [{"pose": side, "box": LEFT}, {"pose": "trotter", "box": RIGHT}]
         assert client.put(address_of(client, 1), json={"pigs": pigs}).json()["mirrored"] is mirrored

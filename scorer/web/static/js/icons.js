@@ -14,6 +14,7 @@ const PATHS = {
   download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
   edit: "M4 20l1-4.5L16 4.5 19.5 8l-11 11z",
   expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  folder: "M3 5.5h6.5l2 2.5H21v11H3z",
   history: `${ring(12, 12, 9)}M12 7v5l3.5 2`,
   mute: `${SPEAKER}M16.5 9.5l5 5M21.5 9.5l-5 5`,
   pause: "M8.5 5v14M15.5 5v14",

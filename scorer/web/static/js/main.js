@@ -12,6 +12,7 @@ import { cameraPage } from "./pages/camera.js";
 import { historyPage } from "./pages/history.js";
 import { invite, keepTheKey } from "./pages/invite.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { photosPage } from "./pages/photos.js";
 import { placingPage } from "./pages/placing.js";
 import { playersPage } from "./pages/players.js";
 import { settings } from "./pages/settings.js";
@@ -27,6 +28,7 @@ const PAGES = new Map(
     camera: cameraPage,
     place: placingPage,
     history: historyPage,
+    photos: photosPage,
     players: playersPage,
     stats: statsPage,
     teach: teachPage,

@@ -1,15 +1,27 @@
 // The photo and its boxes: draws them, and lets a pointer add, move and resize them.
 
 import { fill, s } from "../js/dom.js";
+import { PHOTOS } from "./outbox.js";
 
-const CORNERS = [[0, 1], [2, 1], [0, 3], [2, 3]];
+const CORNERS = [
+  [0, 1],
+  [2, 1],
+  [0, 3],
+  [2, 3],
+];
 const SMALLEST = 8; // Screen pixels; any less is a click.
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const tidy = ([a, b, c, d]) => [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)];
 
 export class Board {
-  #svg; #image; #boxes; #photo; #chosen; #drag; #listener;
+  #svg;
+  #image;
+  #boxes;
+  #photo;
+  #chosen;
+  #drag;
+  #listener;
 
   /** `listener` has `words(pig)`, `choose(index)` and `changed()`. */
   constructor(svg, listener) {
@@ -18,7 +30,8 @@ export class Board {
     svg.append((this.#image = s("image")), (this.#boxes = s("g")));
     svg.addEventListener("pointerdown", (event) => this.#press(event));
     svg.addEventListener("pointermove", (event) => this.#move(event));
-    for (const kind of ["pointerup", "pointercancel"]) svg.addEventListener(kind, () => this.#release());
+    for (const kind of ["pointerup", "pointercancel"])
+      svg.addEventListener(kind, () => this.#release());
     new ResizeObserver(() => this.draw(this.#chosen)).observe(svg);
   }
 
@@ -27,7 +40,11 @@ export class Board {
     if (photo.id !== this.#photo?.id || this.#image.matches(".missing")) {
       // A new element, so that the last photo never lingers under this one's boxes.
       const [width, height] = photo.size;
-      const image = s("image", { width, height, href: width ? `/api/photos/${photo.id}/picture` : null });
+      const image = s("image", {
+        width,
+        height,
+        href: width ? `${PHOTOS}/${photo.id}/picture` : null,
+      });
       image.addEventListener("error", () => image.classList.add("missing"));
       this.#image.replaceWith(image);
       this.#image = image;
@@ -37,7 +54,8 @@ export class Board {
     let [left, top, right, bottom] = [0, 0, ...photo.size];
     if (close && photo.pigs.length) {
       const edges = (side) => photo.pigs.map((pig) => pig.box[side]);
-      const margin = 0.6 * Math.max(...photo.pigs.map(({ box }) => Math.max(box[2] - box[0], box[3] - box[1])));
+      const margin =
+        0.6 * Math.max(...photo.pigs.map(({ box }) => Math.max(box[2] - box[0], box[3] - box[1])));
       left = Math.max(left, Math.min(...edges(0)) - margin);
       top = Math.max(top, Math.min(...edges(1)) - margin);
       right = Math.min(right, Math.max(...edges(2)) + margin);
@@ -49,16 +67,30 @@ export class Board {
   draw(chosen) {
     this.#chosen = chosen;
     const pixel = this.#pixel;
-    fill(this.#boxes, (this.#photo?.pigs ?? []).map((pig, index) => {
-      const [left, top, right, bottom] = tidy(pig.box);
-      const handles = CORNERS.map(([x, y], corner) =>
-        s("circle", { cx: pig.box[x], cy: pig.box[y], r: 7 * pixel, "data-corner": corner }));
-      return s("g", { class: index === chosen && "chosen", "data-pig": index },
-        s("rect", { x: left, y: top, width: right - left, height: bottom - top }),
-        s("text", { x: (left + right) / 2, y: Math.max(top - 10 * pixel, 22 * pixel), "font-size": 20 * pixel },
-          this.#listener.words(pig)),
-        index === chosen && handles);
-    }));
+    fill(
+      this.#boxes,
+      (this.#photo?.pigs ?? []).map((pig, index) => {
+        const [left, top, right, bottom] = tidy(pig.box);
+        const handles = CORNERS.map(([x, y], corner) =>
+          s("circle", { cx: pig.box[x], cy: pig.box[y], r: 7 * pixel, "data-corner": corner }),
+        );
+        return s(
+          "g",
+          { class: index === chosen && "chosen", "data-pig": index },
+          s("rect", { x: left, y: top, width: right - left, height: bottom - top }),
+          s(
+            "text",
+            {
+              x: (left + right) / 2,
+              y: Math.max(top - 10 * pixel, 22 * pixel),
+              "font-size": 20 * pixel,
+            },
+            this.#listener.words(pig),
+          ),
+          index === chosen && handles,
+        );
+      }),
+    );
   }
 
   get #pixel() {
@@ -66,7 +98,9 @@ export class Board {
   }
 
   #point(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.#svg.getScreenCTM().inverse());
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      this.#svg.getScreenCTM().inverse(),
+    );
     return [clamp(x, 0, this.#photo.size[0]), clamp(y, 0, this.#photo.size[1])];
   }
 
@@ -75,9 +109,18 @@ export class Board {
     const from = this.#point(event);
     const { pigs } = this.#photo;
     const hit = event.target.closest("[data-pig]");
-    const index = hit ? Number(hit.dataset.pig) : pigs.push({ pose: null, confidence: 0, unnamed: true, box: [...from, ...from] }) - 1;
+    const index = hit
+      ? Number(hit.dataset.pig)
+      : pigs.push({ pose: null, confidence: 0, unnamed: true, box: [...from, ...from] }) - 1;
     const corner = CORNERS[hit ? event.target.dataset.corner : 3];
-    this.#drag = { from, index, corner, fresh: !hit, box: [...pigs[index].box], chosen: this.#chosen };
+    this.#drag = {
+      from,
+      index,
+      corner,
+      fresh: !hit,
+      box: [...pigs[index].box],
+      chosen: this.#chosen,
+    };
     this.#svg.setPointerCapture(event.pointerId);
     this.#listener.choose(index);
   }
@@ -91,7 +134,9 @@ export class Board {
     const pig = this.#photo.pigs[index];
     if (corner) [pig.box[corner[0]], pig.box[corner[1]]] = [x, y];
     else {
-      const by = [x, y].map((to, axis) => clamp(to - from[axis], -box[axis], this.#photo.size[axis] - box[axis + 2]));
+      const by = [x, y].map((to, axis) =>
+        clamp(to - from[axis], -box[axis], this.#photo.size[axis] - box[axis + 2]),
+      );
       pig.box = box.map((edge, side) => edge + by[side % 2]);
     }
     this.draw(index);

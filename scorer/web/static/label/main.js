@@ -2,7 +2,7 @@
 
 import { $, fill, h, redraw } from "../js/dom.js";
 import { Board } from "./board.js";
-import { Outbox, Unreachable, ask } from "./outbox.js";
+import { Outbox, Unreachable, ask, asked } from "./outbox.js";
 
 const POSES = {
   side_dot: "Dot up",
@@ -17,7 +17,16 @@ const LISTED = 150; // Either side of the open photo; a longer list makes each k
 
 const WATCH_MS = 3000;
 
-const review = { photos: [], total: 0, open: null, chosen: 0, close: true, touched: false, nudge: "", stopped: false };
+const review = {
+  photos: [],
+  total: 0,
+  open: null,
+  chosen: 0,
+  close: true,
+  touched: false,
+  nudge: "",
+  stopped: false,
+};
 /** Each photo's labels before its next change, and the changes so far, for Undo. Null is the proposal. */
 const before = new Map();
 const undoable = [];
@@ -131,12 +140,23 @@ function controls() {
   const zoom = () => board.show(open, (review.close = !review.close));
   const actions = [
     ...contacts,
-    { key: "N", words: "Next pig", able: open.pigs.length > 1, run: () => (review.chosen = (chosen + 1) % open.pigs.length) },
+    {
+      key: "N",
+      words: "Next pig",
+      able: open.pigs.length > 1,
+      run: () => (review.chosen = (chosen + 1) % open.pigs.length),
+    },
     { key: "Delete", words: "Remove box", able: pig, run: remove },
     { key: "Z", words: "Zoom", able: pig, on: review.close, run: zoom },
     { key: "R", words: "Reset", able: open.edited, run: () => change(null) },
     { key: "U", words: "Undo", able: undoable.length, run: undo },
-    { key: "Enter", words: "That's right", able: open.status !== "error", primary: true, run: confirm },
+    {
+      key: "Enter",
+      words: "That's right",
+      able: open.status !== "error",
+      primary: true,
+      run: confirm,
+    },
   ];
   return { poses, actions };
 }
@@ -155,9 +175,18 @@ function press(key) {
 const unfocused = { onmousedown: (event) => event.preventDefault() };
 
 const button = ({ key, words, picture, able, on, primary }) =>
-  h("button", { ...unfocused, class: primary && "primary", disabled: !able, "aria-pressed": on === undefined ? null : String(on), onclick: () => press(key) },
+  h(
+    "button",
+    {
+      ...unfocused,
+      class: primary && "primary",
+      disabled: !able,
+      "aria-pressed": on === undefined ? null : String(on),
+      onclick: () => press(key),
+    },
     picture && h("img", { src: picture, alt: "" }),
-    h("span", null, words, " ", h("kbd", null, key)));
+    h("span", null, words, " ", h("kbd", null, key)),
+  );
 
 function mark(photo) {
   if (outbox.failure && outbox.holds(photo)) return ["unsaved", "not saved"];
@@ -173,9 +202,16 @@ function queueRow(photo) {
     review.touched = true;
     show(photo);
   };
-  return h("li", null, h("button", { ...unfocused, "aria-pressed": String(photo === review.open), title: photo.name, onclick },
-    h("span", { class: "name" }, photo.name),
-    h("span", { class: ["mark", kind] }, words)));
+  return h(
+    "li",
+    null,
+    h(
+      "button",
+      { ...unfocused, "aria-pressed": String(photo === review.open), title: photo.name, onclick },
+      h("span", { class: "name" }, photo.name),
+      h("span", { class: ["mark", kind] }, words),
+    ),
+  );
 }
 
 const counted = (count) => `${count} photo${count === 1 ? "" : "s"}`;
@@ -198,11 +234,18 @@ function drawProgress() {
   if (failing) count = `${counted(outbox.size)} not saved`;
   else if (photos.length < total) count = `${settled} settled; still reading your photos…`;
   else if (finished && !settled) count = "There is nothing here to review.";
-  else if (finished) count = "All settled! You can close this page.";
+  else if (finished) count = `All settled!${asked.batch ? "" : " You can close this page."}`;
   redraw($("#count"), count, () => count);
+  $("#back").classList.toggle("primary", finished);
   $("#count").classList.toggle("trouble", failing);
   $("#count").classList.toggle("finished", finished);
-  const saved = failing ? "Not saved" : outbox.size ? "Saving…" : review.open?.edited ? "Saved" : "";
+  const saved = failing
+    ? "Not saved"
+    : outbox.size
+      ? "Saving…"
+      : review.open?.edited
+        ? "Saved"
+        : "";
   redraw($("#saved"), saved, () => saved);
   $("#saved").classList.toggle("trouble", failing);
   redraw($("#trouble"), trouble(), trouble);
@@ -214,16 +257,25 @@ function draw() {
   if (!open) return;
   const at = photos.indexOf(open);
   const listed = photos.slice(Math.max(0, at - LISTED), at + LISTED);
-  redraw($("#queue"), [open.id, listed.map((photo) => [photo.id, mark(photo)])], () => listed.map(queueRow));
+  redraw($("#queue"), [open.id, listed.map((photo) => [photo.id, mark(photo)])], () =>
+    listed.map(queueRow),
+  );
   const mirrored = open.mirrored ? " (a mirror image)" : "";
   const reason = `${open.name}${mirrored}${open.status === "unsure" ? `: ${open.reason}` : ""}`;
   const headline = outbox.failure && outbox.holds(open) ? "Not saved yet" : open.headline;
-  for (const [element, text] of [[$("#headline"), headline], [$("#reason"), reason]]) {
+  for (const [element, text] of [
+    [$("#headline"), headline],
+    [$("#reason"), reason],
+  ]) {
     fill(element, text);
     element.title = text;
   }
   for (const [name, group] of Object.entries(controls())) {
-    redraw($(`#${name}`), group.map(({ able, on }) => [Boolean(able), on]), () => group.map(button));
+    redraw(
+      $(`#${name}`),
+      group.map(({ able, on }) => [Boolean(able), on]),
+      () => group.map(button),
+    );
   }
   board.draw(review.chosen);
 }
@@ -237,7 +289,8 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.closest("button")) return;
   const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
   // The top row gives digits on every keyboard, though French ones want Shift for them.
-  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? { Backspace: "Delete" }[event.key] ?? event.key;
+  const key =
+    event.code.match(/^Digit(\d)$/)?.[1] ?? { Backspace: "Delete" }[event.key] ?? event.key;
   if (by) {
     review.touched = true;
     step(by);
@@ -258,10 +311,15 @@ async function load() {
     const photos = found.photos.map((photo) => known.get(photo.id) ?? photo);
     const listed = new Set(photos);
     // A restarted server may not have come to them yet; and unsaved work must stay in sight.
-    const missing = review.photos.filter((photo) => !listed.has(photo) && (reading || outbox.holds(photo)));
+    const missing = review.photos.filter(
+      (photo) => !listed.has(photo) && (reading || outbox.holds(photo)),
+    );
     review.photos = [...photos, ...missing];
     review.total = Math.max(found.total, review.photos.length + Number(reading));
-    const first = review.photos.find(waiting) ?? review.photos[0];
+    const first =
+      review.photos.find(({ id }) => id === asked.photo) ??
+      review.photos.find(waiting) ??
+      review.photos[0];
     if (review.touched ? !review.photos.includes(review.open) : first !== review.open) show(first);
     else if (wasStopped && review.open && !board.busy) board.show(review.open, review.close);
   }
@@ -269,4 +327,9 @@ async function load() {
   setTimeout(load, (reading ? 500 : WATCH_MS) + 2 * review.photos.length);
 }
 
+if (asked.batch)
+  Object.assign($("#back"), {
+    href: `/#/photos/${encodeURIComponent(asked.batch)}`,
+    hidden: false,
+  });
 load();

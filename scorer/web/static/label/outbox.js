@@ -2,11 +2,21 @@
 
 const RETRY_MS = 2000;
 
+/** The game's page sends people here with a batch's id, and perhaps a photo's. */
+export const asked = Object.fromEntries(new URLSearchParams(location.search));
+export const PHOTOS = asked.batch
+  ? `/api/batches/${encodeURIComponent(asked.batch)}/photos`
+  : "/api/photos";
+
 export class Unreachable extends Error {}
 
 export async function ask(path, method = "GET", body = undefined) {
-  const options = { method, body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-  const reply = await fetch(`/api/photos${path}`, options).catch(() => null);
+  const options = {
+    method,
+    body: JSON.stringify(body),
+    headers: { "content-type": "application/json" },
+  };
+  const reply = await fetch(`${PHOTOS}${path}`, options).catch(() => null);
   if (!reply) throw new Unreachable("the labelling program is not running");
   const content = await reply.json().catch(() => ({ error: reply.statusText }));
   if (!reply.ok) throw new Error(content.error);
@@ -15,7 +25,9 @@ export async function ask(path, method = "GET", body = undefined) {
 
 export class Outbox {
   #waiting = new Map();
-  #listener; #sending; #retry;
+  #listener;
+  #sending;
+  #retry;
   /** The photo whose last try failed, and the error. */
   failure = null;
 

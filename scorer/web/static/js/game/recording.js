@@ -97,10 +97,19 @@ export function createVideoChoice() {
     redraw(element, names, () =>
       names.length
         ? [
-            h("p", { class: "grow", role: "status" }, `Start the game to score ${names.join(", ")}`),
+            h(
+              "p",
+              { class: "grow", role: "status" },
+              `Start the game to score ${names.join(", ")}`,
+            ),
             h("button", { type: "button", onclick: drop }, "Cancel"),
           ]
-        : h("button", { type: "button", class: "grow", onclick: chooseVideo }, icon("play"), "Score a video"),
+        : h(
+            "button",
+            { type: "button", class: "grow", onclick: chooseVideo },
+            icon("play"),
+            "Score a video",
+          ),
     );
   }
   update();
@@ -161,8 +170,10 @@ addEventListener("drop", (event) => {
   if (event.defaultPrevented || !carriesFiles(event) || !state.table) return;
   event.preventDefault();
   const files = [...event.dataTransfer.files];
+  const isFolder = event.dataTransfer.items[0]?.webkitGetAsEntry()?.isDirectory;
   const photo = files.find(({ type }) => type.startsWith("image/"));
   if (photo) toast(`${photo.name} is a photo: use the Photo button. A video can be dropped here.`);
+  else if (isFolder) toast("To count a folder, choose Photos and tallies in the menu.");
   else offer(files);
 });
 onChange(sendNext);
@@ -187,7 +198,10 @@ export function createRecording(stage) {
   }, PICTURE_EVERY_MS);
   picture.onload = () => {
     picture.hidden = !scoring();
-    picture.parentElement.style.setProperty("--shape", picture.naturalWidth / picture.naturalHeight);
+    picture.parentElement.style.setProperty(
+      "--shape",
+      picture.naturalWidth / picture.naturalHeight,
+    );
   };
   const busy = () => scoring() || job.upload !== null;
 

@@ -75,6 +75,7 @@ export function settings() {
       link("#/history", "history", "History"),
       link("#/players", "players", "Players"),
       link("#/stats", "stats", "Statistics"),
+      link("#/photos", "folder", "Photos and tallies"),
       link("#/teach", "teach", "Teach"),
       h("button", { onclick: chooseVideo }, icon("play"), "Score a video"),
       document.fullscreenEnabled &&

@@ -115,7 +115,10 @@ export function statsPage(id) {
     element: h(
       "div",
       { class: "page statistics stack" },
-      heading("Statistics"),
+      heading(
+        "Statistics",
+        h("a", { class: "button", href: "#/photos" }, "Count photos and tallies"),
+      ),
       h("div", { class: "row filters" }, Object.values(selects), downloads),
       body,
     ),
