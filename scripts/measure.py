@@ -27,6 +27,7 @@ PARTS = {
     "video-speed": "video_speed:video_speed",
     "recorded": "recorded:recorded",
     "game": "game:game",
+    "stats": "stats:stats",
     "odds": "odds:odds",
     "coach": "odds:coach",
 }

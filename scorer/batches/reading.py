@@ -5,9 +5,11 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
+
+import numpy as np
 
 from scorer.photos.listing import Photo, is_photo_or_video, list_photos
 from scorer.photos.records import Record, Status
@@ -18,6 +20,7 @@ from scorer.stats.sources import Kind, Remarks, Source
 from scorer.stats.study import By
 from scorer.text.terminal import clock, printable
 from vision.common.errors import SwineherdError
+from vision.reading import Pig
 
 PIPE = Path("-")
 LARGEST_TEXT_GB = 4
@@ -29,6 +32,12 @@ _MAY_BE_NOTES = ".json", ".md", ".txt"
 _LOCK = "~$"
 """How Excel names its mark that a workbook is open."""
 _NOT_READ = "it is not a photo, a video, or a CSV, Excel or OpenDocument sheet, so it was left out"
+_IN_LINE = (
+    "its pigs lie in a straight line, like the pictures on a tally sheet; "
+    "type a paper sheet's counts into a spreadsheet"
+)
+_FEWEST_IN_LINE, _OFF_LINE = 5, 0.06
+"""The second is a standard deviation, in pig lengths."""
 _NO_POSES = "it holds nothing to count: a tally names the poses in English, beside their numbers"
 
 
@@ -148,7 +157,18 @@ def _score(
 
     progress(0)
     scorer = PhotoScorer(model, any_number=True, cache=True, warn=warn)
-    batch.records += scorer.score_listed([Photo(file) for file in photos], on_read=keep)
+    for record in scorer.score_listed([Photo(file) for file in photos], on_read=keep):
+        is_paper = not record.corrected and _is_in_line(record.pigs)
+        batch.records.append(replace(record, reading=None, error=_IN_LINE) if is_paper else record)
+
+
+def _is_in_line(pigs: Sequence[Pig]) -> bool:
+    """As the pictures on a tally sheet are from any angle, and thrown pigs are not."""
+    if len(pigs) < _FEWEST_IN_LINE:
+        return False
+    centres = np.array([pig.box.centre for pig in pigs])
+    off_line = np.sqrt(abs(np.linalg.eigvalsh(np.cov(centres.T))[0]))
+    return bool(off_line < _OFF_LINE * np.mean([pig.box.side for pig in pigs]))
 
 
 def _count_records(

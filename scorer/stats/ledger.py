@@ -53,7 +53,9 @@ def ledger(sources: Sequence[Source], group: str | None = None) -> Iterator[Entr
 
 def _sizes(sample: Sample) -> str:
     sizes = (sample.poses.total(), "pig"), (sample.throws.total(), "throw")
-    whole = " in ".join(counted(*size) for size in sizes if size[0])
+    whole = (" in " if sizes[0][0] == 2 * sizes[1][0] else ", and ").join(
+        counted(*size) for size in sizes if size[0]
+    )
     if left_out := ", ".join(f"{n:,} {why}" for why, n in sample.left_out.items()):
         return f"{whole or 'nothing'} (left out: {left_out})"
     return whole

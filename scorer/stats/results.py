@@ -54,8 +54,11 @@ class Results:
                     self._refuse(line, "it is cut short or garbled")
                 elif text.strip():
                     self._note(line, f"passed over, as it is no result: {text[:60]}")
-            else:
+                continue
+            try:
                 self.add(line, fields)
+            except ValueError as error:
+                self._refuse(line, error)
 
     def add_sheet(self, sheet: Sheet) -> None:
         names: list[str] = []
@@ -66,32 +69,26 @@ class Results:
                 poses = (fields.get(pig, "") for pig in ("black", "pink"))
                 fields["pose_1"], fields["pose_2"] = (_KERNS_POSES.get(p, p) for p in poses)
             try:
-                if len(cells) > len(names) and any(cells[len(names) :]):
+                if len(cells) > len(names) and any(map(word, cells[len(names) :])):
                     raise ValueError("it has more cells than the heading")
-                meaning_of(fields)
+                self.add(line, fields)
             except ValueError as error:
                 if is_heading_of_results(cells):
                     names = self._headed(line, cells)
-                    continue
-                if "pose" not in fields or word(fields.get("status")) not in ("scored", "unsure"):
+                else:
                     self._passed_over(line, cells, str(error) if names else None)
-                    continue
-            self.add(line, fields)
 
     def add(self, line: int, fields: Fields) -> None:
-        if (
-            "pose" not in fields
-            or "status" not in fields
-            or not word(fields["pose"]) + word(fields.get("pig"))
-        ):
-            return self._count(line, fields)
+        """A record, or one of its pigs. Raises ValueError if it makes no sense."""
+        if "pose" not in fields or word(fields.get("status")) not in ("scored", "unsure"):
+            self._count(line, fields)
+            return
         photo = identified(fields, self._beside)[0] or str(line)
         pigs = self._pigs.setdefault(photo, (line, {}))[1]
         if pigs.setdefault(fields.get("pig") or line, fields) is not fields:
             self._note(line, "this pig is listed twice, and counts once")
         if len(pigs) == whole_number(fields.get("pigs")):
             self._count_pigs(photo)
-        return None
 
     def finish(self) -> None:
         for photo in list(self._pigs):
@@ -146,13 +143,13 @@ class Results:
         rows = list(pigs.values())
         if (found := whole_number(rows[0].get("pigs"))) not in (None, len(rows)):
             self._note(line, f"its photo has {found} pigs, but the file has rows for {len(rows)}")
-        self._count(line, {**rows[0], "pigs": rows})
+        try:
+            self._count(line, {**rows[0], "pigs": rows})
+        except ValueError as error:
+            self._refuse(line, error)
 
     def _count(self, line: int, fields: Fields) -> None:
-        try:
-            meaning = meaning_of(fields, self._include_unsure)
-        except ValueError as error:
-            return self._refuse(line, error)
+        meaning = meaning_of(fields, self._include_unsure)
         if meaning.warning:
             self._note(line, meaning.warning)
         identity, folder = identified(fields, self._beside)
@@ -169,7 +166,6 @@ class Results:
             meaning.add_to(self._again[whose])
         else:
             meaning.add_to(self._source.samples[whose])
-        return None
 
     def _name(self, fields: Fields) -> str:
         name: Any = fields.get(self._owner) or fields.get("group")

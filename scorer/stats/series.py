@@ -179,7 +179,7 @@ def _report_odd_cells(series: Series, source: Source) -> None:
             elif says_total(label) or (
                 total and whole_number(text) == total and len(series.lines) > 1
             ):
-                source.notes.add(f"{place}: {label or text} is a total, so it was left out")
+                source.notes.add(f"{place}: {label or text!r} was left out, as a sum")
                 if series.lines and whole_number(text) not in (None, total):
                     source.notes.add(f"{series}: its total says {text}, but it adds up to {total}")
             elif says_no_counts(label) or not (is_number(text) or is_marks(text)):

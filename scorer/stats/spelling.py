@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from scorer.rules import ThrowName
+from scorer.rules import ThrowName, pose_label
 from vision.reading import Pose
 from vision.reading.vocabulary import pose_spelt, squeezed, usual
 
@@ -57,6 +57,7 @@ def _squashed(text: str) -> str:
     return "" if letters in _NOTHING or text == "\\N" else letters
 
 
+@lru_cache(maxsize=4096)
 def column(heading: str) -> str:
     """The name by which a column is known here."""
     if word(heading) == "times":
@@ -105,10 +106,12 @@ def is_yes(value: object) -> bool:
     return word(value) in ("yes", "y", "true") or whole_number(value) == 1
 
 
-def is_number(value: object) -> bool:
-    return bool(re.fullmatch(r"['+\-−]*\d[\d\s.,'’]*%?", str(value).strip()))
+@lru_cache(maxsize=4096)
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"['+\-−]*\d[\d\s.,'’]*%?", text.strip()))
 
 
+@lru_cache(maxsize=4096)
 def is_marks(text: str) -> bool:
     """Whether it is a row of strokes. Typed, a gate of five may have four, so none is counted."""
     return bool(re.fullmatch(r"[|/\\Il卌正丨│ ]+", text))
@@ -120,7 +123,7 @@ def read_pose(written: object) -> Pose:
         return pose
     if word(written).removesuffix("s") in ("side", "sider"):
         raise ValueError(f"{written!r} must say which side: dot up or dot down")
-    raise ValueError(f"{written!r} is not a pose ({', '.join(Pose)})")
+    raise ValueError(f"{written!r} is not a pose: {', '.join(map(pose_label, Pose))}")
 
 
 def whole_number(value: object) -> int | None:

@@ -5,6 +5,7 @@ So a tally is some series: columns of numbers beside poses, or rows of numbers u
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from scorer.stats.series import Series, with_counts
@@ -116,9 +117,7 @@ def series_in(sheet: Sheet, source: Source, by: By | None) -> Iterator[Series]:
 def _tables(sheet: Sheet, source: Source, by: By | None) -> Iterator[_Table]:
     table, title, is_set_off = _Table(sheet.name, [], [], by), list[str](), False
     for line, cells in sheet.rows:
-        cells = _typed(
-            [" ".join(cell.split()) if word(cell) or is_marks(cell) else "" for cell in cells]
-        )
+        cells = _typed([*map(_tidied, cells)])
         if not (filled := [cell for cell in cells if cell]):
             is_set_off = True
             continue
@@ -168,6 +167,11 @@ def _is_owner(cells: list[str]) -> bool:
     """As in "Group: Red", in one cell or two."""
     first = re.search(r"\w+", " ".join(cells))
     return first is not None and column(first[0]) in _OWNERS
+
+
+@lru_cache(maxsize=4096)
+def _tidied(cell: str) -> str:
+    return " ".join(cell.split()) if word(cell) or is_marks(cell) else ""
 
 
 def _typed(cells: list[str]) -> list[str]:

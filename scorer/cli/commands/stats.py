@@ -84,9 +84,10 @@ def stats(
         if len(messages) > _MOST_SHOWN:
             warn(f"and {len(messages) - _MOST_SHOWN:,} more, which --format html lists")
     for overlap in found.overlaps:
-        warn(f"{overlap.sentence} --count chooses otherwise.")
+        if overlap.agree:
+            warn(f"{overlap.sentence} --count chooses otherwise.")
     if found.bias:
-        advice = f"Settle them with `{PROGRAM} label FOLDER`, or count them with --include-unsure."
+        advice = f"`{PROGRAM} label FOLDER` settles unsure photos; --include-unsure counts them."
         warn(advice if form == "text" else f"{found.bias} {advice}")
     if form == "json":
         print(json.dumps(found.as_json()))
