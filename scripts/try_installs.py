@@ -24,6 +24,7 @@ EVERY_LIBRARY = (
     "tests/cameras/test_video_file.py",
     "tests/pictures",
     "tests/platforms/test_doctor.py",
+    "tests/stats/test_tallies.py",
     "tests/web/test_api.py",
     "tests/web/test_hosting.py",
 )

@@ -48,7 +48,8 @@ RELEASED_COMMANDS = """
     render --count --task --seed
     score --format --pigs --videos --mirror --no-mirror --annotate --model --samples
     score --corrections --no-corrections --cache --no-cache
-    stats --by --game --player --include-unsure --format --title
+    stats --by --game --player --include-unsure --format --title --count --model
+    tally-sheet
     train --out --minutes --name --force --from --examples --split --device --map --format
     watch --format --model --area --pen --mirror --wait --trace
 """

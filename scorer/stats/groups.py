@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PureWindowsPath
 
-from scorer.rules.names import name_key
 from scorer.stats.sources import Kind, Source, Whose
+from scorer.stats.spelling import group_key
 from scorer.stats.study import By, Sample
 from vision.common.errors import SwineherdError
 
@@ -32,7 +32,7 @@ def grouped(sources: Sequence[Source], by: By | None) -> dict[str, Shares]:
         shares: dict[str, Sample] = defaultdict(Sample)
         for whose, sample in source.samples.items():
             name = namer.name(source, whose)
-            shares[spellings.setdefault(_key(name), name)] += sample
+            shares[spellings.setdefault(group_key(name), name)] += sample
         source.groups = shares
         for name, sample in shares.items():
             groups[name].append((source, sample))
@@ -49,7 +49,7 @@ class _Namer:
         places = {_place(source.path.parent.parts) for source in sources}
         self._top = _shared(places)
         self._folders = _folder_names(places - {self._top}, by)
-        self._known = set(map(_key, self._folders.values()))
+        self._known = set(map(group_key, self._folders.values()))
         loose = [one for one in sources if _place(one.path.parent.parts) == self._top]
         # Results may be about photos that lie elsewhere.
         self._written = _folder_names(
@@ -71,7 +71,7 @@ class _Namer:
         if self._by in (By.PLAYER, By.GAME):
             return whose.name or NO_NAME
         if folder := self._folders.get(_place(source.path.parent.parts)):
-            return whose.name if _key(whose.name) in self._known else folder
+            return whose.name if group_key(whose.name) in self._known else folder
         if whose.name:
             return whose.name
         top = self._top[-1] if self._top else NO_NAME
@@ -81,10 +81,6 @@ class _Namer:
         if written and (self._by or len(set(self._written.values())) > 1 or self._folders):
             return written
         return _owner(source.path.stem) or top
-
-
-def _key(name: str) -> str:
-    return name_key(name).rstrip(".")
 
 
 def _owner(name: str) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import product
 
 from scorer.rules.names import name_key
 from scorer.stats.groups import Shares, grouped
@@ -42,6 +43,8 @@ def study_of(
     groups, overlaps = grouped(sources, by), []
     wishes = {name_key(name): choice for name, choice in choices.items()}
     _leave_out_copies(groups)
+    if by is None:
+        _match_strays(groups)
     for name, shares in groups.items():
         if overlap := _chosen(name, shares, wishes.get(name_key(name), wishes.get(""))):
             overlaps.append(overlap)
@@ -93,16 +96,41 @@ def _leave_out_copies(groups: Mapping[str, Shares]) -> None:
             _leave_out(largest)
 
 
+def _match_strays(groups: dict[str, Shares]) -> None:
+    """A tally may be named otherwise than its photos. Among many, some agree by chance."""
+    kinds = {name: {one.kind is Kind.TALLY for one, _ in groups[name]} for name in groups}
+    tallied, pictured = (
+        [name for name in kinds if kinds[name] == {is_so}] for is_so in (True, False)
+    )
+    totals = {name: _total(sample for _, sample in groups[name]) for name in tallied + pictured}
+    for stray, name in product(tallied, pictured):
+        if not _agree(totals[stray], totals[name]):
+            continue
+        if len(totals) == 2:
+            for source, _ in groups[stray]:
+                source.groups[name] = source.groups.pop(stray)
+            groups[name] += groups.pop(stray)
+        else:
+            groups[stray][0][0].notes.add(
+                f"{stray} has nearly the same counts as the photos of {name}, and both were "
+                "counted; if they are the same throws, give them one name"
+            )
+
+
+def _agree(tally: Sample, sure: Sample) -> bool:
+    ours, theirs = _counts(sure + sure.best_readings(), bool(tally.poses.total())), _counts(tally)
+    apart = (ours - theirs).total() + (theirs - ours).total()
+    return tally.size >= _FEWEST_TO_AGREE and apart <= _MOST_APART * math.sqrt(tally.size)
+
+
 def _chosen(name: str, shares: Shares, wish: Choice | None) -> Overlap | None:
     written = [sample for source, sample in shares if source.kind is Kind.TALLY]
     read = [sample for source, sample in shares if source.kind is not Kind.TALLY]
     tally, sure = _total(written), _total(read)
     photos, of_poses = sure + sure.best_readings(), bool(tally.poses.total())
-    ours, theirs = _counts(photos, of_poses), _counts(tally)
-    if not (ours and theirs):
+    if not ((ours := _counts(photos, of_poses)) and _counts(tally)):
         return None
-    apart = (ours - theirs).total() + (theirs - ours).total()
-    agree = tally.size >= _FEWEST_TO_AGREE and apart <= _MOST_APART * math.sqrt(tally.size)
+    agree = _agree(tally, sure)
     fuller = Choice.PHOTOS if _counts(sure, of_poses).total() >= tally.size else Choice.TALLY
     choice = wish or (fuller if agree else Choice.BOTH)
     for sample in {Choice.PHOTOS: written, Choice.TALLY: read, Choice.BOTH: []}[choice]:

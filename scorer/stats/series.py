@@ -176,10 +176,12 @@ def _report_odd_cells(series: Series, source: Source) -> None:
             if outcome:
                 read_count(text)
                 blank.append(line)
-            elif says_total(label) or (
-                total and whole_number(text) == total and len(series.lines) > 1
+            elif says_total(label or series.owner) or (
+                whole_number(text) == total and len(+series.counts) > 1
             ):
-                source.notes.add(f"{place}: {label or text!r} was left out, as a sum")
+                source.notes.add(
+                    f"{place}: {label or series.owner or text!r} was left out, as a sum"
+                )
                 if series.lines and whole_number(text) not in (None, total):
                     source.notes.add(f"{series}: its total says {text}, but it adds up to {total}")
             elif says_no_counts(label) or not (is_number(text) or is_marks(text)):

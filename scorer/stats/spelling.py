@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from scorer.rules import ThrowName, pose_label
+from scorer.rules.names import name_key
 from vision.reading import Pose
 from vision.reading.vocabulary import pose_spelt, squeezed, usual
 
@@ -63,6 +64,12 @@ def column(heading: str) -> str:
     if word(heading) == "times":
         return "count" if heading.strip().isalpha() else "time_s"
     return _COLUMNS.get(word(heading), word(heading))
+
+
+@lru_cache(maxsize=4096)
+def group_key(name: str) -> str:
+    """The same for every spelling of one group's name."""
+    return name_key(name).rstrip(".")
 
 
 def is_heading(text: str) -> bool:

@@ -14,6 +14,7 @@ from scorer.stats.sources import Source
 from scorer.stats.spelling import (
     Outcome,
     column,
+    group_key,
     is_heading,
     is_marks,
     is_number,
@@ -43,6 +44,7 @@ class _Table:
         self.series: dict[tuple[int, str], Series] = {}
         self.lists: dict[tuple[int, str], Series] = {}
         """For each column of names, with every row counted once."""
+        self._spellings: dict[str, str] = {}
         roles = [column(cell) for cell in heading]
         self._owner = next((roles.index(one) for one in (by, *_OWNERS) if one in roles), None)
         self._is_across = _is_across(heading)
@@ -54,6 +56,7 @@ class _Table:
         owner = "" if self._owner is None else cells[self._owner]
         if owner.isdecimal():
             owner = f"{self._above(self._owner or 0)} {owner}"
+        owner = self._spellings.setdefault(group_key(owner), owner)
         others = [place for place in range(len(cells)) if place != self._owner]
         (self._add_across if self._is_across else self._add_down)(line, cells, others, owner)
         if len(self.series) + len(self.lists) > MOST_SERIES:

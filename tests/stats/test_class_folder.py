@@ -4,15 +4,21 @@ import csv
 import io
 import json
 import random
+import shutil
 from collections import Counter
 
 import numpy as np
 import pytest
 
+from scorer.photos.examples import Labels
+from scorer.photos.scoring import score_photos
 from scorer.stats import published
-from tests.painted import swineherd
+from scorer.stats.figures import Stats
+from tests.painted import ColourReader, paint, scattered, swineherd, use_reader
 from tests.stats.test_files import counts, groups, jsonl
 from tests.stats.test_tallies import BLUE, BOTH, GROUPS, NAMES, POSES, RED, down, ods, of, xlsx
+from vision.datasets import LabelledPig
+from vision.reading import Box, Contact
 
 
 @pytest.fixture
@@ -125,6 +131,14 @@ def test_a_tally_of_the_photos_counts_once_unless_the_teacher_chooses(hand_in):
     assert hand_in({}, "--count", "neither")[0] == 2
 
 
+def test_a_tally_under_another_name_than_its_photos_is_noticed(hand_in):
+    _, found, _ = hand_in({"monday.jsonl": results(RED), "Book1.csv": tally(RED)})
+    assert (counts(found), [one["agree"] for one in found["overlaps"]]) == (of(RED), [True])
+    _, found, errors = hand_in({"Book2.csv": tally(BLUE)})
+    assert found["pigs_counted"] == 250
+    assert "Book1 has nearly the same counts as the photos of monday" in errors
+
+
 def test_the_teachers_own_sheets_add_nothing(hand_in):
     files = {"Red/t.csv": tally(RED), "Red/t.xlsx": xlsx(A=tally(RED)), "Blue/t.csv": tally(BLUE)}
     files["stats.csv"] = hand_in(files, form="csv")[1]
@@ -163,3 +177,46 @@ def test_too_few_to_tell_never_stands_beside_a_p_value(hand_in):
     for form in "html", "text":
         report = hand_in({"t.csv": down("Pose,Red,Blue", POSES[4:], (6, 0), (0, 6))}, form=form)[1]
         assert ("Too few to tell" in report, "p < 0.001" in report) == (True, False)
+
+
+@pytest.fixture
+def photos(tmp_path, monkeypatch):
+    """Three throws in class/Red, whose pigs are patches of colour."""
+    use_reader(monkeypatch, ColourReader())
+    folder = tmp_path / "class" / "Red"
+    return [paint(folder / f"{n}.jpg", "trotter", "snouter", boxes=scattered(n)) for n in range(3)]
+
+
+def test_photos_and_their_results_count_once(hand_in, photos, capsys):
+    scored = swineherd(capsys, "score", photos[0].parent, "--format", "csv")[1]
+    assert counts(hand_in({"Red/results.csv": scored})[1]) == {"trotter": 3, "snouter": 3}
+
+
+def test_a_photo_of_the_tally_sheet_is_named_and_not_counted(hand_in, photos):
+    boxes = [Box(20, 5 + 38 * row, 60, 35 + 38 * row) for row in range(6)]
+    paint(photos[0].with_name("sheet.jpg"), *POSES, boxes=boxes)
+    status, found, errors = hand_in({})
+    assert (status, found["pigs_counted"]) == (1, 6)
+    assert "sheet.jpg: its pigs lie in a straight line" in errors
+
+
+@pytest.mark.parametrize(("agreed", "pigs"), [(True, 6), (False, 0)])
+def test_a_terminal_offers_the_unsure_photos_first(hand_in, photos, monkeypatch, agreed, pigs):
+    def settle(review):
+        for item in review.items():
+            shown = tuple(LabelledPig(pig.pose, pig.box) for pig in item.proposal.pigs)
+            review.label(item.id, Labels(pigs=shown, contact=Contact.APART))
+
+    use_reader(monkeypatch, ColourReader(("it may be a jowler",)))
+    for stream in "stdin", "stderr":
+        monkeypatch.setattr(f"sys.{stream}.isatty", lambda: True)
+    monkeypatch.setattr("typer.confirm", lambda *_, **__: agreed)
+    monkeypatch.setattr("scorer.cli.commands.stats.serve_review", settle)
+    assert hand_in({})[1]["pigs_counted"] == pigs
+
+
+def test_python_counts_records_as_the_command_does(hand_in, photos):
+    shutil.copy(photos[0], photos[0].with_name("copy.jpg"))
+    stats = Stats.of(score_photos(photos[0].parent))
+    assert stats.throws_counted == hand_in({})[1]["throws_counted"] == 3
+    assert repr(stats) == "<Stats of 3 throws and 6 pigs: too few to tell>"

@@ -271,7 +271,7 @@ def test_a_groups_name_stays_text_in_csv_and_in_the_report(tmp_path, capsys):
 
 
 def test_the_tally_in_the_guide(stats):
-    guide = (Path(__file__).parents[2] / "docs/guide/photos.md").read_text("utf-8")
+    guide = (Path(__file__).parents[2] / "docs/guide/class.md").read_text("utf-8")
     status, found, errors = stats(guide.split("```csv\n")[1].split("```")[0])
     assert (status, errors) == (0, "")
     assert {one["name"]: one["pigs_counted"] for one in found["groups"]} == {

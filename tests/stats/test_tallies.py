@@ -87,6 +87,10 @@ TWO_GROUPS = {
         "Pose,Red,Pose,Blue", NAMES, RED, NAMES[::-1], BLUE[::-1]
     ),
     "long": down("Group,Pose,Count", ["Red"] * 6 + ["Blue"] * 6, NAMES * 2, RED + BLUE),
+    "long, with a slip and a total": down(
+        "Group,Pose,Count", ["Red"] * 5 + ["red."] + ["Blue"] * 6, NAMES * 2, RED + BLUE
+    )
+    + "Total,,150\n",
     "numbered": down(",Pose,Red,Blue", range(6), NAMES, RED, BLUE),
     "points": down("Pose,Punkte,Red,Blue", NAMES, (0, 0, 5, 5, 10, 15), RED, BLUE),
     "percent": down("Pose,Red,Blue,Prozent", NAMES, RED, BLUE, [2 * count for count in BLUE]),
