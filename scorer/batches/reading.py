@@ -218,7 +218,7 @@ def _count_sheet(
 
 def _opened(file: Path) -> io.BufferedReader:
     if file == Path.cwd() / PIPE:
-        return cast(io.BufferedReader, sys.stdin.buffer)
+        return io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer))
     if file.stat().st_size > LARGEST_TEXT_GB * 2**30:
         raise SwineherdError(f"a file of results may be {LARGEST_TEXT_GB} GB at most")
     return file.open("rb")

@@ -64,7 +64,7 @@ def test_stats_as_csv(played, run):
 
 def test_stats_of_scored_photos_from_a_pipe(run):
     typed = '{"status": "scored", "contact": "touching"}\n{"status": "unsure"}\n'
-    assert "Photos left out: 1 (1 unsure)." in run("stats", "-", typed=typed).out
+    assert "Records left out: 1 (1 unsure)." in run("stats", "-", typed=typed).out
 
 
 def test_advise(run):

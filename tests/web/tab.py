@@ -9,6 +9,8 @@ _SPOT = """(selector, text) => {
   const control = all.find((one) => one.textContent.includes(text) && one.checkVisibility());
   if (!control || control.matches(":disabled, [data-resting]")) return null;
   control.scrollIntoView({ block: "center" });
+  // A script's scroll is announced a frame late, and a redraw until then takes it for a move.
+  document.dispatchEvent(new Event("scroll"));
   const box = control.getBoundingClientRect();
   const spot = { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
   return control.contains(document.elementFromPoint(spot.x, spot.y)) ? spot : null;
