@@ -142,5 +142,5 @@ def _chosen(name: str, shares: Shares, wish: Choice | None) -> Overlap | None:
         Choice.TALLY: "Only the tally was counted.",
         Choice.BOTH: "Both were counted, as separate throws.",
     }
-    sizes = f"its tally ({counted(tally.size, noun)}) and its photos ({ours.total():,})"
+    sizes = f"its tally ({counted(tally.size, noun)}) and photos ({counted(ours.total(), noun)})"
     return Overlap(name, agree, choice, f"{name}: {sizes} {finding}. {outcome[choice]}")
