@@ -104,7 +104,7 @@ def _match_strays(groups: dict[str, Shares]) -> None:
     )
     totals = {name: _total(sample for _, sample in groups[name]) for name in tallied + pictured}
     for stray, name in product(tallied, pictured):
-        if not _agree(totals[stray], totals[name]):
+        if not _agree(totals[stray], _as_tallied(totals[stray], totals[name])):
             continue
         if len(totals) == 2:
             for source, _ in groups[stray]:
@@ -117,8 +117,13 @@ def _match_strays(groups: dict[str, Shares]) -> None:
             )
 
 
-def _agree(tally: Sample, sure: Sample) -> bool:
-    ours, theirs = _counts(sure + sure.best_readings(), bool(tally.poses.total())), _counts(tally)
+def _as_tallied(tally: Sample, sure: Sample) -> Counter[str]:
+    """The photos' counts with the unsure ones, in pigs or in throws as the tally has them."""
+    return _counts(sure + sure.best_readings(), bool(tally.poses.total()))
+
+
+def _agree(tally: Sample, ours: Counter[str]) -> bool:
+    theirs = _counts(tally)
     apart = (ours - theirs).total() + (theirs - ours).total()
     return tally.size >= _FEWEST_TO_AGREE and apart <= _MOST_APART * math.sqrt(tally.size)
 
@@ -127,10 +132,10 @@ def _chosen(name: str, shares: Shares, wish: Choice | None) -> Overlap | None:
     written = [sample for source, sample in shares if source.kind is Kind.TALLY]
     read = [sample for source, sample in shares if source.kind is not Kind.TALLY]
     tally, sure = _total(written), _total(read)
-    photos, of_poses = sure + sure.best_readings(), bool(tally.poses.total())
-    if not ((ours := _counts(photos, of_poses)) and _counts(tally)):
+    ours, of_poses = _as_tallied(tally, sure), bool(tally.poses.total())
+    if not (ours and _counts(tally)):
         return None
-    agree = _agree(tally, sure)
+    agree = _agree(tally, ours)
     fuller = Choice.PHOTOS if _counts(sure, of_poses).total() >= tally.size else Choice.TALLY
     choice = wish or (fuller if agree else Choice.BOTH)
     for sample in {Choice.PHOTOS: written, Choice.TALLY: read, Choice.BOTH: []}[choice]:

@@ -12,7 +12,7 @@ from pydantic_core import from_json
 from scorer.stats.meaning import USED, Fields, meaning_of
 from scorer.stats.repeats import Seen, identified
 from scorer.stats.sheets import Sheet
-from scorer.stats.sources import Source, Whose
+from scorer.stats.sources import Source, Whose, within
 from scorer.stats.spelling import column, outcome_named, says_total, whole_number, word
 from scorer.stats.study import By, Omission, Sample
 from scorer.text.terminal import counted, some
@@ -181,7 +181,7 @@ class Results:
         self._source.refuse(self._line(line), why)
 
     def _line(self, line: int) -> str:
-        return f"{self._sheet}, line {line}".removeprefix(", ")
+        return within(self._sheet, f"line {line}")
 
 
 def _merge(samples: Samples, source: Source) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from scorer.rules.throws import POSE_POINTS
-from scorer.stats.sources import Source
+from scorer.stats.sources import Source, within
 from scorer.stats.spelling import (
     Outcome,
     column,
@@ -54,7 +54,7 @@ class Series:
         return self.at(self.place) + (f" ({label})" if label else "")
 
     def at(self, place: str) -> str:
-        return f"{self.sheet}, {place}".removeprefix(", ")
+        return within(self.sheet, place)
 
     def add(self, line: int, outcome: Outcome, label: str, text: str) -> None:
         kind = "nothing"

@@ -27,6 +27,11 @@ class Whose(NamedTuple):
     """Of the photo that a result is about, as it is written there."""
 
 
+def within(sheet: str, place: str) -> str:
+    """A line or a column, with its sheet if the file has several."""
+    return f"{sheet}, {place}" if sheet else place
+
+
 @dataclass
 class Remarks:
     """Each once. Past the first few they are only counted, as a file may have a million."""

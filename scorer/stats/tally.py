@@ -10,7 +10,7 @@ from itertools import groupby
 
 from scorer.stats.series import Series, with_counts
 from scorer.stats.sheets import Sheet
-from scorer.stats.sources import Source
+from scorer.stats.sources import Source, within
 from scorer.stats.spelling import (
     Outcome,
     column,
@@ -126,7 +126,7 @@ def _tables(sheet: Sheet, source: Source, by: By | None) -> Iterator[_Table]:
             continue
         names = [outcome for cell in filled if (outcome := outcome_named(cell))]
         has_numbers = any(is_number(cell) or is_marks(cell) for cell in filled)
-        place = f"{sheet.name}, line {line}".removeprefix(", ")
+        place = within(sheet.name, f"line {line}")
         if _is_heading(cells, filled, len(names), has_numbers):
             yield table
             if not (title or table.series or table.lists):

@@ -1,10 +1,10 @@
 """Stored games, and the odds worked out from them."""
 
 import io
+import json
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
-from fastapi.responses import JSONResponse
 
 from scorer import odds
 from scorer.live import views
@@ -16,6 +16,7 @@ from scorer.rules import InvalidMoveError
 from scorer.storage import DamagedError, NoSuchGameError
 from scorer.storage.export import game_json, game_summary, ledger, write_games_csv
 from scorer.storage.roster import Roster
+from scorer.web.routes.downloads import download
 
 Format = Literal["json", "csv"]
 
@@ -61,11 +62,12 @@ def routes(table: Table) -> APIRouter:
 
     @router.get("/games/{game}/export", response_model=None)
     def export(game: int, format: Format = "json") -> Response:
+        saved, name = store.load(game), f"swineherd-game-{game}.{format}"
         if format == "json":
-            return JSONResponse(game_json(store.load(game)), 200, _saved_as(f"game-{game}.json"))
-        text = io.StringIO()
-        write_games_csv(text, [store.load(game)], bom=True)
-        return _download(text, f"game-{game}.csv")
+            content = json.dumps(game_json(saved), ensure_ascii=False, separators=(",", ":"))
+            return download(content, name, "application/json")
+        write_games_csv(text := io.StringIO(), [saved], bom=True)
+        return download(text.getvalue(), name, "text/csv")
 
     @router.get("/games/{game}/chances")
     def chances(game: int) -> Json:
@@ -86,11 +88,3 @@ def routes(table: Table) -> APIRouter:
         return {"advice": advised and advised.as_json()}
 
     return router
-
-
-def _download(text: io.StringIO, name: str) -> Response:
-    return Response(text.getvalue(), 200, _saved_as(name), "text/csv; charset=utf-8")
-
-
-def _saved_as(name: str) -> dict[str, str]:
-    return {"content-disposition": f'attachment; filename="swineherd-{name}"'}
