@@ -69,12 +69,20 @@ class ColourReader:
         return Reading(pigs, Contact.APART, gap=1.5, camera_angle=60.0, doubts=self.doubts)
 
 
-def label(file, pigs, contact=Contact.APART):
-    """Settles a photo, as `swineherd label` does."""
-    from scorer.photos.corrections import Corrections
-    from scorer.photos.examples import Labels
+def label(file, pigs, contact=Contact.APART, frame=None, picture=None):
+    """Settles a photo, or a video's frame, as `swineherd label` does."""
+    from scorer.photos.corrections import content_key, frame_key
+    from scorer.photos.examples import ExampleOrigin, ExampleStore, Labels
 
-    Corrections().keep(file, Picture.open(file), Labels(pigs=tuple(pigs), contact=contact))
+    ExampleStore().save(
+        picture or Picture.open(file),
+        Labels(pigs=tuple(pigs), contact=contact),
+        ExampleOrigin.REVIEW,
+        key=frame_key(frame) if frame else content_key(file),
+        note=file.name,
+        file_size=None if frame else file.stat().st_size,
+        frame=frame,
+    )
 
 
 def use_reader(monkeypatch, reader):

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from scorer.batches.reading import Batch, read_batch
 from scorer.batches.uploads import MOST_FILES, MOST_GB, NoSuchBatchError, Upload
+from scorer.photos.scoring import load_reader
 from scorer.stats.figures import Stats
 from scorer.stats.overlaps import Choice
 from scorer.teaching.examples.review import Review
@@ -132,8 +134,10 @@ class Batches:
             count.done, count.total = done, total
 
         try:
-            batch = read_batch([upload.files], model=self._model(), progress=progress)
-            count.batch, count.review = batch, Review.of_records(batch.folder, batch.doubtful)
+            model = self._model()
+            batch = read_batch([upload.files], model=model, progress=progress)
+            review = Review.of_records(batch.folder, partial(load_reader, model), batch.doubtful)
+            count.batch, count.review = batch, review
             count.stats = Stats.of_sources(batch.sources, None, upload.about.choices)
         except _StoppedError:
             pass

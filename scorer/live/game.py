@@ -25,7 +25,7 @@ from scorer.referee import Halt, Table
 from scorer.referee.sources.feed import Watching, video_reader
 from scorer.referee.sources.photos import of_upload
 from scorer.rules import Setup
-from scorer.storage import GameStore
+from scorer.storage import GameStore, SavedGame
 from scorer.storage.models import BUNDLED
 from scorer.teaching.game_examples import GameExamples
 from vision.cameras.source import CameraError
@@ -84,7 +84,13 @@ class LiveGame:
                 migrate_play_file(folder / "play.json", store)
             self.preferences = preferences = PreferenceStore(store)
             self.table = table = Table(store, preferences.switches)
-            examples = GameExamples(self.examples, store) if self.examples else None
+            examples = (
+                None
+                if self.examples is None
+                else GameExamples(
+                    self.examples, store, lambda: self.reader, lambda: self.camera.settings.area
+                )
+            )
             announcer = Announcer(table, preferences, self.publisher, examples)
             table.listener = announcer.hear
             self.desk = Desk(table, preferences, announcer)
@@ -108,6 +114,9 @@ class LiveGame:
     @property
     def model_path(self) -> Path | None:
         return self.model.path
+
+    def recent_games(self, count: int) -> list[SavedGame]:
+        return self.table.store.games(count, problems=[])
 
     def post(self, topic: str, news: Json) -> None:
         self.publisher.post(topic, news)

@@ -14,14 +14,13 @@ from scorer.photos.examples import (
     ExampleOrigin,
     ExampleStore,
     KeptExample,
-    Labels,
     VideoFrame,
 )
 from vision.datasets.pairing import paired
-from vision.pictures import Picture, PictureError
+from vision.pictures import PictureError
 from vision.reading import Contact, Pig, Reading
 
-_SAME_THROW_S = 0.75
+SAME_THROW_S = 0.75
 """Another model may see one throw settle this much sooner or later."""
 
 
@@ -31,6 +30,7 @@ class Corrections:
         reviewed = [kept for kept in self.store.all() if kept.origin is ExampleOrigin.REVIEW]
         self._photo_sizes = {kept.file_size for kept in reviewed if not kept.frame}
         self._from_videos = [kept for kept in reviewed if kept.frame]
+        self._from_videos.sort(key=lambda kept: kept.frame.time_s if kept.frame else 0)
 
     def find(self, file: Path) -> KeptExample | None:
         """The user's labels for that photo, if they are complete. Raises PictureError."""
@@ -48,7 +48,7 @@ class Corrections:
             return None
 
     def of_video(self, file: Path) -> list[KeptExample]:
-        """The throws that the user has settled in that video. Raises PictureError."""
+        """The throws that the user has settled in that video, in order. Raises PictureError."""
         if not self._from_videos or not os.path.isfile(file):  # noqa: PTH113
             return []
         return self.of_content(content_key(file))
@@ -60,29 +60,6 @@ class Corrections:
             if kept.frame and kept.frame.video == video and (drafts or not kept.unnamed)
         ]
 
-    def keep(
-        self,
-        file: Path,
-        picture: Picture,
-        labels: Labels,
-        frame: VideoFrame | None = None,
-        mirrored: bool = False,
-    ) -> KeptExample:
-        """Of a photo, or of one `frame` of a video. Raises ExampleError and PictureError."""
-        key = frame_key(frame) if frame else content_key(file)
-        if (earlier := self.by_key(key)) and earlier.mirrored == mirrored:
-            return self.store.relabel(earlier, labels)
-        return self.store.save(
-            picture,
-            labels,
-            ExampleOrigin.REVIEW,
-            key=key,
-            note=file.name,
-            file_size=None if frame else file.stat().st_size,
-            frame=frame,
-            mirrored=mirrored,
-        )
-
 
 def settled_at(throws: Sequence[KeptExample], time_s: float) -> KeptExample | None:
     """Of one video's settled throws, the one at that time."""
@@ -91,7 +68,7 @@ def settled_at(throws: Sequence[KeptExample], time_s: float) -> KeptExample | No
         return abs(kept.frame.time_s - time_s) if kept.frame else math.inf
 
     nearest = min(throws, key=seconds_off, default=None)
-    return nearest if nearest and seconds_off(nearest) <= _SAME_THROW_S else None
+    return nearest if nearest and seconds_off(nearest) <= SAME_THROW_S else None
 
 
 def frame_key(frame: VideoFrame) -> str:

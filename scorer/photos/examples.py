@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, PositiveInt, ValidationError
 
@@ -24,6 +25,7 @@ from vision.pictures.annotate import to_jpeg
 from vision.reading import Box, Contact, Pose
 
 VERSION = 1
+"""It may gain fields that have defaults."""
 LONGEST_SIDE = 2560
 BIN_DAYS = 7
 _ID = re.compile("[0-9a-f]{12}")
@@ -57,6 +59,22 @@ class Labels(BaseModel):
     """The two poses of the throw, while it is not known which pig has which."""
     warning: str = ""
     """Why the labels may be wrong, until the user has looked."""
+    checked: bool = False
+    """Whether the user has looked again and stands by them, whatever the model says."""
+    no_throw: bool = False
+    """Of a video's frame that was taken for a throw. It says nothing of the pigs in it."""
+
+    @property
+    def doubt(self) -> str:
+        """Why they wait for a person, if they do."""
+        if self.unnamed:
+            return "A pig still has no pose."
+        return self.warning or ("It is not known which pig is which." if self.pair else "")
+
+    @property
+    def is_lesson(self) -> bool:
+        """Whether they may be trained on, or exported."""
+        return not (self.doubt or self.no_throw)
 
 
 class VideoFrame(BaseModel, frozen=True):
@@ -65,6 +83,16 @@ class VideoFrame(BaseModel, frozen=True):
     video: str
     """The hash of the file's content."""
     time_s: float
+
+
+class Filing(TypedDict, total=False):
+    """Where a picture came from. Saving again under the same `key` replaces the example."""
+
+    key: str
+    group: str
+    note: str
+    file_size: int | None
+    frame: VideoFrame | None
 
 
 class KeptExample(Labels):
@@ -111,26 +139,22 @@ class ExampleStore:
         labels: Labels,
         origin: ExampleOrigin,
         *,
-        key: str | None = None,
-        group: str = "",
-        note: str = "",
-        file_size: int | None = None,
-        frame: VideoFrame | None = None,
         mirrored: bool = False,
+        **filing: Unpack[Filing],
     ) -> KeptExample:
-        """Saving again under the same `key` replaces the example. Raises ExampleError."""
+        """As it is given; `Intake` checks it first. Raises ExampleError."""
         if not isinstance(picture, Picture):
             picture = Picture.from_pixels(picture)
         kept = KeptExample(
-            id=self.id_for(key) if key else secrets.token_hex(6),
+            id=self.id_for(filing["key"]) if "key" in filing else secrets.token_hex(6),
             origin=origin,
             saved=datetime.now(UTC),
             size=picture.size,
             pigs=(),
-            group=_storable(group),
-            note=_storable(note),
-            file_size=file_size,
-            frame=frame,
+            group=_storable(filing.get("group", "")),
+            note=_storable(filing.get("note", "")),
+            file_size=filing.get("file_size"),
+            frame=filing.get("frame"),
             mirrored=mirrored,
         )
         pixels = picture.fitted(LONGEST_SIDE)
@@ -139,6 +163,12 @@ class ExampleStore:
     def relabel(self, kept: KeptExample, labels: Labels) -> KeptExample:
         """Keeps its picture. Raises ExampleError."""
         return self._write(kept, labels, None)
+
+    def vouch(self, kept: KeptExample, pigs: tuple[LabelledPig, ...]) -> KeptExample:
+        """The user has looked again, and these are its pigs. Raises ExampleError."""
+        unnamed = tuple(number for number in kept.unnamed if not pigs[number].pose)
+        settled = {"pigs": pigs, "unnamed": unnamed, "pair": None, "warning": "", "checked": True}
+        return self._write(kept, kept.model_copy(update=settled), None)
 
     def _write(self, kept: KeptExample, labels: Labels, jpeg: bytes | None) -> KeptExample:
         frame = Box(0, 0, *kept.size)
@@ -226,7 +256,9 @@ class ExampleStore:
     def example(self, kept: KeptExample) -> Example:
         """For training, with boxes in pixels of the kept JPEG."""
         picture = self.picture(kept.id)
-        return Example(picture, kept.kept_pigs, kept.contact, kept.group, true_boxes=False)
+        return Example(
+            picture, kept.kept_pigs, kept.contact, kept.group, true_boxes=False, mirrored=False
+        )
 
     def _move(self, example_id: str, target: "ExampleStore") -> None:
         """Cut short at any point, it leaves the example whole in one of the two."""

@@ -1,6 +1,7 @@
 """From photos and videos to records."""
 
 import logging
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -16,6 +17,7 @@ from PIL import Image
 from scorer.photos.cache import Entry, ResultCache
 from scorer.photos.corrections import Corrections, as_reading, settled_at
 from scorer.photos.duplicates import Duplicates, Shot, with_labels_shared
+from scorer.photos.examples import KeptExample
 from scorer.photos.listing import ANNOTATED, AnyPath, Photo, list_photos
 from scorer.photos.records import Record
 from scorer.storage.models import chosen_model
@@ -187,13 +189,32 @@ class PhotoScorer:
             return self._shot(Record(photo.file, None, str(error)))
 
     def _of_video(self, video: Photo, cache: ResultCache) -> Iterator[Shot]:
+        """With the throws that the user has added, and without those that they struck out."""
         settled = self._corrections.of_video(Path(video.file)) if self._corrections else []
+        unseen = [kept for kept in settled if not kept.no_throw]
+
+        def shot(
+            seen: Record, kept: KeptExample | None, fingerprint: Fingerprint | None = None
+        ) -> Shot:
+            seen = replace(seen, any_number=self._any_number)
+            made = Shot(seen, as_reading(kept) if kept else None, fingerprint)
+            _annotate(video, made.record)
+            return made
+
+        def added(before: float) -> Iterator[Shot]:
+            while unseen and (frame := unseen[0].frame) and frame.time_s < before:
+                from scorer.photos.videos import still_of
+
+                yield shot(still_of(video.file, frame.time_s), unseen.pop(0))
+
         for entry in self._throws_in(video.file, cache):
-            seen = replace(entry.record(video.file), any_number=self._any_number)
-            kept = None if seen.time_s is None else settled_at(settled, seen.time_s)
-            shot = Shot(seen, as_reading(kept) if kept else None, entry.fingerprint)
-            _annotate(video, shot.record)
-            yield shot
+            kept = None if entry.time_s is None else settled_at(settled, entry.time_s)
+            if kept in unseen:
+                unseen.remove(kept)
+            yield from added(entry.time_s or 0)
+            if not (kept and kept.no_throw):
+                yield shot(entry.record(video.file), kept, entry.fingerprint)
+        yield from added(math.inf)
 
     def _throws_in(self, file: str, cache: ResultCache) -> Iterator[Entry]:
         digest = cache.digest(Path(file))

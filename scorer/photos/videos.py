@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, cast
 from scorer.photos.records import Record
 from scorer.text.terminal import clock
 from vision.cameras.source import CameraError
-from vision.cameras.video_file import VideoFile
+from vision.cameras.video_file import VideoFile, frame_at
 from vision.pictures.annotate import to_jpeg
 from vision.pictures.batch import Reader
+from vision.reading import Reading
 from vision.watching.events import Final, Uncounted, Unread
 from vision.watching.following import follow
 from vision.watching.settings import Mirror, Settings
@@ -39,6 +40,12 @@ def record_of(event: Final | Unread, source_name: str) -> Record:
         message = event.trouble.message
         return replace(record, error=message[0].lower() + message[1:])
     return replace(record, source=event.pixels)
+
+
+def still_of(file: Path | str, time_s: float) -> Record:
+    """That moment of a video, which nothing has read yet. Raises `CameraError`."""
+    jpeg = to_jpeg(frame_at(Path(file), time_s).rgb(), 92)
+    return Record(str(file), Reading(()), time_s=time_s, source=jpeg)
 
 
 def throws_in(

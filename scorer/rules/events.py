@@ -4,12 +4,12 @@ Players are numbered in the order in which they joined, from 0. Events are numbe
 edit names its target by that number. Field names and `kind` are the stored format.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal, Self
 
 from scorer.rules.throws import Throw
-from vision.reading import Box, Pig, Reading
+from vision.reading import Box, Contact, Pig, Reading
 
 
 class Origin(StrEnum):
@@ -40,6 +40,10 @@ class Evidence:
     """Names the throw, before and after it reaches the scorepad."""
     content: str | None = None
     """The digest of that photo or video, which outlasts its name."""
+    contact: Contact | None = None
+    """As it was read."""
+    mirrored: bool = False
+    """Whether the camera swapped left and right. The picture and the boxes no longer do."""
 
     @classmethod
     def of(
@@ -55,7 +59,8 @@ class Evidence:
             )
             for pig in reading.pigs
         )
-        return cls(origin, _short(reading.confidence), picture, file, pigs)
+        evidence = cls(origin, _short(reading.confidence), picture, file, pigs)
+        return replace(evidence, contact=reading.contact, mirrored=reading.mirrored)
 
 
 def _short(number: float) -> float:

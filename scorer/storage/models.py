@@ -22,7 +22,7 @@ VERSION = 1
 BUNDLED = "bundled"
 DEFAULT_NAME = "my-pigs"
 _HISTORY_LENGTH = 100
-_NAME = re.compile(r"\w([\w -]{0,38}\w)?")
+_NAME = re.compile(r"\w([\w '-]{0,38}[\w'])?")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -182,7 +182,7 @@ def checked_name(name: str) -> str:
     name = _folded(name)
     if not _NAME.fullmatch(name):
         raise ModelStoreError(
-            f"{name!r} cannot name a model: use up to 40 letters, digits, spaces, - and _"
+            f"{name!r} cannot name a model: use up to 40 letters, digits, spaces, ', - and _"
         )
     if name == BUNDLED or _WINDOWS_DEVICES.fullmatch(name):
         raise ModelStoreError(f"the name {name!r} is reserved; choose another")
@@ -204,4 +204,4 @@ def copy_model(source: Path, target: Path) -> None:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip().lower())
+    return unicodedata.normalize("NFC", name.strip().lower().replace("’", "'"))

@@ -2,16 +2,19 @@
 
 import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from scorer.photos.examples import ExampleError, ExampleOrigin, ExampleStore, Labels
-from scorer.rules import Throw, Thrown
+from scorer.rules import Evidence, Origin, Throw, Thrown
 from scorer.storage import GameStore, Note, SavedGame
+from scorer.teaching.examples.intake import Intake
 from vision.datasets import LabelledPig
 from vision.pictures import Picture
-from vision.reading import Contact, Pig, Pose
+from vision.pictures.batch import Reader
+from vision.reading import Contact, Pig, Pose, Reading
+from vision.watching.settings import Region
 
 _DECISIVE = 20
 """How many times likelier one way of matching poses to pigs must be, for nobody to be asked."""
@@ -31,6 +34,8 @@ class Vouch:
     """Whether the camera had read it so."""
     saved: bool = False
     """Whether it was made into an example, which the user may have deleted since."""
+    settled: Labels | None = None
+    """What the user has said of that example since, kept from Undo until Redo."""
 
 
 VOUCHES = Note("vouches", tuple[Vouch, ...], ())
@@ -39,8 +44,14 @@ VOUCHES = Note("vouches", tuple[Vouch, ...], ())
 class GameExamples:
     """An example lasts only while the scorepad agrees with it, so a slip that is undone is gone."""
 
-    def __init__(self, examples: ExampleStore, store: GameStore) -> None:
-        self._examples = examples
+    def __init__(
+        self,
+        examples: ExampleStore,
+        store: GameStore,
+        reader: Callable[[], Reader],
+        area: Callable[[], Region | None],
+    ) -> None:
+        self._examples, self._reader, self._area = examples, reader, area
         self._pictures = store.pictures
         self._adopted: set[int] = set()
 
@@ -64,16 +75,13 @@ class GameExamples:
             vouches += tuple(self._unrecorded(game.id, standing, vouches))
         latest = {v.move: v for v in vouches if v.move in standing and _agree(v, standing[v.move])}
         wanted = [latest.get(vouch.move) is vouch for vouch in vouches]
-        for vouch, keep in zip(vouches, wanted, strict=True):
-            if vouch.saved and not keep:
-                _log.info(
-                    "Move %d is no longer a %s: its example goes", vouch.move, vouch.throw.label
-                )
-                self._examples.delete(self._examples.id_for(vouch.picture))
+        vouches = tuple(
+            replace(vouch, saved=True) if keep else self._withdrawn(vouch)
+            for vouch, keep in zip(vouches, wanted, strict=True)
+        )
         for vouch in latest.values():
             if not vouch.saved:
-                self._save(vouch, standing[vouch.move], game.id)
-        vouches = tuple(replace(v, saved=keep) for v, keep in zip(vouches, wanted, strict=True))
+                self._save(vouch, standing[vouch.move].evidence, game.id)
         if vouches != stored:
             game.write(VOUCHES, vouches)
 
@@ -92,15 +100,38 @@ class GameExamples:
                     else:
                         self._examples.discard(kept.id)
 
-    def _save(self, vouch: Vouch, move: Thrown, game: int) -> None:
-        if jpeg := self._pictures.get(vouch.picture):
-            self._examples.save(
-                Picture.from_bytes(jpeg),
-                _labels(vouch.throw, move.evidence.pigs),
-                ExampleOrigin.CONFIRMATION if vouch.confirmed else ExampleOrigin.CORRECTION,
-                key=vouch.picture,
-                note=_note(vouch.throw, game),
-            )
+    def _withdrawn(self, vouch: Vouch) -> Vouch:
+        if not vouch.saved:
+            return vouch
+        _log.info("Move %d is no longer a %s: its example goes", vouch.move, vouch.throw.label)
+        example_id, settled = self._examples.id_for(vouch.picture), None
+        with suppress(ExampleError):
+            if (kept := self._examples.get(example_id)).checked:
+                settled = Labels(pigs=kept.pigs, contact=kept.contact, checked=True)
+        self._examples.delete(example_id)
+        return replace(vouch, saved=False, settled=settled)
+
+    def _save(self, vouch: Vouch, evidence: Evidence, game: int) -> None:
+        if not (jpeg := self._pictures.get(vouch.picture)):
+            return
+        picture, pigs = Picture.from_bytes(jpeg), evidence.pigs
+        if evidence.mirrored:  # Back to what the camera gave, where the area was marked.
+            picture = Picture.from_pixels(picture.pixels()[:, ::-1].copy())
+            pigs = tuple(replace(pig, box=pig.box.mirrored(picture.size[0])) for pig in pigs)
+        is_filmed = evidence.origin is Origin.CAMERA
+        area = self._area() if is_filmed else None
+        is_in_area = area and all(area.holds(pig.box, picture.size) for pig in pigs)
+        Intake(self._examples, self._reader()).keep(
+            picture,
+            vouch.settled or _labels(vouch.throw, pigs),
+            ExampleOrigin.CONFIRMATION if vouch.confirmed else ExampleOrigin.CORRECTION,
+            area=area.box(picture.size) if area and is_in_area else None,
+            shown=Reading(pigs, mirrored=evidence.mirrored),
+            # Many throws have shown whether a camera mirrors, so one correction does not undo it.
+            mirrored=evidence.mirrored if is_filmed else None,
+            key=vouch.picture,
+            note=_note(vouch.throw, game),
+        )
 
 
 def _agree(vouch: Vouch, move: Thrown) -> bool:

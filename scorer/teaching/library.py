@@ -8,10 +8,9 @@ from typing import Any
 
 from scorer.photos.evaluation import worth
 from scorer.photos.scoring import load_reader
-from scorer.storage.models import BUNDLED, DEFAULT_NAME, checked_name, chosen_model
+from scorer.storage.models import BUNDLED, DEFAULT_NAME, checked_name
 from scorer.teaching.examples.gathering import gathered, of_split, usual_split
 from scorer.teaching.retraining.delivery import Delivery
-from scorer.teaching.retraining.extra import missing_extra
 from scorer.teaching.retraining.retrain import MOST_MINUTES, retrain
 from scorer.teaching.retraining.workspace import TrainingError
 from vision.evaluation.report import Report, results_of
@@ -38,23 +37,19 @@ def train(
     began, delivery = time.monotonic(), Delivery(Path(out) if out else None, checked_name(name))
     if not 0 < minutes <= MOST_MINUTES:
         raise TrainingError(f"minutes must be above 0, up to {MOST_MINUTES}")
-    if missing := missing_extra():
-        raise TrainingError(missing)
-    with gathered([*map(Path, datasets)], classes, kept=not datasets) as found:
-        if not found.examples:
-            raise TrainingError("give a dataset; there are no kept examples to use")
-        outcome = retrain(
-            of_split(found.examples, split),
-            delivery,
-            seconds=60 * minutes,
-            began=began,
-            start=chosen_model(start),
-            device=device,
-            progress=progress,
-            warn=lambda _: None,  # They are among the notes too.
-        )
-    outcome.notes += found.warnings
-    return outcome.as_dict()
+    return retrain(
+        [*map(Path, datasets)],
+        delivery,
+        minutes=minutes,
+        began=began,
+        start=start,
+        kept=False,
+        split=split,
+        classes=classes,
+        device=device,
+        progress=progress,
+        warn=lambda _: None,  # They are among the notes too.
+    ).as_dict()
 
 
 def evaluate(

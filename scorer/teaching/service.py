@@ -8,21 +8,27 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Protocol
 
-from scorer.photos.examples import ExampleError, ExampleStore, KeptExample, Labels
+from scorer.photos.evaluation import worth
+from scorer.photos.examples import ExampleError, ExampleStore, KeptExample
+from scorer.storage import SavedGame
 from scorer.storage.models import BUNDLED, ModelStore
 from scorer.teaching.examples.capture import STEPS, GuidedCapture
+from scorer.teaching.examples.disagreement import strongest
 from scorer.teaching.pause import TeachingPause
-from scorer.teaching.retraining.extra import missing_extra
+from scorer.teaching.retraining import extra, unseen
 from scorer.teaching.retraining.job import JobStatus, TrainingJob
 from scorer.teaching.retraining.summary import latest_report, summarise
+from scorer.teaching.suggestions import RECENT_GAMES, suggestions
 from vision.common.arrays import Pixels
 from vision.common.errors import SwineherdError
 from vision.datasets import LabelledPig
+from vision.evaluation.report import results_of
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
 from vision.reading import Box, Pose
 
 Json = dict[str, Any]
+_MOST_COMPARED = 300
 
 
 class Classroom(Protocol):
@@ -39,6 +45,8 @@ class Classroom(Protocol):
 
     def still(self) -> tuple[Pixels, Box | None]:
         """The camera's picture the true way round, and the throwing area in it."""
+
+    def recent_games(self, count: int) -> list[SavedGame]: ...
 
     def change_model(self, folder: Path | None) -> None: ...
 
@@ -75,14 +83,18 @@ class TrainingService:
         except SwineherdError as error:
             chosen = None
             problems.append(str(error))
+        suggested = suggestions(self._live.recent_games(RECENT_GAMES), examples, self._trained_at())
+        can_train = extra.can_train()
         return {
-            "steps": [asdict(step) | {"taken": taken.get(step.id, 0)} for step in STEPS],
+            "steps": [asdict(step) | {"taken": taken[step.id]} for step in STEPS],
+            "suggestions": [*map(asdict, suggested)],
             "examples": [example_view(kept) for kept in reversed(examples)],
             "models": [BUNDLED, *map(str, models.all())],
             "active": self._running_model(models),
             "chosen": chosen,
             "report": _summarised(latest_report(models) or self._job.status().report),
-            "missing_extra": missing_extra(),
+            "missing_extra": None if can_train else extra.install_command("train"),
+            "download": None if can_train else self._job.download,
             "problems": problems,
             "unreadable": [*unreadable],
         }
@@ -103,6 +115,16 @@ class TrainingService:
             if one.pair and (within is None or (now - one.saved).total_seconds() <= within)
         ]
 
+    def disagreements(self) -> list[Json]:
+        """Among the latest lessons that nobody has looked at again."""
+        store = self.examples
+        unchecked = [kept for kept in store.all() if kept.is_lesson and not kept.checked]
+        by_example = {store.example(kept): kept for kept in unchecked[-_MOST_COMPARED:]}
+        return [
+            example_view(by_example[one.result.example]) | {"words": one.words, "poses": one.poses}
+            for one in strongest(list(results_of(by_example, self._live.reader, worth)))
+        ]
+
     def set_poses(self, example_id: str, poses: Sequence[Pose | None]) -> KeptExample:
         """The user's word on each pig, in the example's order. It ends any warning too."""
         kept = self.examples.get(example_id)
@@ -111,12 +133,18 @@ class TrainingService:
         if kept.pair and set(poses) != set(kept.pair):
             raise ExampleError(f"that throw was a {kept.pair[0]} and a {kept.pair[1]}")
         pigs = tuple(LabelledPig(pose, pig.box) for pose, pig in zip(poses, kept.pigs, strict=True))
-        return self.examples.relabel(kept, Labels(pigs=pigs, contact=kept.contact))
+        return self.examples.vouch(kept, pigs)
 
-    def train(self, minutes: float, name: str) -> None:
-        if not self.examples.ids():
+    def report_sheet(self, label: str) -> Path:
+        model = ModelStore().find(label)
+        if model is None or not (model.folder / unseen.SHEET).is_file():
+            raise ExampleError("that model has no pictures from before and after")
+        return model.folder / unseen.SHEET
+
+    def train(self, minutes: float, name: str, install: bool = False) -> None:
+        if not any(kept.pigs and kept.is_lesson for kept in self.examples.all()):
             raise ExampleError("there are no pictures to learn from yet; take some first")
-        self._job.start(minutes, name)
+        self._job.start(minutes, name, install)
         self._post()
         threading.Thread(target=self._follow, name="training", daemon=True).start()
 
@@ -150,6 +178,12 @@ class TrainingService:
     def _capture(self) -> GuidedCapture:
         return GuidedCapture(self._live.reader, self.examples)
 
+    def _trained_at(self) -> datetime | None:
+        with suppress(OSError):
+            if path := self._live.model_path:
+                return datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        return None
+
     def _running_model(self, models: ModelStore) -> str:
         """Its name among the kept models, or else that of the folder or file that it came from."""
         path = self._live.model_path
@@ -178,7 +212,8 @@ class TrainingService:
 
 
 def example_view(kept: KeptExample) -> Json:
-    return kept.model_dump(mode="json") | {"picture": f"/api/examples/{kept.id}/picture"}
+    more = {"picture": f"/api/examples/{kept.id}/picture", "is_lesson": kept.is_lesson}
+    return kept.model_dump(mode="json") | more
 
 
 def _summarised(report: Json | None) -> Json | None:

@@ -14,11 +14,12 @@ from scorer.live.camera import CameraTakenError
 from scorer.live.moves import ConflictError
 from scorer.rules import IllegalMoveError
 from scorer.storage import NoSuchGameError, StorageError
+from scorer.teaching.examples.review import StaleLabelsError
 from vision.common.errors import SwineherdError
 
 _STATUSES = (
     ((NoSuchGameError, NoSuchBatchError), 404),
-    ((IllegalMoveError, CameraTakenError), 409),
+    ((IllegalMoveError, CameraTakenError, StaleLabelsError), 409),
     (StorageError, 503),
 )
 

@@ -93,7 +93,7 @@ def _shoot(rng: Rng, lying: Layout, camera: Camera, table: Tabletop) -> Shot:
     pixels = degrade(_halved(render(table, _LIGHTS, camera, bodies).pixels), rng, 0.15)
     camera = camera.window(0, 0, (pixels.shape[1], pixels.shape[0]), 0.5)
     boxes = tuple(camera.box(body.vertices) for body in bodies)
-    return Shot(pixels, lying, camera, boxes, (), Detail.FINE)
+    return Shot(pixels, lying, camera, boxes, (), Detail.FINE, np.zeros(pixels.shape[:2], bool))
 
 
 def portrait(subject: Pose | Contact, size: int = 192) -> Pixels:

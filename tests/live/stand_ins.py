@@ -92,7 +92,7 @@ class Reader:
     def __init__(self):
         self.reading = reading(SNOUTER)
 
-    def read(self, picture, camera=None):
+    def read(self, picture, camera=None, any_number=False):
         picture.pixels()
         return self.reading
 

@@ -1,12 +1,19 @@
+from contextlib import closing
+from dataclasses import replace
+
 import pytest
 
 from scorer.live import commands
 from scorer.photos.examples import ExampleOrigin
+from scorer.referee.sources.photos import of_upload
 from scorer.rules import OINKER, Throw
 from scorer.teaching.game_examples import VOUCHES
+from scorer.teaching.service import TrainingService
+from tests.live import stand_ins
 from tests.live.stand_ins import BOXES, RAZORBACK, SNOUTER, TROTTER
 from vision.pictures import Picture
-from vision.reading import Contact
+from vision.reading import Box, Contact, Pig, Pose, Reading
+from vision.watching.settings import Region
 
 
 def kept(live):
@@ -51,10 +58,53 @@ def test_a_mirrored_frame_is_kept_the_right_way_round(live, hands):
     hands.throw(SNOUTER, mirrored=True)
     live.do(commands.Correct(move=1, throw=TROTTER))
     (example,) = live.examples.all()
-    x, y = map(int, next(pig for pig in example.pigs if pig.pose == "trotter").box.centre)
+    assert example.mirrored
+    x, y = map(int, next(pig for pig in example.kept_pigs if pig.pose == "trotter").box.centre)
     red, _, blue = Picture.open(live.examples.picture(example.id)).pixels()[y, x]
     assert x > 160
     assert red > 200 > blue
+
+
+def test_so_is_a_mirrored_photo(live):
+    reading = stand_ins.reading(SNOUTER, ("unsure",))
+    live.model.reader.reading = replace(reading, mirrored=True)
+    sighting = of_upload(live.table, live.reader, stand_ins.jpeg())
+    live.table.observe(lambda referee: referee.photographed(sighting))
+    live.do(commands.Answer(question=live.table.question.id, throw=SNOUTER))
+    (example,) = live.examples.all()
+    assert (example.origin, example.mirrored) == (ExampleOrigin.CONFIRMATION, True)
+    assert tuple(pig.box for pig in example.pigs) == BOXES
+
+
+@pytest.mark.parametrize("is_seen", [False, True])
+def test_a_spare_pig_is_not_taught_as_table(live, hands, monkeypatch, is_seen):
+    """Whether the model finds it, or it only lies outside the throwing area."""
+    spare, pixels = Box(280, 140, 310, 170), stand_ins.pixels()
+    pixels[140:170, 280:310] = 0, 255, 0
+    monkeypatch.setattr(stand_ins, "pixels", lambda _: pixels)
+    if is_seen:
+        reader = live.model.reader
+        reader.reading = Reading((*reader.reading.pigs, Pig(None, 1, spare)))
+    else:
+        live.do(commands.Mark(area=Region(0, 0, 0.85, 1)))
+    hands.throw(SNOUTER)
+    live.do(commands.Correct(move=1, throw=TROTTER))
+    taught = Picture.open(live.examples.picture(*live.examples.ids())).pixels()
+    assert taught[155, 295] == pytest.approx([100] * 3, abs=5)
+    assert taught[85, 70] == pytest.approx([255, 0, 0], abs=5)
+
+
+def test_which_pig_was_which_outlasts_undo_and_redo(live, hands):
+    hands.throw(SNOUTER)
+    live.do(commands.Correct(move=1, throw=Throw("trotter", "razorback")))
+    (example,) = live.examples.all()
+    assert not example.is_lesson
+    with closing(TrainingService(live)) as service:
+        service.set_poses(example.id, [Pose.RAZORBACK, Pose.TROTTER])
+    for step in "undo", "redo":
+        live.do(commands.Retrace(type=step))
+    assert kept(live) == [(ExampleOrigin.CORRECTION, "razorback", "trotter")]
+    assert live.examples.all()[0].is_lesson
 
 
 def test_an_example_goes_with_its_correction_after_a_restart(live, hands, start):

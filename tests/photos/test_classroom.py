@@ -9,13 +9,13 @@ import av
 import pytest
 from PIL import Image, ImageOps
 
-from scorer.photos.corrections import Corrections, content_key
-from scorer.photos.examples import Labels, VideoFrame
+from scorer.photos.corrections import content_key
+from scorer.photos.examples import VideoFrame
 from scorer.photos.scoring import score_photos
-from tests.painted import swineherd
+from tests.painted import label, swineherd
 from vision.common.bundled import bundled
 from vision.datasets import LabelledPig
-from vision.reading import Contact, Pose
+from vision.reading import Pose
 
 SAMPLES, DEMO = bundled("samples"), bundled("demo")
 POSES = {
@@ -101,8 +101,7 @@ def test_from_three_groups_folders_to_the_report(tmp_path, capsys, monkeypatch):
     [first, _] = score_photos(red / "film.mp4", any_number=True, cache=True)
     frame = VideoFrame(video=content_key(red / "film.mp4"), time_s=first.time_s)
     pigs = tuple(LabelledPig(Pose.SNOUTER, pig.box) for pig in first.pigs)
-    labels = Labels(pigs=pigs, contact=Contact.APART)
-    Corrections().keep(red / "film.mp4", first.picture(), labels, frame)
+    label(red / "film.mp4", pigs, frame=frame, picture=first.picture())
     assert poses_by_group(capsys, scored("csv"))[1]["red"]["snouter"] == 3
 
 

@@ -19,6 +19,7 @@ from tests.live.test_durability import FIRST_RELEASE
 
 CONVERSATION = Path(__file__).with_name("first_release_api.jsonl")
 SENTENCES = {"error", "consequences", "if_reassigned", "callouts", "verdict", "text", "hint"}
+SENTENCES |= {"title"}
 OF_THE_RUN = {"run", "serial", "started", "saved", "picture", "missing_extra"}
 OF_THE_MOMENT = "question.id", "camera.state", "camera.message"
 

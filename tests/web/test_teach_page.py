@@ -19,10 +19,13 @@ from scorer.teaching.examples.capture import STEPS
 from scorer.teaching.retraining import extra
 from scorer.teaching.retraining.job import TrainingJob
 from tests.live import stand_ins
-from tests.painted import LEFT, RIGHT, TOP, ColourReader, painting
+from tests.painted import LEFT, RIGHT, TOP, ColourReader, painting, scattered
+from tests.teaching.retraining.wheels import WAITS, slow_index, wheel_shelf
 from tests.web.axe import serious_faults
 from tests.web.rig import Server, expect
 from vision.datasets import LabelledPig
+from vision.pictures import Picture
+from vision.reading import Pose
 from vision.watching.settings import Region
 
 REPORT = {
@@ -69,6 +72,12 @@ def keep_shots(steps):
         for _ in range(step.shots):
             labels = Labels(pigs=pigs, contact=step.contact)
             store.save(picture, labels, ExampleOrigin.CAPTURE, note=step.id)
+
+
+def keep_painted(poses, said=None, origin=ExampleOrigin.CAPTURE):
+    pigs = tuple(map(LabelledPig, map(Pose, said or poses), (LEFT, RIGHT)))
+    picture = Picture.from_image(painting(*poses))
+    return ExampleStore().save(picture, Labels(pigs=pigs, contact="apart"), origin, note="a.jpg")
 
 
 def keep_model(home, revision=1):
@@ -130,6 +139,7 @@ def test_a_double_click_bins_one_picture_which_can_come_back_or_be_retaken(serve
     bins.first.dblclick(delay=60)
     expect(page.get_by_text("24 pictures to learn from")).to_be_visible()
     expect(button(page, "Snouters, 2 of 3")).to_have_attribute("aria-pressed", "true")
+    page.reload()
     button(page, "Undo").click()
     expect(button(page, "Snouters, 3 of 3")).to_be_visible()
     assert len(live.examples.all()) == 25
@@ -205,14 +215,14 @@ while not os.path.exists({str(go)!r}):
 open({str(folder / "report.json")!r}, "w").write({json.dumps(REPORT)!r})
 print({json.dumps(REPORT)!r})
 """
-    keep_shots(STEPS[1:2])
-    server.start(job=TrainingJob([sys.executable, "-c", script]))
+    keep_painted(("trotter", "trotter"))
+    server.start(job=TrainingJob([sys.executable, "-c", script])).live.use(load(None))
     page = open_page(f"{server.address}#/teach")
     button(page, "Train").click()
     expect(page.get_by_text("About 6 minutes left")).to_be_visible()
     go.touch()
     report = page.get_by_role("region", name="The last training")
-    for words in ("It helped!", "now using the new model, my-pigs@1", "What next? Go and play"):
+    for words in ("It helped!", "new model: my-pigs, training 1", "What next? Go and play"):
         expect(report).to_contain_text(words)
     assert server.live.model.path == folder
 
@@ -220,6 +230,89 @@ print({json.dumps(REPORT)!r})
     with closing(Server(home)) as again:
         page.goto(f"{again.start().address}#/teach")
         expect(report).to_contain_text("It helped!")
-        expect(report).to_contain_text("using the built-in model, not the new my-pigs@1")
+        expect(report).to_contain_text("using the built-in model, not the new one")
         report.get_by_text("The numbers").click()
         assert not serious_faults(page)
+
+
+def test_deleting_a_label_says_first_that_scores_will_change(server, live, open_page):
+    keep_painted(("trotter", "trotter"), origin=ExampleOrigin.REVIEW)
+    page = open_page(f"{server.address}#/teach")
+    page.get_by_label("Delete this picture").click()
+    expect(page.get_by_role("dialog")).to_contain_text("go back to what the model reads")
+    assert live.examples.ids()
+    button(page, "Delete it").click()
+    until(lambda: not live.examples.ids())
+
+
+def test_it_says_what_is_worth_teaching_until_that_has_been_shown(server, live, open_page):
+    for _ in range(3):
+        server.hands.throw(stand_ins.SNOUTER, ("unsure",))
+        live.do(commands.Answer(question=live.table.question.id, throw=stand_ins.SNOUTER))
+    page = open_page(f"{server.address}#/teach")
+    worth = page.get_by_role("region", name="Worth teaching")
+    expect(worth).to_contain_text("It often asks about snouters. Show it five.")
+    expect(button(page, "Snouters, 0 of 5")).to_have_attribute("aria-pressed", "true")
+    assert not serious_faults(page)
+    for number in range(5):
+        show(live, "snouter", "snouter", boxes=scattered(number))
+        button(page, "Capture").click()
+        expect(page.locator(".result")).to_contain_text(f"Snouters: {number + 1} of 5 taken")
+    expect(worth).to_contain_text("Now press Train")
+
+
+def test_before_training_it_shows_what_it_most_disagrees_with(server, open_page):
+    keep_painted(("trotter", "trotter"))
+    slip = keep_painted(("razorback", "trotter"), said=("snouter", "trotter"))
+    lesson = keep_painted(("snouter", "snouter"), said=("leaning_jowler", "snouter"))
+    live = server.start(job=TrainingJob([sys.executable, "-c", WAITS])).live
+    live.use(load(None))
+    page = open_page(f"{server.address}#/teach")
+    page.get_by_label("Name of these pigs").fill("Tom's pigs")
+    page.get_by_label("Time to train").select_option("5")
+    button(page, "Train").click()
+    tiles = page.get_by_role("dialog", name="Are these right?").get_by_role("listitem")
+    expect(tiles).to_have_count(2)
+    assert not serious_faults(page)
+    for words, answer in ("Snouter for a Razorback", "It’s right"), ("Jowler for a", "I’m right"):
+        tile = tiles.filter(has_text=words)
+        button(tile, answer).click()
+        expect(tile).to_contain_text("Kept as")
+    poses = [live.examples.get(one.id).pigs[0].pose for one in (slip, lesson)]
+    assert poses == ["razorback", "leaning_jowler"]
+    button(page, "Go on and train").click()
+    button(page, "Stop").click()
+    expect(page.get_by_text("Stopped.")).to_be_visible()
+
+    page.reload()
+    expect(page.get_by_label("Name of these pigs")).to_have_value("Tom's pigs")
+    button(page, "Train").click()  # What has been answered is not asked again.
+    expect(page.get_by_text("About 5 minutes left")).to_be_visible()
+
+
+def test_train_asks_before_it_installs_and_then_goes_on(server, open_page, monkeypatch, tmp_path):
+    keep_painted(("trotter", "trotter"))
+    shelf = wheel_shelf(monkeypatch, tmp_path)
+    live = server.start(job=TrainingJob([sys.executable, "-c", WAITS])).live
+    live.use(load(None))
+    page = open_page(f"{server.address}#/teach")
+
+    def train(answer):
+        button(page, "Train").click()
+        expect(page.get_by_role("dialog")).to_contain_text("about 1 MB from the internet")
+        button(page, answer).click()
+
+    with slow_index(monkeypatch) as asked:
+        train("Not now")
+        assert not asked.is_set()
+        train("Download and train")
+        expect(page.get_by_text("Downloading, 0 of about 1 MB")).to_be_visible()
+        until(asked.is_set)
+        button(page, "Stop").click()
+        expect(page.get_by_text("Nothing was installed")).to_be_visible()
+    assert not extra.can_train()
+
+    monkeypatch.setenv("PIP_FIND_LINKS", str(shelf))
+    train("Download and train")
+    expect(page.get_by_text("About 10 minutes left")).to_be_visible()
+    assert extra.can_train()

@@ -11,6 +11,7 @@ import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 import av
@@ -156,6 +157,12 @@ class Decoder:
             yield last
         if last is not None:
             yield from _repeats(last, last.time + step)
+
+    def skip_to(self, seconds: float) -> None:
+        """To about the last key frame before then, if the format allows."""
+        if self._has_times:
+            with suppress(av.FFmpegError):
+                self._container.seek(int((self._start + seconds) * av.time_base))
 
     def damage(self) -> str | None:
         """Once a recording has been read: where it broke off, if it did."""

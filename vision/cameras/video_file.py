@@ -2,11 +2,16 @@
 
 import itertools
 import time
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vision.cameras.frame import Frame
 from vision.cameras.source import CameraError, CameraState, CameraStatus, Source
 from vision.common.invocation import PROGRAM
+
+if TYPE_CHECKING:
+    from vision.cameras.decoding import Decoder
 
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts"}
@@ -23,21 +28,12 @@ class VideoFile(Source):
 
     def __init__(self, path: Path, *, paced: bool = False, start: float = 0.0) -> None:
         """`paced` holds each frame back until its time. Frames before `start` are passed over."""
-        from vision.cameras.decoding import Decoder, NoVideoError
-
-        self.name = path.name
-        _check(path)
-        unplayable = CameraError(f"{path} is not a video that can be played, or it is damaged")
-        try:
-            # An absolute path cannot be taken for one of FFmpeg's protocols.
-            self._decoder = Decoder(str(path.absolute()), self.name)
-        except NoVideoError:
-            raise unplayable from None
+        self.name, self._decoder = path.name, _decoder(path)
         frames = self._decoder.recorded_frames()
         first = next(frames, None)
         if first is None:
             self._decoder.close()
-            raise unplayable
+            raise _unplayable(path)
         self.duration = self._decoder.duration
         """In seconds, if the file says."""
         self.rate = self._decoder.rate
@@ -77,6 +73,22 @@ class VideoFile(Source):
         self._decoder.close()
 
 
+def frame_at(path: Path, seconds: float) -> Frame:
+    """The frame that is on the screen then. Raises `CameraError`."""
+    for skip in seconds, 0:  # Skipping may overshoot, as in MPEG-TS.
+        with closing(_decoder(path)) as decoder:
+            if skip:
+                decoder.skip_to(skip)
+            shown = None
+            for frame in decoder.recorded_frames():
+                if frame.time > seconds + 0.001 and (shown or skip):
+                    break
+                shown = frame
+            if shown:
+                return shown
+    raise _unplayable(path)
+
+
 class Pacer:
     """Plays a recording in real time."""
 
@@ -92,6 +104,21 @@ class Pacer:
         early = self._zero + frame.time - now
         time.sleep(max(0.0, min(early, timeout)))
         return early <= timeout
+
+
+def _decoder(path: Path) -> "Decoder":
+    from vision.cameras.decoding import Decoder, NoVideoError
+
+    _check(path)
+    try:
+        # An absolute path cannot be taken for one of FFmpeg's protocols.
+        return Decoder(str(path.absolute()), path.name)
+    except NoVideoError:
+        raise _unplayable(path) from None
+
+
+def _unplayable(path: Path) -> CameraError:
+    return CameraError(f"{path} is not a video that can be played, or it is damaged")
 
 
 def _check(path: Path) -> None:

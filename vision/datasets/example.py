@@ -36,6 +36,8 @@ class Example:
     """As its dataset has it: "train", "val", "test" or nothing."""
     true_boxes: bool = True
     """False if they may be a model's own, against which mAP would flatter it."""
+    mirrored: bool | None = None
+    """Whether the picture swaps left and right; None if unknown. The poses allow for that."""
 
 
 @dataclass(frozen=True, slots=True)

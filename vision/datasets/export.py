@@ -10,6 +10,7 @@ import yaml
 
 from vision.common.atomic import folder_in_progress
 from vision.datasets.example import DatasetError, Example
+from vision.datasets.yolo_labels import plain_contact
 from vision.pictures import Picture
 from vision.pictures.annotate import to_jpeg
 from vision.reading import Box, Contact, Pose
@@ -27,12 +28,16 @@ def export_yolo(splits: Mapping[str, Sequence[Example]], folder: Path) -> None:
     """Upright JPEGs and boxes, which every pig must have. Raises DatasetError."""
     splits = {split: examples for split, examples in splits.items() if examples}
     with new_dataset(folder) as draft:
-        used = [
-            _write(draft, split, number, example)
-            for split, examples in splits.items()
-            for number, example in enumerate(examples, 1)
-        ]
-        write_config(draft, splits, _CLASSES[: max(len(Pose), *used)])
+        used, contacts = len(Pose), {}
+        for split, examples in splits.items():
+            for number, example in enumerate(examples, 1):
+                stem = re.sub(r"[^A-Za-z0-9_-]+", "_", example.path.stem)[:80]
+                name = f"{split}{number:04}_{stem}"
+                used = max(used, _write(draft, split, name, example))
+                # YOLO's lines have no place for it, and a class of its own would be learnt.
+                if example.contact and example.contact is not plain_contact(example.pigs):
+                    contacts[name] = example.contact.value
+        write_config(draft, splits, _CLASSES[:used], **{"contacts": contacts} if contacts else {})
         write_notes(draft, "Labelled photos, exported by Swineherd.")
 
 
@@ -77,10 +82,9 @@ def check_free(folder: Path) -> None:
         raise DatasetError(f"{folder} is already there; choose a new or empty folder")
 
 
-def _write(root: Path, split: str, number: int, example: Example) -> int:
+def _write(root: Path, split: str, name: str, example: Example) -> int:
     """Returns how many of the classes it takes to cover its labels."""
     picture = Picture.open(example.path)
-    name = f"{split}{number:04}_" + re.sub(r"[^A-Za-z0-9_-]+", "_", example.path.stem)[:80]
     lines, classes = [], [0]
     for pig in example.pigs:
         assert pig.box is not None

@@ -13,6 +13,7 @@ from vision.datasets.class_names import split_named
 from vision.datasets.example import DatasetError
 from vision.datasets.problems import read_text
 from vision.pictures.files import is_clutter
+from vision.reading import Contact
 
 _MAX_BYTES = 2**20
 _NAME_LISTS = ("classes.txt", "*.names", "*.labels", "labels/classes.txt", "images/classes.txt")
@@ -26,6 +27,8 @@ class YoloConfig:
     splits: dict[str, list[str]] = field(default_factory=dict)
     base: str = ""
     keypoints: bool = False
+    contacts: dict[str, Contact] = field(default_factory=dict)
+    """By a label file's name without its suffix. Only Swineherd's own exports have them."""
 
 
 def find_config(folder: Path) -> YoloConfig | None:
@@ -52,6 +55,11 @@ def read_yaml(file: Path) -> YoloConfig | None:
     config.splits = _splits(content)
     config.base = base if isinstance(base := content.get("path"), str) else ""
     config.keypoints = "kpt_shape" in content
+    try:
+        config.contacts = {stem: Contact(c) for stem, c in content.get("contacts", {}).items()}
+    except (AttributeError, ValueError):
+        choices = ", ".join(Contact)
+        raise DatasetError(f"{file}: `contacts` must give each picture one of: {choices}") from None
     return config
 
 

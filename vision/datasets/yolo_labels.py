@@ -1,7 +1,7 @@
 """One YOLO label file: a class number and a box or polygon on each line."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from vision.datasets.class_names import ClassNames, Meaning, Other, unknown_class
@@ -37,9 +37,8 @@ class LabelReader:
                 pigs += [LabelledPig(None, box) for _, box in pairs]
             # Otherwise one box stands round both pigs.
             return tuple(pigs or [LabelledPig(None)] * 2), pairs[0][0]
-        boxes = [pig.box for pig in pigs if pig.box]
-        clear = len(boxes) == 2 and not boxes[0].intersection(boxes[1]).area
-        return tuple(pigs), Contact.APART if clear else None
+        listed = self._config.contacts.get(file.stem) if len(pigs) == 2 else None
+        return tuple(pigs), listed or plain_contact(pigs)
 
     def _shapes(self, file: Path) -> Iterator[tuple[Meaning, Box]]:
         for number, line in enumerate(read_text(file).splitlines(), 1):
@@ -66,6 +65,12 @@ class LabelReader:
             origin = f"named in {source.name}" if names else "no data.yaml or classes.txt names it"
             self._problems.append(f"{place} ({origin}): {unknown_class(name)}")
         return None
+
+
+def plain_contact(pigs: Sequence[LabelledPig]) -> Contact | None:
+    """What boxes alone can tell."""
+    boxes = [pig.box for pig in pigs if pig.box]
+    return Contact.APART if len(boxes) == 2 and not boxes[0].intersection(boxes[1]).area else None
 
 
 def in_pixels(box: Box, size: tuple[int, int]) -> Box:

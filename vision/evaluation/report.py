@@ -100,6 +100,11 @@ class Report:
         return sum(len(result.faults) for result in self.results)
 
     @property
+    def questions(self) -> int:
+        """Pictures whose reading is in doubt."""
+        return sum(bool(result.reading.doubts) for result in self.results)
+
+    @property
     def confusion(self) -> dict[str, dict[str, int]]:
         """By true pose, and then by what it was read as."""
         counts = Counter(
@@ -142,6 +147,7 @@ class Report:
             **{name: count.as_dict() for name, count in self.tallies.items()},
             **self.precision,
             "errors": self.errors,
+            "questions": self.questions,
             "false_pigs": sum(result.extra for result in self.results),
             "gap_error": self.median_error("gap"),
             "camera_angle_error": self.median_error("camera_angle"),

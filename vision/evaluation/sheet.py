@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from vision.common.atomic import write_atomically
 from vision.common.errors import SwineherdError
 from vision.evaluation.matching import PictureResult
 from vision.evaluation.report import Viewer, as_it_is
-from vision.pictures import PictureError
+from vision.pictures import Picture, PictureError
 from vision.pictures.annotate import CREAM, NIGHT, SURE, TOUCH, captioned
 from vision.reading import Box
 
@@ -62,15 +62,25 @@ def _close_up(result: PictureResult, view: Viewer) -> Image.Image:
     picture, example = view(result.example)
     boxes = [(pig.box, SURE) for pig in example.pigs if pig.box]
     boxes += [(pig.box, TOUCH) for pig in result.reading.pigs]
-    edges = np.array([box for box, _ in boxes] or [Box(0, 0, *picture.size)])
-    span = Box(*edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0))
-    reach, (x, y) = max(0.6 * span.side, 8), span.centre
-    zoom = _TILE / (2 * reach)
-    whole = Image.fromarray(picture.pixels(zoom))
-    window = Box(x - reach, y - reach, x + reach, y + reach).scaled(whole.width / picture.size[0])
-    tile = whole.crop(window).resize((_TILE, _TILE), Image.Resampling.BICUBIC)
-    draw = ImageDraw.Draw(tile)
+    tile, place = close_up(picture, [box for box, _ in boxes], (_TILE, _TILE))
     for box, colour in boxes:
-        corners = (np.reshape(box, (2, 2)) - (x - reach, y - reach)) * zoom
-        draw.rectangle(corners.ravel().tolist(), outline=colour)
+        ImageDraw.Draw(tile).rectangle(place(box), outline=colour)
     return tile
+
+
+def close_up(
+    picture: Picture, boxes: Sequence[Box], size: tuple[int, int]
+) -> tuple[Image.Image, Callable[[Box], Box]]:
+    """The part that holds the boxes, and what takes a box to its place there."""
+    edges = np.array(boxes or [Box(0, 0, *picture.size)])
+    span = Box(*edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0))
+    zoom = min(size[0] / max(1.2 * span.width, 16), size[1] / max(1.2 * span.height, 16))
+    reach = np.array(size) / zoom / 2
+    window = Box(*span.centre - reach, *span.centre + reach)
+    whole = Image.fromarray(picture.pixels(zoom))
+    part = whole.crop(window.scaled(whole.width / picture.size[0]))
+
+    def place(box: Box) -> Box:
+        return Box(*((np.reshape(box, (2, 2)) - window[:2]) * zoom).ravel().tolist())
+
+    return part.resize(size, Image.Resampling.BICUBIC), place

@@ -35,7 +35,7 @@ class LivingRoom(Studio):
             skin = from_hsv(rng.normal(0.03, 0.045), rng.uniform(0.05, 0.65), rng.uniform(0.4, 0.8))
         else:
             return first, second
-        return _painted(first, skin), _painted(second, skin)
+        return first.painted(skin), second.painted(skin)
 
     def table(self, rng: Rng, pixels_per_length: float, texture_size: int = 256) -> Tabletop:
         table, textures = (
@@ -61,11 +61,6 @@ class LivingRoom(Studio):
         tone = rng.uniform(0.35, 1.15) ** np.array([1, 1.15, 1.25, 0])
         toned = np.asarray(cv2.transform(hand, np.diag(tone)), np.uint8)
         self.lay(rng, pixels, toned, at, pig_length * log_uniform(rng, 1.5, 10), where)
-
-
-def _painted(pig: ToyPig, skin: Floats) -> ToyPig:
-    stain = skin * pig.paint.stain / np.maximum(pig.paint.skin, 1e-3)
-    return replace(pig, paint=replace(pig.paint, skin=skin, stain=stain))
 
 
 def _tinted(rng: Rng, texture: Pixels, skin: Floats) -> Pixels:

@@ -45,6 +45,10 @@ class ToyPig:
     def shifted(self, by: Floats | tuple[float, float, float]) -> "ToyPig":
         return replace(self, position=self.position + by)
 
+    def painted(self, skin: Floats) -> "ToyPig":
+        stain = skin * self.paint.stain / np.maximum(self.paint.skin, 1e-3)
+        return replace(self, paint=replace(self.paint, skin=skin, stain=stain))
+
     def place(self, points: Floats) -> Floats:
         return np.asarray(points @ self.rotation.T + self.position)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import cv2
 import numpy as np
@@ -39,6 +40,19 @@ class Shot:
     visible: tuple[int, ...]
     """How many pixels of each pig can be seen."""
     detail: Detail
+    bare: Mask
+    """Where the table can be seen."""
+
+    @classmethod
+    def of(
+        cls, lying: Layout, camera: Camera, table: Tabletop, lights: Lights, clutter: Sequence[Body]
+    ) -> Self:
+        middle = camera.on_table(camera.size[0] / 2, camera.size[1] / 2)
+        detail = Detail.at(camera.pixels_per_length(middle))
+        drawn = render(table, lights, camera, [*(pig.body(detail) for pig in lying.pigs), *clutter])
+        boxes = tuple(camera.box(pig.surface(detail)) for pig in lying.pigs)
+        visible = tuple(int((drawn.bodies == number).sum()) for number in range(len(boxes)))
+        return cls(drawn.pixels, lying, camera, boxes, visible, detail, drawn.bodies < 0)
 
     @property
     def angle(self) -> float:
@@ -81,17 +95,10 @@ class Studio:
 
     backdrops: Backdrops = field(default_factory=Backdrops)
     seeds: range = TRAINING_SEEDS
-    own_tables: tuple[Pixels, ...] = ()
-    """A user's table, to be rendered on about a third of the time."""
-    own_skins: tuple[Floats, ...] = ()
-    """Linear colours of a user's pigs, likewise."""
 
     def pair(self, rng: Rng, poses: Sequence[Pose | None] = (None, None)) -> tuple[ToyPig, ToyPig]:
         """Two pigs of one set, both over the origin."""
         cast, paint = mould(int(rng.choice(self.seeds))), Paint.random(rng)
-        if self.own_skins and rng.random() < 0.4:
-            skin = self.own_skins[rng.integers(len(self.own_skins))] * rng.uniform(0.9, 1.4)
-            paint = replace(paint, skin=skin, stain=skin * 0.85)
         other = Paint.random(rng)
         if rng.random() < 0.93:
             other = replace(paint, wear=other.wear)
@@ -111,9 +118,7 @@ class Studio:
 
     def table(self, rng: Rng, pixels_per_length: float, texture_size: int = 256) -> Tabletop:
         pick, photos = rng.random(), self.backdrops.photos
-        if self.own_tables and rng.random() < 0.4:
-            top = self.own_tables[rng.integers(len(self.own_tables))]
-        elif photos and pick < 0.15:
+        if photos and pick < 0.15:
             top = photos[rng.integers(len(photos))]
         else:
             kind = USUAL_KINDS[rng.integers(len(USUAL_KINDS))]
@@ -122,6 +127,11 @@ class Studio:
         x, y = rng.uniform(0, 500, 2) * texel
         gloss = rng.choice([0, rng.uniform(0, 0.5), rng.uniform(0.5, 1)], p=[0.55, 0.3, 0.15])
         return Tabletop(top, texel, rng.uniform(0, 2 * np.pi), (x, y), float(gloss))
+
+    def view(
+        self, rng: Rng, target: Floats, scale: float, size: tuple[int, int], steep: float
+    ) -> Camera:
+        return any_view(rng, target, scale, size, steep)
 
     def bold_table(self, rng: Rng, pixels_per_length: float) -> Tabletop:
         """Granite and loud cloths, on which a pig is hard to find."""
@@ -139,16 +149,11 @@ class Studio:
         self, rng: Rng, lying: Layout, camera: Camera, table: Tabletop, clutter: Sequence[Body] = ()
     ) -> Shot:
         middle = camera.on_table(camera.size[0] / 2, camera.size[1] / 2)
-        detail = Detail.at(camera.pixels_per_length(middle))
-        pigs = [pig.body(detail) for pig in lying.pigs]
-        drawn = render(table, Lights.random(rng, camera.eye - middle), camera, [*pigs, *clutter])
-        pixels = drawn.pixels
-        self._surround(rng, pixels, drawn.bodies < 0)
+        shot = Shot.of(lying, camera, table, Lights.random(rng, camera.eye - middle), clutter)
+        self._surround(rng, shot.pixels, shot.bare)
         if rng.random() < 0.3:
-            pixels = _uneven_light(rng, pixels)
-        boxes = tuple(camera.box(pig.vertices) for pig in pigs)
-        visible = tuple(int((drawn.bodies == number).sum()) for number in range(len(pigs)))
-        return Shot(pixels, lying, camera, boxes, visible, detail)
+            return replace(shot, pixels=_uneven_light(rng, shot.pixels))
+        return shot
 
     def _surround(self, rng: Rng, pixels: Pixels, bare: Mask) -> None:
         """Sometimes end the table, lay real things on it, or cut the pigs out as catalogues do."""

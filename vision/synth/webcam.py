@@ -18,6 +18,14 @@ def through_webcam(pixels: Pixels, rng: Rng, detail: float = 1.0) -> Pixels:
     return _compress(np.clip(picture, 0, 255).astype(np.uint8), rng, detail)
 
 
+def with_noise(pixels: Pixels, rng: Rng, deviation: float) -> Pixels:
+    """Through a camera of which only the noise is known."""
+    picture = _focus(pixels.astype(np.float32), rng, 0.8)
+    grain = _noise(picture, rng)
+    picture += grain * (deviation * rng.uniform(0.6, 1.3) / grain.std())
+    return _compress(np.clip(picture, 0, 255).astype(np.uint8), rng, 1)
+
+
 def turn_hue(pixels: Pixels, degrees: float, saturation: float = 1.0) -> Pixels:
     hsv = cv2.cvtColor(pixels, cv2.COLOR_RGB2HSV_FULL)
     hsv[..., 0] += np.uint8(round(degrees / 360 * 256) % 256)

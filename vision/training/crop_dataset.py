@@ -1,7 +1,7 @@
 """Crops for the classifier to learn from: rendered, real, and of things that are no pig."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -15,12 +15,12 @@ from vision.reading.anatomy import LANDMARKS, OPPOSITES, turn_matrix
 from vision.synth.lettering import scribble
 from vision.synth.sensor import degrade
 from vision.synth.studio import Rng, log_uniform
-from vision.synth.webcam import through_webcam, turn_hue
+from vision.synth.webcam import through_webcam, turn_hue, with_noise
 from vision.training.scenes import Scene, Source, Sources, Subject
 
 UNKNOWN = -100
 """PyTorch's label for what the loss should pass over."""
-_SHARES = {"lone": 0.25, "overhead": 0.34, "pairs": 0.33, "decoys": 0.08}
+SHARES = {"lone": 0.25, "overhead": 0.34, "pairs": 0.33, "decoys": 0.08}
 _STAY = np.zeros(2)
 _CROP_POINTS = np.dstack(np.meshgrid(*[np.arange(CROP) + 0.5] * 2)) / CROP
 
@@ -61,9 +61,15 @@ class Crop:
 
 class CropDataset:
     def __init__(
-        self, sources: Sources, photos: Sequence[Scene], real_share: float, mirrors: bool = True
+        self,
+        sources: Sources,
+        photos: Sequence[Scene],
+        real_share: float,
+        mirrors: bool = True,
+        shares: Mapping[str, float] = SHARES,
     ) -> None:
-        """A classifier of format 3 cannot learn from `mirrors`."""
+        """`shares` are those of the `sources`. A classifier of format 3 cannot learn `mirrors`."""
+        self._shares = shares
         self._sources, self._mirrored = sources, MIRRORED_SHARE * mirrors
         self._photos, self._real_share = photos, real_share if photos else 0
         # Rare poses come up as often as common ones.
@@ -86,7 +92,7 @@ class CropDataset:
         return _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
 
     def _rendered(self, rng: Rng) -> Crop:
-        kind = list(_SHARES)[rng.choice(len(_SHARES), p=list(_SHARES.values()))]
+        kind = list(self._shares)[rng.choice(len(self._shares), p=list(self._shares.values()))]
         if kind == "decoys":
             return self._decoy(rng)
         scene, pick = self._sources[kind].draw(rng), rng.random()
@@ -230,6 +236,8 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     webcam = rng.random() < (0.3 if len(scene.subjects) > 1 else 0.58)
     coarse = webcam or rng.random() < 0.25
     size = int(log_uniform(rng, 35, 105) if coarse else rng.uniform(96, 128))
+    if scene.quality:
+        size = int(np.clip(square.side * scene.quality.scale * rng.uniform(0.9, 1.2), 24, 128))
     source, unpadded = scene.pixels, square
     if not scene.real:
         # A rendering's own edge would tell rendered from real.
@@ -240,9 +248,11 @@ def _photograph(rng: Rng, scene: Scene, square: Square) -> Pixels:
     pixels = square.cut(source, size)
     if rng.random() < 0.05:
         scribble(pixels, rng, size * rng.uniform(0.08, 0.25))
-    if rng.random() < (0.3 if scene.real else 0.08):
+    if rng.random() < (0.3 if scene.real and not scene.quality else 0.08):
         pixels = turn_hue(pixels, rng.uniform(0, 360), rng.uniform(0.6, 1.8))
-    if webcam:
+    if scene.quality:
+        pixels = with_noise(pixels, rng, scene.quality.noise)
+    elif webcam:
         pixels = through_webcam(pixels, rng)
     else:
         pixels = degrade(pixels, rng, (0.5 if size < 60 else 0.9) * (0.8 if scene.real else 1))

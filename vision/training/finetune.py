@@ -12,16 +12,20 @@ import torch
 from vision.common.cores import cores
 from vision.datasets import Example
 from vision.networks.manifest import FINDER, JUDGE, READER, Manifest
-from vision.training.crop_dataset import CropDataset
+from vision.synth.backdrops import Backdrops
+from vision.synth.living_room import LivingRoom
+from vision.training.crop_dataset import SHARES, CropDataset
 from vision.training.loop import Dataset, Loss, Schedule, best_device, seconds_spent, train
 from vision.training.losses import classifier_loss, detector_loss
 from vision.training.nets import ClassifierNet, DetectorNet, Net
-from vision.training.own_studio import own_studio
-from vision.training.scenes import photographed, rendered_on_demand
+from vision.training.own_table import MOULDS, at_their_table
+from vision.training.scenes import Quality, photographed, rendered_on_demand
 from vision.training.tile_dataset import TileDataset
 from vision.training.weights import load_into, replace_in
 
-_DETECTOR_SHARE = 0.3
+_DETECTOR_SHARE = 0.25
+_AS_TAKEN = 3
+_REAL_SHARE, _OWN_SHARE = 0.25, 0.4
 _KEPT_OF_THE_START = 0.3
 """A mean with the starting weights keeps the gain, and lessens what is forgotten."""
 _FOR_SAVING = 2
@@ -53,7 +57,7 @@ def fine_tune(
     load_into(detector, manifest, FINDER)
     load_into(classifier, manifest, READER)
     photos = photographed(examples)
-    studio = own_studio(photos)
+    studio = LivingRoom(Backdrops.load(), MOULDS)
     checkpoints = {name: (work / name).with_suffix(".safetensors") for name in _TASKS}
 
     def teach(
@@ -75,7 +79,14 @@ def fine_tune(
 
     sources = rendered_on_demand(studio)
     tiles = TileDataset(studio, sources, photos, 0.3)
-    crops = CropDataset(sources, photos, 0.25, classifier.knows_mirrors)
+    as_taken = [replace(photo, quality=Quality(1, 1)) for photo in photos]
+    sources = {**sources, "own": at_their_table(photos)}
+    shares = {kind: share * (1 - _OWN_SHARE) for kind, share in SHARES.items()} | {
+        "own": _OWN_SHARE
+    }
+    crops = CropDataset(
+        sources, [*photos, *as_taken * _AS_TAKEN], _REAL_SHARE, classifier.knows_mirrors, shares
+    )
     share = 0 if checkpoints[READER].exists() else _DETECTOR_SHARE
     teach(FINDER, detector, tiles, detector_loss, share)
     teach(READER, classifier, crops, classifier_loss, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import cv2
 import numpy as np
@@ -27,7 +27,7 @@ from vision.training.pool import Pool
 
 _HARD_POSES = np.array([0.12, 0.12, 0.08, 0.2, 0.24, 0.24])
 _OVERHEAD_POSES = np.array([0.1, 0.04, 0.04, 0.24, 0.3, 0.28])
-_SCALE = 105.0
+SCALE = 105.0
 """Pixels a pig length, in a close-up."""
 _USES = {"lone": 3, "overhead": 3, "pairs": 6, "decoys": 2, "views": 4}
 _REAL_PIG_SIDE = 150
@@ -55,6 +55,15 @@ class Subject:
     """The share of it that nothing hides."""
 
 
+class Quality(NamedTuple):
+    """Of one camera's pictures."""
+
+    scale: float
+    """Its pixels to one of the scene's."""
+    noise: float
+    """To be added."""
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     pixels: Pixels
@@ -62,6 +71,10 @@ class Scene:
     steep: bool = False
     """Seen from so far above that any way up is natural."""
     real: bool = False
+    angle: float | None = None
+    """Of a photo, in degrees above the table."""
+    quality: Quality | None = None
+    """Of the camera that is to see it. By default, any."""
 
 
 class Source(Protocol):
@@ -75,9 +88,9 @@ Sources = Mapping[str, Source]
 def renderers(studio: LivingRoom) -> dict[str, Callable[[Rng], Scene]]:
     pairs = ClosePairs(studio, uses=5)
     return {
-        "lone": lambda rng: _close_up(studio, rng, _lone_pig(studio, rng, _HARD_POSES)),
+        "lone": lambda rng: close_up(studio, rng, lone_pig(studio, rng, _HARD_POSES)),
         "overhead": partial(_overhead, replace(studio, dull=0.55, camouflaged=0.6)),
-        "pairs": lambda rng: _close_up(studio, rng, pairs.draw(rng)),
+        "pairs": lambda rng: close_up(studio, rng, pairs.draw(rng)),
         "decoys": partial(_decoy, studio),
         "views": partial(_table_view, studio),
     }
@@ -102,30 +115,30 @@ class ClosePairs:
         return self._settled.draw(rng) if rng.random() < 0.5 else self._studio.close_pair(rng)
 
 
-def _lone_pig(studio: Studio, rng: Rng, odds: Floats) -> Layout:
+def lone_pig(studio: Studio, rng: Rng, odds: Floats) -> Layout:
     poses = [POSES[k] for k in rng.choice(len(POSES), 2, p=odds)]
     return Layout(studio.pair(rng, poses)[:1])
 
 
 def _overhead(studio: Studio, rng: Rng) -> Scene:
     """Where most poses are misread: from high above, on a table of the pig's colour."""
-    return _close_up(studio, rng, _lone_pig(studio, rng, _OVERHEAD_POSES), steep=1)
+    return close_up(studio, rng, lone_pig(studio, rng, _OVERHEAD_POSES), steep=1)
 
 
-def _close_up(studio: Studio, rng: Rng, lying: Layout, steep: float = 0.25) -> Scene:
+def close_up(studio: Studio, rng: Rng, lying: Layout, steep: float = 0.25) -> Scene:
     """One pig, or two close together, about 110 px long."""
     # From above, a stack is hard to tell from a lone trotter.
     if lying.contact is Contact.STACKED:
         steep = 0.5
     middle = np.mean([pig.centre for pig in lying.pigs], axis=0)
-    camera = any_view(rng, middle, _SCALE, (200, 200), steep)
+    camera = studio.view(rng, middle, SCALE, (200, 200), steep)
     boxes = [camera.box(pig.surface(Detail.ROUGH)) for pig in lying.pigs]
     low = np.min([np.array(box.centre) - 0.8 * box.side for box in boxes], axis=0)
     high = np.max([np.array(box.centre) + 0.8 * box.side for box in boxes], axis=0)
     width, height = np.minimum(high - low, 420).astype(int).tolist()
     camera = camera.window(low[0], low[1], (width, height))
     clutter = studio.clutter(rng, camera, lying.pigs, int(rng.random() < 0.12))
-    shot = studio.shoot(rng, lying, camera, studio.table(rng, _SCALE), clutter)
+    shot = studio.shoot(rng, lying, camera, studio.table(rng, SCALE), clutter)
     subjects = tuple(_subject(shot, number) for number in range(len(lying.pigs)))
     return Scene(shot.pixels, subjects, camera.angle_at(lying.pigs[0].centre) > 62)
 
@@ -220,6 +233,8 @@ def _photographed(example: Example) -> Scene:
     wanted = longest * _REAL_PIG_SIDE / min(b.side for b in boxes) if boxes else 800
     pixels = picture.fitted(int(min(max(wanted, 64), _REAL_LONGEST)))
     scale = max(pixels.shape[:2]) / longest
+    if example.mirrored:
+        pixels, boxes = pixels[:, ::-1].copy(), [box.mirrored(picture.size[0]) for box in boxes]
     cue = {Contact.APART: Cue.CLEAR, Contact.TOUCHING: Cue.TOUCHING, Contact.STACKED: None}
     contact = Contact.APART if len(boxes) == 1 else example.contact
     common = Subject(Box(0, 0, 0, 0), cue=cue[contact] if contact else None)
@@ -227,4 +242,4 @@ def _photographed(example: Example) -> Scene:
         replace(common, box=box.scaled(scale), kind=POSES.index(pig.pose) if pig.pose else None)
         for pig, box in zip(example.pigs, boxes, strict=True)
     )
-    return Scene(pixels, subjects, real=True)
+    return Scene(pixels, subjects, real=True, angle=example.camera_angle)

@@ -12,7 +12,7 @@ from vision.common.errors import SwineherdError
 from vision.common.invocation import PROGRAM
 
 examples = typer.Typer(
-    help="List, delete, restore, import and export the labelled photos that you keep."
+    help="List, confirm, delete, restore, import and export the labelled photos that you keep."
 )
 
 Form = Annotated[Literal["table", "json"], typer.Option("--format")]
@@ -43,7 +43,9 @@ def list_examples(form: Form = "table") -> None:
         return
     for kept in every:
         pigs = " + ".join(pig.pose or "any pose" for pig in kept.pigs) or "no pigs"
-        if kept.pair:
+        if kept.no_throw:
+            pigs = "not a throw"
+        elif kept.pair:
             pigs = f"{' and '.join(kept.pair)} (the Teach page asks which is which)"
         elif kept.unnamed:
             pigs += f" (not finished in `{PROGRAM} label`)"
@@ -51,6 +53,20 @@ def list_examples(form: Form = "table") -> None:
         print(f"{kept.id}  {kept.saved.astimezone():%Y-%m-%d %H:%M}  {kept.origin:12}  ", end="")
         print(printable(words))
     print(f"{counted(len(every), 'example')} in {printable(store.folder)}")
+
+
+@examples.command()
+def confirm(ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> None:
+    """Stand by examples that carry a warning, so that they are trained on."""
+    from scorer.photos.examples import ExampleStore
+
+    store = ExampleStore()
+    chosen = [*map(store.get, _chosen(ids, store.ids(), "is no example"))]
+    if unfinished := next((kept for kept in chosen if kept.unnamed or kept.pair), None):
+        raise SwineherdError(f"example {unfinished.id} lacks a pose; nothing was changed")
+    for kept in chosen:
+        store.vouch(kept, kept.pigs)
+    print(f"Confirmed {counted(len(chosen), 'example')}.")
 
 
 @examples.command()
@@ -62,16 +78,19 @@ def delete(
     ] = False,
 ) -> None:
     """Move examples to the bin. The photos that they were made from stay."""
-    from scorer.photos.examples import BIN_DAYS, ExampleStore
+    from scorer.photos.examples import BIN_DAYS, ExampleOrigin, ExampleStore
 
     if bool(ids) == everything:
         raise typer.BadParameter(f"give the ids that `{PROGRAM} examples` lists, or --all")
     store = ExampleStore()
     chosen = _chosen(ids, store.ids() + (store.bin.ids() if for_good else []), "is no example")
+    labels = sum(kept.id in chosen and kept.origin is ExampleOrigin.REVIEW for kept in store.all())
     for example_id in chosen:
         (store.delete if for_good else store.discard)(example_id)
     undo = "" if for_good else f" For {BIN_DAYS} days, `{PROGRAM} examples restore` undoes that."
     print(f"Deleted {counted(len(chosen), 'example')}.{undo}")
+    if labels:
+        print(f"`{PROGRAM} score` goes back to the model's reading of {counted(labels, 'photo')}.")
 
 
 @examples.command()

@@ -43,10 +43,10 @@ def label(
         warn(note)
     if not listing.photos:
         raise SwineherdError(f"there are no pictures or videos in {printable(folder)}")
-    review = Review(folder, len(listing.photos))
+    reader = load_reader(model, threads_per_picture())
+    review = Review(folder, lambda: reader, len(listing.photos))
     files = (
         [Path(one.file) for one in listing.photos if not one.is_video],
-        load_reader(model, threads_per_picture()),
         [Path(one.file) for one in listing.photos if one.is_video],
     )
     reading = threading.Thread(target=review.read, args=files, name="review")

@@ -150,7 +150,7 @@ def _of_files(
             )
 
     batch = read()
-    if not include_unsure and _offer_settling(batch):
+    if not include_unsure and _offer_settling(batch, model):
         batch = read()
     found = Stats.of_sources(batch.sources, grouping, choices)
     known = [overlap.group for overlap in found.overlaps]
@@ -161,10 +161,11 @@ def _of_files(
     return found
 
 
-def _offer_settling(batch: "Batch") -> bool:
+def _offer_settling(batch: "Batch", model: str | None) -> bool:
     """To someone at a terminal. Whether they took it up."""
     if not (batch.doubtful and sys.stdin.isatty() and sys.stderr.isatty()):
         return False
+    from scorer.photos.scoring import load_reader
     from scorer.teaching.examples.review import Review
 
     question = (
@@ -174,5 +175,5 @@ def _offer_settling(batch: "Batch") -> bool:
         return False
     print("When you have done, come back here and press Ctrl-C.", file=sys.stderr)
     with redirect_stdout(sys.stderr):  # The page's address is no part of the report.
-        serve_review(Review.of_records(batch.folder, batch.doubtful))
+        serve_review(Review.of_records(batch.folder, lambda: load_reader(model), batch.doubtful))
     return True

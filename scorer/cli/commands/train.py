@@ -11,7 +11,6 @@ from typing import Annotated, Literal
 import typer
 
 from scorer.cli.dataset_options import ClassMap, SplitName, aliases, warn
-from vision.common.errors import SwineherdError
 
 _DEVICE = re.compile(r"cpu|mps|cuda(:[0-9]+)?")
 
@@ -36,7 +35,7 @@ def train(
     minutes: Annotated[float, typer.Option(help="How long it may take, all told.")] = 10,
     name: Annotated[str, typer.Option(help="What to call this set of pigs.")] = "my-pigs",
     force: Annotated[
-        bool, typer.Option("--force", help="Make the new model active even if it is worse.")
+        bool, typer.Option("--force", help="Make the new model active even if it is no better.")
     ] = False,
     start: Annotated[
         str, typer.Option("--from", metavar="MODEL", help="The model to start from.")
@@ -58,40 +57,36 @@ def train(
 ) -> None:
     """Retrain on photos of your own pigs. An interrupted training resumes."""
     began = time.monotonic()
-    from scorer.teaching.retraining.retrain import MOST_MINUTES, retrain
+    from scorer.teaching.retraining.retrain import MOST_MINUTES, NothingToLearnError, retrain
 
     if not 0 < minutes <= MOST_MINUTES:
         raise typer.BadParameter(f"must be above 0, up to {MOST_MINUTES}", param_hint="--minutes")
     if device is not None and not _DEVICE.fullmatch(device := device.strip().lower()):
         raise typer.BadParameter("must be cpu, mps, cuda or cuda:N", param_hint="--device")
     class_names = aliases(class_map)
-    from scorer.teaching.retraining.extra import missing_extra
-
-    if missing := missing_extra():
-        raise SwineherdError(missing)
-    from scorer.storage.models import checked_name, chosen_model
-    from scorer.teaching.examples.gathering import gathered, of_split
+    from scorer.storage.models import checked_name
     from scorer.teaching.retraining.delivery import Delivery
     from scorer.teaching.retraining.printing import print_outcome, shown_progress
 
     delivery = Delivery(out, checked_name(name), force)
     on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with gathered(datasets or [], class_names, kept=examples or not datasets) as found:
-            warn(found.warnings)
-            if not found.examples:
-                raise typer.BadParameter("give a dataset; there are no kept examples to use")
-            with shown_progress() as progress:
-                outcome = retrain(
-                    of_split(found.examples, split),
-                    delivery,
-                    seconds=60 * minutes,
-                    began=began,
-                    start=chosen_model(start),
-                    device=device,
-                    progress=progress,
-                    warn=warn,
-                )
+        with shown_progress() as progress:
+            outcome = retrain(
+                datasets or [],
+                delivery,
+                minutes=minutes,
+                began=began,
+                start=start,
+                kept=examples,
+                split=split,
+                classes=class_names,
+                device=device,
+                progress=progress,
+                warn=warn,
+            )
+    except NothingToLearnError as error:
+        raise typer.BadParameter(str(error)) from None
     except KeyboardInterrupt:
         print("swineherd: stopped; the same command resumes the training", file=sys.stderr)
         raise typer.Exit(130) from None

@@ -1,33 +1,26 @@
 """Guided capture: the user is told how to lay the pigs, so every shot comes labelled."""
 
-import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from scorer.photos.examples import ExampleOrigin, ExampleStore, KeptExample, Labels
-from scorer.rules import pose_label
 from scorer.teaching.examples.area import within_area
-from scorer.teaching.examples.mirroring import is_mirrored
+from scorer.teaching.examples.intake import Intake
 from vision.common.arrays import Ints, Pixels
 from vision.common.errors import SwineherdError
 from vision.datasets import LabelledPig
-from vision.datasets.pairing import paired
 from vision.datasets.proposals import propose_boxes
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
-from vision.reading import Box, Contact, Pose, Reading
+from vision.reading import Box, Contact, Pose
 
-_SURE = 0.8
-"""The model must be this sure before it questions the user: it is the one being taught."""
 _UNMOVED = 0.85
 """The overlap of a pig's boxes in two shots, above which it has not been moved."""
 _SAME_TABLE = 3
 """The mean difference in grey levels between two shots of the bare table that adds nothing."""
-
-_log = logging.getLogger(__name__)
 
 
 class CaptureError(SwineherdError):
@@ -55,8 +48,8 @@ _EMPTY = CaptureStep(
 
 STEPS = (
     _EMPTY,
-    _both(Pose.SIDE_DOT, "Dots up", "Lay both pigs on their sides with the dot showing"),
-    _both(Pose.SIDE_NO_DOT, "Dots down", "Lay both pigs on their sides with the dot hidden"),
+    _both(Pose.SIDE_DOT, "Sides (dot)", "Lay both pigs on their sides with the dot showing"),
+    _both(Pose.SIDE_NO_DOT, "Sides (no dot)", "Lay both pigs on their sides with the dot hidden"),
     _both(Pose.RAZORBACK, "Razorbacks", "Lay both pigs on their backs, feet in the air"),
     _both(Pose.TROTTER, "Trotters", "Stand both pigs as trotters, on all four feet"),
     _both(Pose.SNOUTER, "Snouters", "Tip both pigs onto their snout and front feet"),
@@ -101,14 +94,14 @@ class GuidedCapture:
             raise CaptureError(f"There is no step called {step_id!r}.")
         if not isinstance(picture, Picture):
             picture = Picture.from_pixels(picture)
-        searched = Box(0, 0, *picture.size)
-        if area:
-            picture, searched = within_area(picture, area, self._reader.find(picture))
-        reading = self._reader.read(picture)
-        # One doubtful pig may be the very mistake that the bare table is meant to teach away.
-        if not step.poses and reading.is_throw and not reading.doubts:
-            raise CaptureError("The pigs are still in the picture. Take them away first.")
-        boxes = self._boxes(picture, searched, len(step.poses)) if step.poses else []
+        part = within_area(picture, area, self._reader.find(picture)) if area else None
+        shown, searched = part or (picture, Box(0, 0, *picture.size))
+        if not step.poses:
+            reading = self._reader.read(shown)
+            # One doubtful pig may be the very mistake that the bare table is meant to teach away.
+            if reading.is_throw and not reading.doubts:
+                raise CaptureError("The pigs are still in the picture. Take them away first.")
+        boxes = self._boxes(shown, searched, len(step.poses)) if step.poses else []
         if step.poses and not boxes:
             where = "inside the throwing area" if area else "to the middle"
             raise CaptureError(
@@ -116,16 +109,9 @@ class GuidedCapture:
                 "light, and try again."
             )
         pigs = tuple(LabelledPig(*pig) for pig in zip(step.poses, boxes, strict=True))
-        warning = self._repeat(picture, boxes) or next(_mismatches(step, pigs, reading), "")
-        _log.info("Shot for %s kept. %s", step.id, warning)
-        labels = Labels(pigs=pigs, contact=step.contact, warning=warning)
-        return self._store.save(
-            picture,
-            labels,
-            ExampleOrigin.CAPTURE,
-            note=step.id,
-            mirrored=is_mirrored(reading, pigs),
-        )
+        labels = Labels(pigs=pigs, contact=step.contact, warning=self._repeat(shown, boxes))
+        intake = Intake(self._store, self._reader)
+        return intake.keep(picture, labels, ExampleOrigin.CAPTURE, area=area, note=step.id)
 
     def taken(self) -> dict[str, int]:
         """How many shots each step has, without those that carry a warning."""
@@ -158,22 +144,6 @@ class GuidedCapture:
             if all(any(box.iou(old) > _UNMOVED for old in earlier) for box in boxes):
                 return "The pigs have not moved since an earlier shot, so this one adds nothing."
         return ""
-
-
-def _mismatches(step: CaptureStep, pigs: Sequence[LabelledPig], reading: Reading) -> Iterator[str]:
-    """What the model sees that the step did not ask for."""
-    if not pigs and reading.pigs:
-        yield "There seems to be a pig in this picture."
-    elif len(reading.pigs) > len(pigs):
-        yield f"There seem to be {len(reading.pigs)} pigs in this picture. It should have two."
-    for asked, seen in paired(pigs, reading.pigs):
-        pose = seen.pose if seen and seen.confidence >= _SURE else None
-        if pose and asked.pose and pose is not asked.pose:
-            yield f"A pig looks like a {pose_label(pose)}, not a {pose_label(asked.pose)}."
-    if step.contact and reading.is_throw and reading.contact_confidence >= _SURE:
-        apart = reading.contact is Contact.APART
-        if apart != (step.contact is Contact.APART):
-            yield "The pigs do not seem to touch." if apart else "The pigs seem to be touching."
 
 
 def _thumbnail(picture: Picture) -> Ints:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from scorer.photos.corrections import Corrections
+from scorer.photos.examples import KeptExample
 from scorer.photos.listing import list_photos
 from scorer.text.terminal import some
 from vision.common.invocation import PROGRAM
@@ -25,22 +26,28 @@ def gathered(
     examples: dict[Path, Example] = {}
     warnings: list[str] = []
     reviewed: set[str] = set()
+    withheld: dict[Path, KeptExample] = {}
+
+    def noted(example: Example, labels: KeptExample) -> Example:
+        if not labels.is_lesson:
+            withheld[example.path.resolve()] = labels
+        return example
 
     def corrected(example: Example) -> Example | None:
         with suppress(PictureError):
             if found := corrections.find(example.path):
                 reviewed.add(found.id)
-                if found.mirrored:  # The kept copy is the right way round.
-                    return replace(store.example(found), group=example.group, split=example.split)
-                labelled = replace(example, pigs=found.pigs, contact=found.contact)
-                return replace(labelled, counted=True, true_boxes=False)
+                labelled = store.example(found)
+                if not found.mirrored:  # Otherwise only the kept copy is the right way round.
+                    labelled = replace(labelled, path=example.path, pigs=found.pigs)
+                return noted(replace(labelled, group=example.group, split=example.split), found)
         return None
 
     def throws_of_videos(folder: Path) -> Iterator[Example]:
         for file in list_photos([folder], videos=True).photos:
             for throw in corrections.of_video(Path(file.file)) if file.is_video else ():
                 reviewed.add(throw.id)
-                yield store.example(throw)
+                yield noted(store.example(throw), throw)
 
     with ExitStack() as stack:
         for path in paths:
@@ -58,14 +65,23 @@ def gathered(
                 if skipped := [file for file, example in photos.items() if example is None]:
                     warnings.append(f"left out, not being labelled yet: {some(skipped)}")
             examples |= {example.path.resolve(): example for example in found}
-        if kept:
-            own = [one for one in store.all(warnings) if one.id not in reviewed]
-            if drafts := [Path(one.note) for one in own if one.unnamed]:
-                warnings.append(f"left out, as a pig still has no pose: {some(drafts)}")
-            examples |= {
-                store.picture(one.id): store.example(one) for one in own if not one.unnamed
-            }
-        yield Dataset(tuple(examples.values()), tuple(warnings))
+        for one in store.all(warnings) if kept else ():
+            if one.id not in reviewed:
+                examples[store.picture(one.id).resolve()] = noted(store.example(one), one)
+        lessons = tuple(example for path, example in examples.items() if path not in withheld)
+        yield Dataset(lessons, (*warnings, *left_in_doubt(withheld.values())))
+
+
+def left_in_doubt(examples: Iterable[KeptExample]) -> list[str]:
+    """A line for each kind of doubt."""
+    doubts: dict[str, list[str]] = {}
+    for kept in examples:
+        if kept.doubt:
+            doubts.setdefault(kept.doubt, []).append(f"{kept.note} ({kept.id})")
+    return [
+        f"left out until someone settles it: {some(names)}. {doubt}"
+        for doubt, names in doubts.items()
+    ]
 
 
 def usual_split(examples: Iterable[Example]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.storage.models import DEFAULT_NAME, ModelStore, copy_model
+from scorer.teaching.retraining import unseen
 from scorer.teaching.retraining.outcome import Basis, TrainingOutcome
 from scorer.teaching.retraining.summary import REPORT
 from scorer.teaching.retraining.workspace import TrainingError
@@ -14,7 +15,7 @@ from vision.evaluation.sheet import write_sheet
 from vision.networks.manifest import FINDER, JUDGE, MANIFEST, READER
 
 SHEET = "mistakes.jpg"
-_OURS = {MANIFEST, FINDER, READER, JUDGE, REPORT, SHEET}
+_OURS = {MANIFEST, FINDER, READER, JUDGE, REPORT, SHEET, unseen.SHEET}
 
 
 @dataclass(frozen=True)
@@ -45,21 +46,23 @@ class Delivery:
 
     def deliver(self, model: Path, outcome: TrainingOutcome) -> None:
         """Fills in where it went, and whether it became the active model."""
-        unseen = [c for c in outcome.comparisons if c.basis is not Basis.OWN]
-        write_sheet(model / SHEET, [mark for c in unseen for mark in c.after.mistakes])
+        tests = [c for c in outcome.comparisons if c.basis is not Basis.OWN]
+        write_sheet(model / SHEET, [mark for c in tests for mark in c.after.mistakes])
+        unseen.write_sheet(model, outcome.unseen_photos)
         _write_report(model, outcome)
         if self.out:
             self.check()
             with folder_in_progress(self.out) as draft:
                 if self.out.exists():
                     copy_model(self.out, draft)  # Keeps hidden files, such as .gitignore.
+                    (draft / unseen.SHEET).unlink(missing_ok=True)
                 copy_model(model, draft)
             outcome.folder = str(self.out)
             return
         store = ModelStore()
         kept = store.add(model, self.name)
         outcome.model, outcome.folder = str(kept), str(kept.folder)
-        if outcome.no_worse or self.force:
+        if outcome.summary.result == "better" or self.force:
             store.use(kept)
             outcome.activated = True
         _write_report(kept.folder, outcome)

@@ -1,37 +1,76 @@
 """Whether an extra is installed, found out without importing it."""
 
+import hashlib
+import sys
+import sysconfig
+from importlib import metadata
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
+from scorer.storage.home import home
 from vision.common.errors import SwineherdError
 from vision.common.invocation import pip_install
 
 _MODULES = ("torch", "ultralytics", "numba", "mujoco", "scipy", "skimage")
+_CHECKOUT = Path(__file__).resolve().parents[3]
+_BUILT_AGAINST = ("numpy",)
 
 
-def missing_extra() -> str | None:
-    """A message with the command that installs it into this very environment, if need be."""
-    if all(map(_present, _MODULES)):
-        return None
-    command = install_command("train")
-    return f"training needs the train extra, which brings PyTorch. Install it with:\n  {command}"
+def can_train() -> bool:
+    return not _missing(_MODULES)
+
+
+def require_training() -> None:
+    """Raises SwineherdError."""
+    require("train", "training", *_MODULES)
 
 
 def require(extra: str, purpose: str, *modules: str) -> None:
-    """Without importing them. Raises SwineherdError."""
-    if missing := [module for module in modules if not _present(module)]:
+    """Lets this process import them, without doing so. Raises SwineherdError."""
+    if missing := _missing(modules):
         raise SwineherdError(
-            f"{purpose} needs {', '.join(missing)}, which the {extra} extra brings. "
-            f"Install it with:\n  {install_command(extra)}"
+            f"{purpose} needs {', '.join(missing)}, which the {extra} extra brings. Press Train on "
+            f"the Teach page, which offers it, or install it with:\n  {install_command(extra)}"
         )
+    # Last of all, so that whatever the game runs on comes first.
+    sys.path += [place for place in libraries_in(own_folder()) if place not in sys.path]
 
 
 def install_command(extra: str) -> str:
     """What to type to add that extra to this very environment."""
-    checkout = Path(__file__).resolve().parents[3]
-    if (pins := checkout / "constraints.txt").is_file() and (checkout / "pyproject.toml").is_file():
-        return pip_install("-c", str(pins), "-e", f"{checkout}[{extra}]")
+    if pins := pins_file():
+        return pip_install("-c", str(pins), "-e", f"{_CHECKOUT}[{extra}]")
     return pip_install(f"swineherd[{extra}]")
+
+
+def pins_file() -> Path | None:
+    pins = _CHECKOUT / "constraints.txt"
+    return pins if pins.is_file() and (_CHECKOUT / "pyproject.toml").is_file() else None
+
+
+def train_requirements() -> list[str]:
+    wanted = (line.partition(";") for line in metadata.requires("swineherd") or ())
+    return [name.strip() for name, _, marker in wanted if "train" in marker]
+
+
+def own_folder() -> Path:
+    """Where the Teach page installs the extra. Another Python, or other needs, get another."""
+    suits = sys.implementation.cache_tag, sysconfig.get_platform(), train_requirements()
+    key = hashlib.sha256(repr((suits, [*map(metadata.version, _BUILT_AGAINST)])).encode())
+    return home() / "train-extra" / key.hexdigest()[:8]
+
+
+def libraries_in(prefix: Path) -> list[str]:
+    """Systems lay a prefix out in different ways."""
+    found = (prefix.glob(f"{'*/' * depth}*-packages") for depth in (1, 2, 3))
+    return next(filter(None, (sorted(map(str, places)) for places in found)), [])
+
+
+def _missing(modules: tuple[str, ...]) -> list[str]:
+    absent = [module for module in modules if not _present(module)]
+    own = libraries_in(own_folder()) if absent else []
+    return [module for module in absent if not PathFinder.find_spec(module, own)]
 
 
 def _present(module: str) -> bool:

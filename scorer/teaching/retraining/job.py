@@ -8,14 +8,15 @@ import sys
 import tempfile
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from scorer.photos.examples import ExampleStore
 from scorer.storage.models import DEFAULT_NAME, checked_name
-from scorer.teaching.retraining.extra import missing_extra
+from scorer.teaching.retraining import extra, installing
+from scorer.teaching.retraining.installing import Download, InstallError, SmallTorchError
 from vision.common.errors import SwineherdError
 
 _TRAIN = (sys.executable, "-P", "-m", "scorer", "train")
@@ -25,7 +26,10 @@ _PROGRESS_LINE = re.compile(r"(\d+)% (.+)")
 
 class JobStatus(BaseModel, frozen=True):
     state: Literal["idle", "running", "done", "failed", "stopped"] = "idle"
+    stage: Literal["installing", "training", "stopping"] = "training"
+    """What a running one is at, or a failed one was."""
     fraction: float = 0.0
+    """Of that stage."""
     message: str = ""
     minutes: float | None = None
     """How long a running one was given."""
@@ -36,82 +40,105 @@ class TrainingJob:
     """Trains on the kept examples. Threads may share it."""
 
     def __init__(self, command: Sequence[str] = _TRAIN) -> None:
+        self.download = installing.usual_download()
+        """What installing the train extra would fetch."""
         self._command = command
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._status = JobStatus()
         self._process: subprocess.Popen[str] | None = None
-        self._follower: threading.Thread | None = None
-        self._stopping = False
+        self._worker: threading.Thread | None = None
+        self._stopping = threading.Event()
 
     def status(self) -> JobStatus:
-        return self._status
+        status = self._status
+        is_ending = status.state == "running" and self._stopping.is_set()
+        return status.model_copy(update={"stage": "stopping"}) if is_ending else status
 
-    def start(self, minutes: float = 10, name: str = DEFAULT_NAME) -> None:
-        """Raises SwineherdError."""
-        if missing := missing_extra():
-            raise SwineherdError(missing)
-        if not any(kept.pigs for kept in ExampleStore().all()):
-            raise SwineherdError("there are no photos of pigs to learn from yet")
+    def start(self, minutes: float = 10, name: str = DEFAULT_NAME, install: bool = False) -> None:
+        """With leave to `install` the train extra first, if need be. Raises SwineherdError."""
         options = [f"--minutes={minutes}", f"--name={checked_name(name)}", "--format=json"]
-        # The child must run this very copy of the package, whatever its working folder holds.
-        paths = filter(None, [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH")])
+        download = None if extra.can_train() else self.download
+        if not extra.can_train() and not (install and download):
+            extra.require_training()
         with self._lock:
             if self._status.state == "running":
                 raise SwineherdError("a training is already running")
-            report = tempfile.TemporaryFile()  # noqa: SIM115 - the follower closes it.
-            self._process = subprocess.Popen(
-                [*self._command, *options],
-                stdin=subprocess.DEVNULL,
-                stdout=report,
-                stderr=subprocess.PIPE,
-                encoding="utf-8",
-                errors="replace",
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+            self._stopping.clear()
+            self._status = JobStatus(
+                state="running",
+                stage="installing" if download else "training",
+                message="Starting",
+                minutes=minutes,
             )
-            self._stopping = False
-            self._status = JobStatus(state="running", message="Starting", minutes=minutes)
-            self._follower = threading.Thread(
-                target=self._follow, args=(self._process, report), name="training", daemon=True
+            self._worker = threading.Thread(
+                target=self._work, args=(download, options), name="training", daemon=True
             )
-            self._follower.start()
+            self._worker.start()
 
     def stop(self) -> None:
         """Starting again on the same examples resumes it."""
         with self._lock:
-            if self._process is None or self._status.state != "running":
-                return
-            self._stopping = True
-            self._process.terminate()
-            try:
-                self._process.wait(10)
-            except subprocess.TimeoutExpired:
-                self._process.kill()
+            self._stopping.set()
+            if process := self._process:
+                process.terminate()
+        if self.wait(10).state == "running" and process:
+            process.kill()
             self.wait(5)
 
     def wait(self, seconds: float | None = None) -> JobStatus:
-        if self._follower:
-            self._follower.join(seconds)
-        return self._status
+        if self._worker:
+            self._worker.join(seconds)
+        return self.status()
 
-    def _follow(self, process: "subprocess.Popen[str]", output: IO[bytes]) -> None:
-        last_words = ""
-        with process, output:
-            for line in map(str.strip, process.stderr or ()):
-                if step := _PROGRESS_LINE.fullmatch(line):
-                    news = {"fraction": int(step[1]) / 100, "message": step[2]}
-                    self._status = self._status.model_copy(update=news)
-                elif line:
-                    last_words = line.removeprefix("swineherd: ")
-            process.wait()
-            output.seek(0)
-            self._status = self._ending(output.read(), last_words)
-
-    def _ending(self, output: bytes, last_words: str) -> JobStatus:
+    def _work(self, download: Download | None, options: Sequence[str]) -> None:
         try:
-            report = json.loads(output)
-            return JobStatus(state="done", fraction=1, message=report["verdict"], report=report)
-        except (ValueError, LookupError, TypeError):
-            if self._stopping:
-                message = "Stopped. Starting again carries on from here."
-                return JobStatus(state="stopped", fraction=self._status.fraction, message=message)
-            return JobStatus(state="failed", message=last_words or "The training was cut short.")
+            if download:
+                installing.install(download, self._tell, self._stopping)
+                self._update(stage="training", fraction=0, message="Starting")
+            self._train(options)
+        except (InstallError, OSError) as error:
+            if isinstance(error, SmallTorchError):
+                self.download = installing.WITH_CUDA
+            self._end(str(error), "Stopped. Nothing was installed.")
+
+    def _train(self, options: Sequence[str]) -> None:
+        # The child must run this very copy of the package, whatever its working folder holds.
+        paths = filter(None, [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH")])
+        last_words = ""
+        with tempfile.TemporaryFile() as output:
+            with self._lock:
+                process = self._process = subprocess.Popen(
+                    [*self._command, *options],
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=subprocess.PIPE,
+                    encoding="utf-8",
+                    errors="replace",
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+                )
+                if self._stopping.is_set():
+                    process.terminate()
+            with process:
+                for line in map(str.strip, process.stderr or ()):
+                    if step := _PROGRESS_LINE.fullmatch(line):
+                        self._tell(int(step[1]) / 100, step[2])
+                    elif line:
+                        last_words = line.removeprefix("swineherd: ")
+            output.seek(0)
+            with suppress(ValueError, LookupError, TypeError):
+                report = json.load(output)
+                self._update(state="done", fraction=1, message=report["verdict"], report=report)
+                return
+        self._end(last_words or "it was cut short", "Stopped. Train again to carry on from here.")
+
+    def _tell(self, fraction: float, message: str) -> None:
+        self._update(fraction=fraction, message=message)
+
+    def _end(self, if_failed: str, if_stopped: str) -> None:
+        if self._stopping.is_set():
+            self._update(state="stopped", message=if_stopped)
+        else:
+            self._update(state="failed", message=if_failed)
+
+    def _update(self, **news: object) -> None:
+        self._status = self._status.model_copy(update=news)

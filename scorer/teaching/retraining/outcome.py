@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from scorer.teaching.retraining.summary import summarise
+from scorer.teaching.retraining import unseen
+from scorer.teaching.retraining.summary import Summary, summarise
 from vision.evaluation.report import Report
 
 VERSION = 1
@@ -76,13 +77,26 @@ class TrainingOutcome:
         return not setbacks(self.comparisons)
 
     @property
+    def summary(self) -> Summary:
+        return summarise(self._figures())
+
+    @property
+    def unseen_photos(self) -> list[unseen.Pair]:
+        held = (c for c in self.comparisons if c.basis is Basis.HELD_OUT)
+        return [pair for c in held for pair in unseen.chosen(c.before.results, c.after.results)]
+
+    @property
     def verdict(self) -> str:
         worse = setbacks(self.comparisons)
         grounds = "; ".join(map(str, worse or self.comparisons[:2]))
         return f"The new model is {'worse' if worse else 'no worse'}: {grounds}."
 
     def as_dict(self) -> dict[str, object]:
-        report: dict[str, object] = {
+        photos = [unseen.described(pair) for pair in self.unseen_photos]
+        return self._figures() | {"unseen": photos, "summary": self.summary.model_dump()}
+
+    def _figures(self) -> dict[str, object]:
+        return {
             "version": VERSION,
             "verdict": self.verdict,
             "no_worse": self.no_worse,
@@ -103,4 +117,3 @@ class TrainingOutcome:
                 for comparison in self.comparisons
             ],
         }
-        return report | {"summary": summarise(report).model_dump()}

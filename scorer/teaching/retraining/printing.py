@@ -5,11 +5,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 
 from scorer.photos.evaluation import plain_console, print_figures
 from scorer.photos.progress import progress_bar
+from scorer.teaching.retraining import unseen
 from scorer.teaching.retraining.outcome import TrainingOutcome
-from scorer.teaching.retraining.summary import summarise
 from scorer.text.terminal import printable
 from vision.common.invocation import PROGRAM
 
@@ -42,6 +43,12 @@ def print_outcome(outcome: TrainingOutcome) -> None:
         figures = {"before": comparison.before.as_dict(), "after": comparison.after.as_dict()}
         print_figures(console, figures)
         console.print()
+    for photo in map(unseen.described, outcome.unseen_photos):
+        if photo["change"] != "same":
+            before, after = (
+                f"{one['read']} ({one['mark']})" for one in (photo["before"], photo["after"])
+            )
+            print(printable(f"{Path(photo['file']).name}: before, {before}; now, {after}"))
     name = shlex.quote(outcome.model or "")
     if outcome.model is None:
         fate = "To use it, pass that folder to --model; the active model is unchanged."
@@ -49,8 +56,8 @@ def print_outcome(outcome: TrainingOutcome) -> None:
         fate = f"{name} is now active; `{PROGRAM} models rollback` undoes that."
     else:
         fate = f"The active model is unchanged; `{PROGRAM} models use {name}` switches anyway."
-    place = f"The model, this report and a sheet of its mistakes are in {outcome.folder}"
-    summary = summarise(outcome.as_dict())
+    place = f"The model, this report and pictures of its tests are in {outcome.folder}"
+    summary = outcome.summary
     lines = [
         *outcome.notes,
         place,

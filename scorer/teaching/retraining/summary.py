@@ -29,6 +29,7 @@ class Summary(BaseModel, frozen=True):
 
 class _Marks(BaseModel):
     errors: int
+    questions: int = 0
     confusion: dict[Pose, dict[str, int]] = Field(default_factory=dict)
 
 
@@ -41,15 +42,23 @@ class _Trial(BaseModel):
     def gain(self) -> int:
         return self.before.errors - self.after.errors
 
+    @property
+    def is_better(self) -> bool:
+        """With fewer mistakes, or else with fewer questions."""
+        return (self.gain, self.before.questions - self.after.questions) > (0, 0)
+
     def __str__(self) -> str:
         where = {
             "held_out": "On pictures of your pigs that it had never seen",
             "general": "On other pigs and tables",
         }.get(self.basis, "On the pictures that it learnt from")
         before, after = self.before.errors, self.after.errors
+        earlier = ", as before" if before == after else f"; before, it made {before or 'none'}"
+        said = f"{where}, it makes {_mistakes(after)}{earlier}."
+        before, after = self.before.questions, self.after.questions
         if before == after:
-            return f"{where}, it makes {_mistakes(after)}, as before."
-        return f"{where}, it makes {_mistakes(after)}; before, it made {before or 'none'}."
+            return said
+        return f"{said} It is unsure of {after or 'none'} of them; before, of {before or 'none'}."
 
 
 class _StoredReport(BaseModel):
@@ -66,7 +75,7 @@ def summarise(report: Mapping[str, object]) -> Summary:
         return Summary(result="worse", headline="It did not help.", detail=detail, advice=_CHECK)
     yours = [trial for trial in trials if trial.basis != "general"] or trials
     advice = _advice(yours)
-    if gained := next((trial for trial in yours if trial.gain > 0), None):
+    if gained := next((trial for trial in yours if trial.is_better), None):
         headline = "It helped!" if gained.basis == "held_out" else "It learnt your pictures."
         return Summary(result="better", headline=headline, detail=str(gained), advice=advice)
     if missed := next((trial for trial in yours if trial.after.errors), None):

@@ -24,6 +24,8 @@ class TrainingRequest(BaseModel):
 
     minutes: float = Field(default=10, gt=0, le=600)
     name: Word = DEFAULT_NAME
+    install: bool = False
+    """Leave to download the train extra, if it is missing."""
 
 
 class ModelChoice(BaseModel):
@@ -63,11 +65,16 @@ def routes(service: TrainingService) -> APIRouter:
     def questions(within: float | None = None) -> Json:
         return {"examples": [example_view(kept) for kept in service.questions(within)]}
 
+    @router.get("/examples/disagreements")
+    def disagreements() -> Json:
+        return {"examples": service.disagreements()}
+
     @router.get("/examples/{example}/picture")
     def picture(example: str) -> FileResponse:
-        if example not in service.examples.ids() or not service.examples.picture(example).is_file():
-            raise HTTPException(404, "There is no such example.")
-        return FileResponse(service.examples.picture(example))
+        for store in service.examples, service.examples.bin:
+            if example in store.ids() and store.picture(example).is_file():
+                return FileResponse(store.picture(example))
+        raise HTTPException(404, "There is no such example.")
 
     @router.delete("/examples/{example}", status_code=204)
     def delete(example: str) -> None:
@@ -85,11 +92,15 @@ def routes(service: TrainingService) -> APIRouter:
 
     @router.post("/training", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     def train(training: TrainingRequest) -> None:
-        service.train(training.minutes, training.name)
+        service.train(training.minutes, training.name, training.install)
 
     @router.delete("/training", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     def stop() -> None:
         service.stop()
+
+    @router.get("/training/picture")
+    def report_sheet(model: str) -> FileResponse:
+        return FileResponse(service.report_sheet(model), headers={"cache-control": "no-cache"})
 
     @router.post("/model", status_code=204, dependencies=OWN_COMPUTER_ONLY)
     def use(choice: ModelChoice) -> None:

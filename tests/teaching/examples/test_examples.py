@@ -1,6 +1,7 @@
 import json
 import os
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,17 @@ import pytest
 from scorer.photos.examples import ExampleOrigin, ExampleStore, Labels
 from scorer.teaching.examples.capture import CaptureError, GuidedCapture
 from scorer.teaching.examples.gathering import gathered
-from tests.painted import LEFT, RIGHT, TOP, ColourReader, label, paint, painting, swineherd
+from tests.painted import (
+    LEFT,
+    RIGHT,
+    TOP,
+    ColourReader,
+    label,
+    paint,
+    painting,
+    swineherd,
+    use_reader,
+)
 from vision.datasets import DatasetError, LabelledPig
 from vision.pictures import Picture
 from vision.reading import Box, Contact, Pose
@@ -75,7 +86,9 @@ def test_a_guided_shot_is_labelled_by_its_step_not_by_the_model():
     guide = GuidedCapture(ColourReader())
     kept = guide.capture("snouter", shot("trotter", "razorback"))
     assert kept.pigs == (LabelledPig(Pose.SNOUTER, LEFT), LabelledPig(Pose.SNOUTER, RIGHT))
-    assert kept.warning == "A pig looks like a Trotter, not a Snouter."
+    assert kept.warning == (
+        "A pig looks like a Trotter, not a Snouter. A pig looks like a Razorback, not a Snouter."
+    )
     assert not any(guide.taken().values())
 
 
@@ -124,3 +137,59 @@ def test_a_shot_that_does_not_fit_its_step_is_refused(step, poses):
     with pytest.raises(CaptureError):
         GuidedCapture(ColourReader()).capture(step, shot(*["trotter"] * poses))
     assert ExampleStore().ids() == []
+
+
+def lessons():
+    with gathered([], kept=True) as dataset:
+        return dataset.examples
+
+
+def test_a_shot_in_doubt_is_neither_trained_on_nor_exported_until_it_is_settled(tmp_path, capsys):
+    guide = GuidedCapture(ColourReader())
+    guide.capture("trotter", shot("trotter", "trotter"))
+    slip = guide.capture("snouter", shot("trotter", "trotter"))
+    assert "have not moved" in slip.warning
+    assert "looks like a Trotter, not a Snouter" in slip.warning
+    assert len(lessons()) == 1
+    _, out, errors = swineherd(capsys, "examples", "export", tmp_path / "set")
+    assert "Exported 1 picture" in out
+    assert slip.id in errors
+    assert swineherd(capsys, "examples", "confirm", slip.id)[0] == 0
+    assert len(lessons()) == 2
+
+
+@pytest.mark.parametrize(
+    ("contact", "second"),
+    [(contact, Box(90, 70, 150, 110)) for contact in Contact] + [(Contact.APART, RIGHT)],
+)
+def test_contact_outlasts_an_export_and_an_import(tmp_path, capsys, monkeypatch, contact, second):
+    use_reader(monkeypatch, ColourReader())
+    store, pigs = ExampleStore(), (PAIR[0], LabelledPig(Pose.SNOUTER, second))
+    picture = np.asarray(painting("trotter", "snouter", boxes=(LEFT, second)))
+    old = store.save(picture, Labels(pigs=pigs, contact=contact), ExampleOrigin.CAPTURE)
+    swineherd(capsys, "examples", "export", tmp_path / "set")
+    store.delete(old.id)
+    swineherd(capsys, "examples", "import", tmp_path / "set")
+    [example] = lessons()
+    assert (example.contact, [pig.pose for pig in example.pigs]) == (
+        contact,
+        ["trotter", "snouter"],
+    )
+
+
+def test_an_import_is_checked_like_any_other_example(tmp_path, capsys, monkeypatch):
+    class InAMirror(ColourReader):
+        def read(self, picture, **_):
+            return replace(super().read(picture), mirrored=True)
+
+    use_reader(monkeypatch, InAMirror())
+    paint(tmp_path / "set/oinker/far.png", "trotter", "trotter")
+    paint(tmp_path / "set/empty/spare.png", "trotter")
+    paint(tmp_path / "set/snouter/hard.png", "trotter", "trotter", boxes=(LEFT, TOP))
+    errors = swineherd(capsys, "examples", "import", tmp_path / "set")[2]
+    kept = {one.note: one for one in ExampleStore().all()}
+    for name, doubt in ("far.png", "do not seem to touch"), ("spare.png", "seems to be a pig"):
+        assert doubt in kept[name].warning
+        assert name in errors
+    assert kept["hard.png"].mirrored
+    assert [one.path.stem for one in lessons()] == [kept["hard.png"].id]

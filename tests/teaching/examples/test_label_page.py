@@ -1,6 +1,7 @@
 from contextlib import contextmanager
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
@@ -16,7 +17,7 @@ from scorer.web.label import label_app
 from scorer.web.serve import LOOPBACK, Door, listen, serving
 from tests.painted import LEFT, RIGHT, TOP, ColourReader, paint, painting, scattered
 from tests.web.axe import serious_faults
-from tests.web.rig import LAPTOP, chromium, devices, expect
+from tests.web.rig import LAPTOP, PHONE, chromium, devices, expect
 from vision.pictures import Picture, find_pictures
 from vision.reading import Box, Reading
 
@@ -32,8 +33,9 @@ def folder(tmp_path):
 
 
 def app_for(folder):
-    review = Review(folder, len(files := list(find_pictures(folder))))
-    review.read(files, ColourReader())
+    videos = sorted(folder.glob("*.avi"))
+    review = Review(folder, ColourReader, len(files := list(find_pictures(folder))) + len(videos))
+    review.read(files, videos)
     return label_app(review)
 
 
@@ -102,8 +104,8 @@ def test_a_throw_of_a_video_is_settled_like_a_photo(tmp_path, monkeypatch):
     def client_for(*times):
         throws = [Record(str(video), reading, time_s=time, source=pixels) for time in times]
         monkeypatch.setattr("scorer.teaching.examples.review.throws_in", lambda *_: throws)
-        review = Review(tmp_path, 1)
-        review.read([], ColourReader(), [video])
+        review = Review(tmp_path, ColourReader, 1)
+        review.read([], [video])
         return TestClient(label_app(review))
 
     client = client_for(3.0, 65.0)
@@ -137,8 +139,8 @@ class InACrowd(ColourReader):
 def test_a_crowd_is_reviewed_whole_and_its_touching_pigs_still_touch(tmp_path):
     boxes = LEFT, TOP, RIGHT, Box(270, 20, 310, 60)
     file = paint(tmp_path / "1.png", *["trotter"] * 4, boxes=boxes)
-    review = Review(tmp_path, 1)
-    review.read([file], InACrowd())
+    review = Review(tmp_path, InACrowd, 1)
+    review.read([file])
     client = TestClient(label_app(review))
     assert listed(client)[1]["headline"] == "4 pigs"
     pigs = [pig | {"pose": "snouter"} for pig in listed(client)[1]["pigs"]]
@@ -156,8 +158,8 @@ class InAMirror(ColourReader):
 
 def test_a_mirrored_photo_is_taught_the_right_way_round_unless_its_side_is_corrected(tmp_path):
     file = paint(tmp_path / "1.png", "side_dot", "trotter")
-    review = Review(tmp_path, 1)
-    review.read([file], InAMirror())
+    review = Review(tmp_path, InAMirror, 1)
+    review.read([file])
     client = TestClient(label_app(review))
     for side, mirrored in ("side_dot", True), ("side_no_dot", False):
         pigs = [{"pose": side, "box": LEFT}, {"pose": "trotter", "box": RIGHT}]
@@ -286,3 +288,115 @@ def test_on_a_tablet_the_photo_stays_in_view(tmp_path, open_page):
         assert page.locator("#board").bounding_box() == place
         expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
         assert not serious_faults(page)
+
+
+def test_a_double_click_settles_one_photo_and_a_slip_none(tmp_path, open_page):
+    for number in range(3):
+        paint(tmp_path / f"{number}.png", "trotter", "snouter", boxes=scattered(number))
+    with served(tmp_path) as port:
+        page = open_page(port)
+        page.get_by_role("button", name="That's right").dblclick(delay=60)
+        expect(page.locator("#count")).to_contain_text("1 of 3")
+        box = page.locator("#board rect").first.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 4, y + 4)
+        page.mouse.up()
+        expect(page.locator("#saved")).to_be_empty()
+        page.reload()
+        expect(page.locator("#count")).to_contain_text("1 of 3")
+        press(page, "u")
+        expect(page.locator("#count")).to_contain_text("0 of 3")
+        expect(page.locator("#saved")).to_be_empty()
+    assert Corrections().store.ids() == []
+
+
+def test_a_pinch_draws_no_box(tmp_path, open_page):
+    paint(tmp_path / "1.png", "trotter")
+    with served(tmp_path) as port:
+        page = open_page(port, PHONE)
+        expect(page.locator("#board rect")).to_have_count(1)
+        board = page.locator("#board").bounding_box()
+        x, y = board["x"] + 0.7 * board["width"], board["y"] + 0.55 * board["height"]
+        touches = page.context.new_cdp_session(page)
+        for kind, apart in ("touchStart", 5), ("touchMove", 25), ("touchMove", 45), ("touchEnd", 0):
+            points = [{"x": x + side * apart, "y": y + side * apart} for side in (-1, 1) if apart]
+            touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        expect(page.locator("#board rect")).to_have_count(1)
+        expect(page.locator("#saved")).to_be_empty()
+
+
+def test_a_second_window_follows_and_never_overwrites(tmp_path, open_page):
+    file = paint(tmp_path / "1.png", "trotter", "trotter")
+    with served(tmp_path) as port:
+        first, second = open_page(port), open_page(port)
+        for page in first, second:
+            expect(page.locator("#headline")).to_contain_text("Double Trotter")
+        press(first, "3", "3")
+        expect(second.locator("#headline")).to_contain_text("Double Razorback")
+
+        held = []
+        second.route("**/api/photos", lambda route: held.append(route))
+        press(first, "5", "5")
+        expect(first.locator("#headline")).to_contain_text("Double Snouter")
+        press(second, "6")
+        expect(second.get_by_role("alert")).to_contain_text("changed in another window")
+        second.unroute_all(behavior="ignoreErrors")
+        expect(second.locator("#headline")).to_contain_text("Double Snouter")
+    assert scored(file).headline == "Double Snouter: 40 points"
+
+
+def test_a_change_that_is_sent_twice_is_no_conflict(folder):
+    client = TestClient(app_for(folder))
+    address = f"{address_of(client, 2)}?seen="
+    assert all(client.put(address, json={"pigs": RAZORBACKS}).is_success for _ in range(2))
+    assert client.delete(address).status_code == 409
+
+
+@pytest.fixture
+def film(tmp_path, monkeypatch):
+    """Trotters lie there for two seconds, and then snouters. The watcher reports the trotters."""
+    file = tmp_path / "game.avi"
+    writer = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"MJPG"), 10, (320, 240))
+    for pose in ["trotter"] * 20 + ["snouter"] * 20:
+        writer.write(np.asarray(painting(pose, pose))[..., ::-1].copy())
+    writer.release()
+    pixels = np.asarray(painting("trotter", "trotter", "razorback"))
+    pair = ColourReader().read(Picture.from_pixels(np.asarray(painting("trotter", "trotter"))))
+    throws = [Record(str(file), pair, time_s=1.0, source=pixels)]
+    for module in "scorer.teaching.examples.review", "scorer.photos.videos":
+        monkeypatch.setattr(f"{module}.throws_in", lambda *_: throws)
+    return file
+
+
+def test_a_spare_pig_in_a_video_is_not_taught_as_table(film):
+    client = TestClient(app_for(film.parent))
+    [throw] = client.get("/api/photos").json()["photos"]
+    client.put(f"/api/photos/{throw['id']}", json={"pigs": throw["pigs"]})
+    with gathered([], kept=True) as dataset:
+        seen = ColourReader().read(Picture.open(dataset.examples[0].path))
+    assert [pig.pose for pig in seen.pigs] == ["trotter", "trotter"]
+
+
+def test_a_videos_false_throw_is_struck_out_and_a_missed_one_added(film, open_page):
+    with served(film.parent) as port:
+        page = open_page(port)
+        page.get_by_role("button", name="Not a throw").click()
+        expect(page.locator("#headline")).to_have_text("Not a throw")
+        page.get_by_role("button", name="Add a throw").click()
+        expect(page.locator("output")).to_have_text("0:01.0")
+        page.get_by_label("Moment", exact=True).fill("3")
+        assert not serious_faults(page)
+        page.get_by_role("button", name="Add this throw").click()
+        expect(page.locator("#headline")).to_contain_text("Double Snouter")
+        press(page, "Enter")
+        expect(page.locator("#count")).to_contain_text("All settled")
+
+    [record] = PhotoScorer(reader=ColourReader()).score_all(film)
+    assert (record.time_s, record.points, record.corrected) == (3, 40, True)
+    for folders in [], [film.parent]:
+        with gathered(folders, kept=True) as dataset:
+            assert [[pig.pose for pig in one.pigs] for one in dataset.examples] == [["snouter"] * 2]
+    again = TestClient(app_for(film.parent)).get("/api/photos").json()["photos"]
+    assert {one["headline"] for one in again} == {"Not a throw", "Double Snouter: 40 points"}

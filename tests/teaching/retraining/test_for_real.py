@@ -3,13 +3,13 @@ import shutil
 
 import pytest
 
-from scorer.teaching.retraining.extra import missing_extra
+from scorer.teaching.retraining.extra import can_train
 from tests.painted import swineherd
 from vision.common.bundled import bundled
 from vision.networks.manifest import FINDER, READER, Manifest
 
 
-@pytest.mark.skipif(missing_extra() is not None, reason="the train extra is not installed")
+@pytest.mark.skipif(not can_train(), reason="the train extra is not installed")
 def test_import_export_train_and_score_with_the_real_networks(tmp_path, capsys):
     assert swineherd(capsys, "examples", "import", bundled("samples"))[0] == 0
     assert swineherd(capsys, "examples", "export", tmp_path / "yolo")[0] == 0

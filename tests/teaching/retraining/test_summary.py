@@ -36,3 +36,13 @@ def test_it_says_whether_it_helped_and_what_to_try(given, result, said, advice):
     assert summary.result == result
     assert said in f"{summary.headline} {summary.detail}"
     assert advice in summary.advice
+
+
+@pytest.mark.parametrize(("before", "after", "result"), [(4, 1, "better"), (1, 4, "same")])
+def test_fewer_questions_help_too(before, after, result):
+    given = report(held_out=(0, 0))
+    given["comparisons"][0]["before"]["questions"] = before
+    given["comparisons"][0]["after"]["questions"] = after
+    summary = summarise(given)
+    assert summary.result == result
+    assert f"unsure of {after} of them; before, of {before}" in summary.detail

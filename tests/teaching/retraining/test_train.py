@@ -189,3 +189,18 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path, caps
 )
 def test_wrong_usage(tmp_path, capsys, option):
     assert swineherd(capsys, "train", tmp_path, option)[0] == 2
+
+
+def test_a_model_that_is_no_better_is_not_put_to_use(trainer, tmp_path, capsys):
+    trainer.result = "shipped"
+    report = train(capsys, photos(tmp_path))
+    assert (report["no_worse"], report["summary"]["result"]) == (True, "same")
+    assert ModelStore().active() is None
+
+
+def test_it_names_what_it_most_disagrees_with_and_shows_what_changed(trainer, tmp_path, capsys):
+    _, out, errors = swineherd(capsys, "train", photos(tmp_path), "--name", "Tom’s pigs")
+    looks = errors.partition("Learning")[0].count("It takes a Trotter for a Snouter.")
+    assert looks == 6
+    assert out.count("before, Snouter, Snouter (wrong); now, Trotter, Trotter (right)") == 3
+    assert (ModelStore().find("tom's pigs").folder / "before-after.jpg").is_file()

@@ -9,17 +9,17 @@ const LARGEST_PHOTO_MB = 32;
 export const isOwnComputer = ["127.0.0.1", "localhost"].includes(location.hostname);
 
 // Storage throws where the browser is set to block it.
-export function recall(name, otherwise) {
+export function recall(name, otherwise, storage = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(`swineherd.1.${name}`)) ?? otherwise;
+    return JSON.parse(window[storage].getItem(`swineherd.1.${name}`)) ?? otherwise;
   } catch {
     return otherwise;
   }
 }
 
-export function remember(name, value) {
+export function remember(name, value, storage = "localStorage") {
   try {
-    localStorage.setItem(`swineherd.1.${name}`, JSON.stringify(value));
+    window[storage].setItem(`swineherd.1.${name}`, JSON.stringify(value));
   } catch {}
 }
 

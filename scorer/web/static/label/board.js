@@ -1,7 +1,7 @@
 // The photo and its boxes: draws them, and lets a pointer add, move and resize them.
 
 import { fill, s } from "../js/dom.js";
-import { PHOTOS } from "./outbox.js";
+import { API } from "./outbox.js";
 
 const CORNERS = [
   [0, 1],
@@ -9,7 +9,7 @@ const CORNERS = [
   [0, 3],
   [2, 3],
 ];
-const SMALLEST = 8; // Screen pixels; any less is a click.
+const SMALLEST = 8; // Screen pixels; any less is a click that slipped.
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const tidy = ([a, b, c, d]) => [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)];
@@ -30,20 +30,20 @@ export class Board {
     svg.append((this.#image = s("image")), (this.#boxes = s("g")));
     svg.addEventListener("pointerdown", (event) => this.#press(event));
     svg.addEventListener("pointermove", (event) => this.#move(event));
-    for (const kind of ["pointerup", "pointercancel"])
-      svg.addEventListener(kind, () => this.#release());
+    svg.addEventListener("pointerup", () => this.#release());
+    svg.addEventListener("pointercancel", () => this.#abandon());
     new ResizeObserver(() => this.draw(this.#chosen)).observe(svg);
   }
 
   /** The board edits `photo.pigs` in place. `close` zooms in on them. */
   show(photo, close) {
-    if (photo.id !== this.#photo?.id || this.#image.matches(".missing")) {
+    if (photo.id !== this.#photo?.id || this.isMissing) {
       // A new element, so that the last photo never lingers under this one's boxes.
       const [width, height] = photo.size;
       const image = s("image", {
         width,
         height,
-        href: width ? `${PHOTOS}/${photo.id}/picture` : null,
+        href: width ? `${API}/photos/${photo.id}/picture` : null,
       });
       image.addEventListener("error", () => image.classList.add("missing"));
       this.#image.replaceWith(image);
@@ -105,6 +105,7 @@ export class Board {
   }
 
   #press(event) {
+    if (!event.isPrimary) return this.#abandon(); // A second finger makes it a pinch.
     if (event.button || this.#drag || !this.#photo?.size[0]) return;
     const from = this.#point(event);
     const { pigs } = this.#photo;
@@ -129,7 +130,7 @@ export class Board {
     if (!this.#drag) return;
     const { from, index, corner, box } = this.#drag;
     const [x, y] = this.#point(event);
-    if (!this.#drag.moved && Math.hypot(x - from[0], y - from[1]) < 3 * this.#pixel) return;
+    if (!this.#drag.moved && Math.hypot(x - from[0], y - from[1]) < SMALLEST * this.#pixel) return;
     this.#drag.moved = true;
     const pig = this.#photo.pigs[index];
     if (corner) [pig.box[corner[0]], pig.box[corner[1]]] = [x, y];
@@ -140,6 +141,11 @@ export class Board {
       pig.box = box.map((edge, side) => edge + by[side % 2]);
     }
     this.draw(index);
+  }
+
+  #abandon() {
+    if (this.#drag) this.#drag.moved = false;
+    this.#release();
   }
 
   #release() {
@@ -155,6 +161,10 @@ export class Board {
     if (fresh) pigs.pop();
     else pigs[index].box = box;
     this.#listener.choose(fresh ? chosen : index);
+  }
+
+  get isMissing() {
+    return this.#image.matches(".missing");
   }
 
   get busy() {

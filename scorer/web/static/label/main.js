@@ -1,12 +1,14 @@
 // The review: which photo is open, what each key does, and saving after every change.
 
+import { recall, remember } from "../js/device.js";
 import { $, fill, h, redraw } from "../js/dom.js";
+import { addThrow } from "./add-throw.js";
 import { Board } from "./board.js";
-import { Outbox, Unreachable, ask, asked } from "./outbox.js";
+import { API, Outbox, Unreachable, ask, asked } from "./outbox.js";
 
 const POSES = {
-  side_dot: "Dot up",
-  side_no_dot: "Dot down",
+  side_dot: "Side (dot)",
+  side_no_dot: "Side (no dot)",
   razorback: "Razorback",
   trotter: "Trotter",
   snouter: "Snouter",
@@ -16,9 +18,11 @@ const CONTACTS = { apart: "Apart", touching: "Touching", stacked: "Stacked" };
 const LISTED = 150; // Either side of the open photo; a longer list makes each key slow.
 
 const WATCH_MS = 3000;
+const MOST_UNDONE = 200;
 
 const review = {
   photos: [],
+  videos: [],
   total: 0,
   open: null,
   chosen: 0,
@@ -29,11 +33,18 @@ const review = {
 };
 /** Each photo's labels before its next change, and the changes so far, for Undo. Null is the proposal. */
 const before = new Map();
-const undoable = [];
+let undoable = recall(`undo ${API}`, [], "sessionStorage");
+const photoWith = (id) => review.photos.find((photo) => photo.id === id);
 
-const labelsOf = ({ pigs, contact }) => ({
+function keepUndoable(changes) {
+  undoable = changes.slice(-MOST_UNDONE);
+  remember(`undo ${API}`, undoable, "sessionStorage");
+}
+
+const labelsOf = ({ pigs, contact, no_throw }) => ({
   pigs: pigs.map(({ pose, box, unnamed }) => ({ pose, box: [...box], unnamed })),
   contact,
+  no_throw,
 });
 const isUnnamed = (pig) => pig.unnamed;
 
@@ -43,7 +54,7 @@ const board = new Board($("#board"), {
     Object.assign(review, { chosen: index, touched: true });
     draw();
   },
-  changed: () => change(labelsOf(review.open)),
+  changed: () => change(labelsOf(Object.assign(review.open, { no_throw: false }))),
 });
 
 const outbox = new Outbox({
@@ -52,11 +63,16 @@ const outbox = new Outbox({
     Object.assign(photo, news, labels && { pigs: photo.pigs, contact: photo.contact });
     review.stopped = false;
   },
+  stale(photo) {
+    photo.revision = null; // The next list then has it as the other window left it.
+    review.nudge = `${photo.name} was changed in another window, so this change was not saved.`;
+    refresh();
+  },
   changed: draw,
 });
 
 function change(labels) {
-  undoable.push([review.open, before.get(review.open)]);
+  keepUndoable([...undoable, [review.open.id, before.get(review.open)]]);
   save(review.open, labels);
 }
 
@@ -71,7 +87,9 @@ function save(photo, labels) {
 }
 
 function undo() {
-  const [photo, labels] = undoable.pop();
+  const [id, labels] = undoable.at(-1);
+  const photo = photoWith(id);
+  keepUndoable(undoable.slice(0, -1));
   if (labels) Object.assign(photo, labelsOf(labels));
   save(photo, labels);
   show(photo);
@@ -105,10 +123,27 @@ function confirm() {
     review.nudge = "Choose this pig's pose first.";
     return;
   }
-  change(labelsOf(open));
+  // Whoever confirms a photo that shows a warning has seen the warning.
+  change({ ...labelsOf(open), checked: open.checked || Boolean(open.warning) });
   const at = photos.indexOf(open);
   show([...photos.slice(at), ...photos.slice(0, at)].find(waiting));
 }
+
+function strikeOut() {
+  Object.assign(review.open, { pigs: [], no_throw: true });
+  confirm();
+}
+
+function added(photo) {
+  if (!photoWith(photo.id)) {
+    review.photos.unshift(photo);
+    review.total += 1;
+  }
+  review.touched = true;
+  show(photoWith(photo.id));
+}
+
+const offerToAdd = () => addThrow(review.videos, review.open?.frame, added);
 
 /** Every control, with its key. */
 function controls() {
@@ -117,9 +152,10 @@ function controls() {
   const poses = [...Object.entries(POSES), [null, "No pose"]].map(([pose, words], index) => ({
     key: pose ? String(index + 1) : "0",
     words,
-    picture: `/static/poses/${pose ?? "piggyback"}.webp`,
+    picture: pose && `/static/poses/${pose}.webp`,
     able: pig,
     on: Boolean(pig) && !pig.unnamed && pig.pose === pose,
+    repeats: true, // For two pigs that lie alike.
     run: () => setPose(pose),
   }));
   const contacts = Object.entries(CONTACTS).map(([contact, words]) => ({
@@ -138,6 +174,10 @@ function controls() {
     change(labelsOf(open));
   };
   const zoom = () => board.show(open, (review.close = !review.close));
+  const ofVideos = [
+    { key: "X", words: "Not a throw", able: open.frame, on: open.no_throw, run: strikeOut },
+    { key: "V", words: "Add a throw", able: true, run: offerToAdd },
+  ];
   const actions = [
     ...contacts,
     {
@@ -149,7 +189,8 @@ function controls() {
     { key: "Delete", words: "Remove box", able: pig, run: remove },
     { key: "Z", words: "Zoom", able: pig, on: review.close, run: zoom },
     { key: "R", words: "Reset", able: open.edited, run: () => change(null) },
-    { key: "U", words: "Undo", able: undoable.length, run: undo },
+    { key: "U", words: "Undo", able: photoWith(undoable.at(-1)?.[0]), run: undo },
+    ...(review.videos.length ? ofVideos : []),
     {
       key: "Enter",
       words: "That's right",
@@ -174,7 +215,7 @@ function press(key) {
 // A click leaves the focus where it was, so that Enter goes on meaning "That's right".
 const unfocused = { onmousedown: (event) => event.preventDefault() };
 
-const button = ({ key, words, picture, able, on, primary }) =>
+const button = ({ key, words, picture, able, on, primary, repeats }) =>
   h(
     "button",
     {
@@ -182,7 +223,8 @@ const button = ({ key, words, picture, able, on, primary }) =>
       class: primary && "primary",
       disabled: !able,
       "aria-pressed": on === undefined ? null : String(on),
-      onclick: () => press(key),
+      // The second half of a double click would be about a photo that nobody has seen.
+      onclick: (event) => (event.detail < 2 || repeats) && press(key),
     },
     picture && h("img", { src: picture, alt: "" }),
     h("span", null, words, " ", h("kbd", null, key)),
@@ -220,7 +262,9 @@ function trouble() {
   const { failure } = outbox;
   if (failure?.error instanceof Unreachable || (review.stopped && !failure))
     return "Nothing is being saved: the labelling program has stopped. Start it again and leave this page open, and your work is saved.";
-  return failure ? `${failure.photo.name} is not saved: ${failure.error.message}` : review.nudge;
+  if (failure) return `${failure.photo.name} is not saved: ${failure.error.message}`;
+  const { warning } = review.open ?? {};
+  return review.nudge || (warning ? `${warning} It is not learnt until you confirm it.` : "");
 }
 
 /** Only what the server has confirmed counts as settled. */
@@ -254,6 +298,7 @@ function drawProgress() {
 function draw() {
   const { open, photos } = review;
   drawProgress();
+  $("#first-throw").hidden = Boolean(open) || !review.videos.length;
   if (!open) return;
   const at = photos.indexOf(open);
   const listed = photos.slice(Math.max(0, at - LISTED), at + LISTED);
@@ -281,7 +326,7 @@ function draw() {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (!review.open || board.busy || event.altKey) return;
+  if (!review.open || board.busy || event.altKey || $("dialog[open]")) return;
   if (event.ctrlKey || event.metaKey) {
     if (event.key === "z" && press("U")) event.preventDefault();
     return;
@@ -300,33 +345,50 @@ document.addEventListener("keydown", (event) => {
 
 window.addEventListener("beforeunload", (event) => outbox.size && event.preventDefault());
 
-/** Goes on for ever, to notice a server that stops, or starts again with other photos. */
-async function load() {
-  const found = await ask("").catch(() => null);
-  const wasStopped = review.stopped;
+/** Takes over what another window has made of a photo. */
+function follow(photo, news) {
+  const isInHand = outbox.holds(photo) || (photo === review.open && board.busy);
+  if (photo.revision === news.revision || isInHand) return photo;
+  Object.assign(photo, news);
+  before.delete(photo);
+  keepUndoable(undoable.filter(([id]) => id !== photo.id));
+  const { nudge } = review;
+  if (photo === review.open) show(photo);
+  review.nudge = nudge;
+  return photo;
+}
+
+/** Resolves to whether the server is still reading. */
+async function refresh() {
+  const { replies } = outbox;
+  const found = await ask("/photos").catch(() => null);
   review.stopped = !found;
-  const reading = found && found.photos.length < found.total;
-  if (found) {
+  const reading = Boolean(found) && found.photos.length < found.total;
+  if (found && replies === outbox.replies) {
     const known = new Map(review.photos.map((photo) => [photo.id, photo]));
-    const photos = found.photos.map((photo) => known.get(photo.id) ?? photo);
+    const photos = found.photos.map((news) => follow(known.get(news.id) ?? news, news));
     const listed = new Set(photos);
     // A restarted server may not have come to them yet; and unsaved work must stay in sight.
     const missing = review.photos.filter(
       (photo) => !listed.has(photo) && (reading || outbox.holds(photo)),
     );
     review.photos = [...photos, ...missing];
+    review.videos = found.videos;
     review.total = Math.max(found.total, review.photos.length + Number(reading));
-    const first =
-      review.photos.find(({ id }) => id === asked.photo) ??
-      review.photos.find(waiting) ??
-      review.photos[0];
+    const first = photoWith(asked.photo) ?? review.photos.find(waiting) ?? review.photos[0];
     if (review.touched ? !review.photos.includes(review.open) : first !== review.open) show(first);
-    else if (wasStopped && review.open && !board.busy) board.show(review.open, review.close);
+    else if (board.isMissing && !board.busy) board.show(review.open, review.close);
   }
   draw();
-  setTimeout(load, (reading ? 500 : WATCH_MS) + 2 * review.photos.length);
+  return reading;
 }
 
+/** Goes on for ever, to notice another window, or a server that stops or starts again. */
+async function load() {
+  setTimeout(load, ((await refresh()) ? 500 : WATCH_MS) + 2 * review.photos.length);
+}
+
+$("#first-throw").onclick = offerToAdd;
 if (asked.batch)
   Object.assign($("#back"), {
     href: `/#/photos/${encodeURIComponent(asked.batch)}`,

@@ -4,11 +4,10 @@ const RETRY_MS = 2000;
 
 /** The game's page sends people here with a batch's id, and perhaps a photo's. */
 export const asked = Object.fromEntries(new URLSearchParams(location.search));
-export const PHOTOS = asked.batch
-  ? `/api/batches/${encodeURIComponent(asked.batch)}/photos`
-  : "/api/photos";
+export const API = asked.batch ? `/api/batches/${encodeURIComponent(asked.batch)}` : "/api";
 
 export class Unreachable extends Error {}
+class Stale extends Error {}
 
 export async function ask(path, method = "GET", body = undefined) {
   const options = {
@@ -16,10 +15,10 @@ export async function ask(path, method = "GET", body = undefined) {
     body: JSON.stringify(body),
     headers: { "content-type": "application/json" },
   };
-  const reply = await fetch(`${PHOTOS}${path}`, options).catch(() => null);
+  const reply = await fetch(`${API}${path}`, options).catch(() => null);
   if (!reply) throw new Unreachable("the labelling program is not running");
   const content = await reply.json().catch(() => ({ error: reply.statusText }));
-  if (!reply.ok) throw new Error(content.error);
+  if (!reply.ok) throw new (reply.status === 409 ? Stale : Error)(content.error);
   return content;
 }
 
@@ -30,8 +29,10 @@ export class Outbox {
   #retry;
   /** The photo whose last try failed, and the error. */
   failure = null;
+  /** Counts the replies, to tell a list of photos that one may have overtaken. */
+  replies = 0;
 
-  /** `listener` has `saved(photo, news, labels)` and `changed()`. */
+  /** `listener` has `saved(photo, news, labels)`, `stale(photo)` and `changed()`. */
   constructor(listener) {
     this.#listener = listener;
   }
@@ -58,12 +59,18 @@ export class Outbox {
     let failure = null;
     for (const [photo, labels] of this.#waiting) {
       try {
-        const news = await ask(`/${photo.id}`, labels ? "PUT" : "DELETE", labels ?? undefined);
+        const address = `/photos/${photo.id}?seen=${photo.revision}`;
+        const news = await ask(address, labels ? "PUT" : "DELETE", labels ?? undefined);
+        photo.revision = news.revision;
+        this.replies += 1;
         if (this.#waiting.get(photo) !== labels) continue;
         this.#waiting.delete(photo);
         this.#listener.saved(photo, news, labels);
       } catch (error) {
-        failure = { photo, error };
+        if (error instanceof Stale) {
+          this.#waiting.delete(photo);
+          this.#listener.stale(photo);
+        } else failure = { photo, error };
       }
     }
     this.failure = this.size ? failure : null;

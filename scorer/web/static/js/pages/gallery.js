@@ -1,8 +1,10 @@
 // The pictures kept for training. A deleted one holds its place, with an Undo.
 
 import { request, told } from "../api.js";
+import { recall, remember } from "../device.js";
 import { fill, h, redraw } from "../dom.js";
 import { icon } from "../icons.js";
+import { confirmFirst } from "../notices.js";
 import { plural } from "./parts.js";
 import { caption, snapshot } from "./snapshot.js";
 import { setPoses, whichPigDialog } from "./which-pig.js";
@@ -16,7 +18,7 @@ const ORIGINS = {
   import: "Imported",
 };
 
-export const needsALook = (example) => Boolean(example.warning || example.pair);
+export const needsALook = (example) => !example.is_lesson && !example.no_throw;
 
 /** `refresh` fetches the examples again. `deleted` is told of each one that goes. */
 export function createGallery(refresh, deleted) {
@@ -25,8 +27,8 @@ export function createGallery(refresh, deleted) {
   const list = h("ul", { class: "gallery" });
   const more = h("button", { onclick: showMore }, "Show more");
   const tiles = new Map();
-  const binned = new Map();
-  let examples = [];
+  const binned = new Map(recall("binned", [], "sessionStorage"));
+  let examples = null;
   let shown = PAGE;
 
   function showMore() {
@@ -34,13 +36,26 @@ export function createGallery(refresh, deleted) {
     draw();
   }
 
+  function discardWithCare(example) {
+    if (example.origin !== "review") return discard(example);
+    confirmFirst(
+      "Delete your label?",
+      `You labelled this in ${example.note}. Without the label, scores and statistics go back to ` +
+        "what the model reads there.",
+      "Delete it",
+      () => discard(example),
+    );
+  }
+
+  /** Resolves to whether it has gone. */
   async function discard(example) {
-    if (binned.has(example.id)) return;
+    if (binned.has(example.id)) return true;
     binned.set(example.id, example);
     draw();
     if (await told(request(`/examples/${example.id}`, "DELETE"))) deleted(example);
     else binned.delete(example.id);
     await refresh();
+    return binned.has(example.id);
   }
 
   async function restore({ id }) {
@@ -60,12 +75,12 @@ export function createGallery(refresh, deleted) {
 
   function footer(example) {
     const action = (label, onclick, kind) => h("button", { class: kind, onclick }, label);
-    if (binned.has(example.id))
-      return action([icon("undo"), "Undo"], () => restore(example));
+    if (binned.has(example.id)) return action([icon("undo"), "Undo"], () => restore(example));
     if (example.pair)
       return action("Which pig is which?", () => whichPigDialog(example, refresh), "primary");
+    if (example.unnamed.length) return h("small", {}, "Still to be labelled");
     if (example.warning) return action("Keep it anyway", () => vouchFor(example));
-    return h("small", {}, example.unnamed.length ? "Not finished" : ORIGINS[example.origin]);
+    return h("small", {}, ORIGINS[example.origin]);
   }
 
   function tile(example) {
@@ -79,29 +94,35 @@ export function createGallery(refresh, deleted) {
       snapshot(example, label),
       !gone && example.warning && h("p", { class: "warning" }, example.warning),
       h("p", { class: "caption", title: label }, gone ? "Deleted" : label),
-      h("div", { class: "footer" }, footer(example)),
-      !gone &&
-        h(
-          "button",
-          {
-            class: "bin",
-            "aria-label": `Delete this picture: ${label}`,
-            onclick: () => discard(example),
-          },
-          icon("bin"),
-        ),
+      h(
+        "div",
+        { class: "footer" },
+        footer(example),
+        !gone &&
+          h(
+            "button",
+            {
+              class: "bin quiet",
+              "aria-label": `Delete this picture: ${label}`,
+              onclick: () => discardWithCare(example),
+            },
+            icon("bin"),
+          ),
+      ),
     ]);
     return element;
   }
 
   function draw() {
+    remember("binned", [...binned].slice(-PAGE), "sessionStorage");
     const kept = examples.filter(({ id }) => !binned.has(id));
     const all = [...kept, ...binned.values()].sort((a, b) => b.saved.localeCompare(a.saved));
     const wanted = all.filter((example, place) => place < shown || needsALook(example)).map(tile);
     if (wanted.length !== list.children.length || wanted.some((li, n) => li !== list.children[n]))
       fill(list, wanted);
     more.hidden = wanted.length === all.length;
-    fill(title, kept.length ? `${plural(kept.length, "picture")} to learn from` : "No pictures yet");
+    const lessons = kept.filter((example) => example.is_lesson).length;
+    fill(title, kept.length ? `${plural(lessons, "picture")} to learn from` : "No pictures yet");
     fill(
       hint,
       kept.length
@@ -115,6 +136,7 @@ export function createGallery(refresh, deleted) {
     discard,
     vouchFor,
     show(latest) {
+      if (!examples) for (const { id } of latest) binned.delete(id); // Restored since the reload.
       examples = latest;
       draw();
     },

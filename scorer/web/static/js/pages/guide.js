@@ -7,6 +7,7 @@ import { icon } from "../icons.js";
 import { sentence } from "../notices.js";
 import { state } from "../state.js";
 import { posePicture } from "../throws.js";
+import { plural } from "./parts.js";
 import { caption, snapshot } from "./snapshot.js";
 
 const isDone = ({ taken, shots }) => taken >= shots;
@@ -22,6 +23,11 @@ export function createGuide(refresh, gallery) {
   const task = h("div", { class: "task" });
   const result = h("div", { class: "result", role: "status" });
   const picker = h("div", { class: "steps", role: "group", "aria-label": "Poses to show" });
+  const suggestions = h("section", {
+    class: "card stack suggestions",
+    "aria-label": "Worth teaching",
+    hidden: true,
+  });
   const photo = photoInput(capture);
   const shutter = h(
     "button",
@@ -29,19 +35,30 @@ export function createGuide(refresh, gallery) {
     icon("camera"),
     "Capture",
   );
-  const upload = h("button", { class: "large", onclick: () => photo.click() }, icon("photo"), "Photo");
+  const upload = h(
+    "button",
+    { class: "large", onclick: () => photo.click() },
+    icon("photo"),
+    "Photo",
+  );
   const buttons = new Map();
   let steps = [];
   let examples = [];
+  let suggested = [];
   let chosen = null;
   let last = {};
   let busy = false;
 
   /** None once every shot is taken, so that no further one is filed under a step by accident. */
-  const current = () => steps.find(({ id }) => id === chosen) ?? steps.find((one) => !isDone(one));
+  const current = () => steps.find(({ id }) => id === chosen) ?? next();
+  const next = () =>
+    [...suggested.map(({ step }) => steps.find(({ id }) => id === step)), ...steps].find(
+      (one) => !isDone(one),
+    );
 
   function choose(id) {
     chosen = id;
+    if (examples.some((shot) => shot.id === last.id && !shot.warning)) last = {};
     draw();
   }
 
@@ -76,7 +93,8 @@ export function createGuide(refresh, gallery) {
   function outcome(step, shot) {
     if (busy) return h("p", { class: "muted" }, "Looking for the pigs…");
     if (last.refusal) return h("p", { class: "warning" }, sentence(last.refusal));
-    const count = step && `${step.title}: ${step.taken} of ${step.shots} taken`;
+    const counted = steps.find(({ id }) => id === shot?.note) ?? step;
+    const count = counted && `${counted.title}: ${counted.taken} of ${counted.shots} taken`;
     if (!shot) {
       const noCamera = !state.camera.has_picture && "There is no camera picture, so use Photo.";
       return h("p", {}, count, h("small", {}, noCamera));
@@ -105,7 +123,9 @@ export function createGuide(refresh, gallery) {
       picker.append(buttons.get(step.id));
     }
     const button = buttons.get(step.id);
-    const dots = Array.from({ length: step.shots }, (_, n) => h("i", { class: n < step.taken && "on" }));
+    const dots = Array.from({ length: step.shots }, (_, n) =>
+      h("i", { class: n < step.taken && "on" }),
+    );
     button.setAttribute("aria-pressed", pressed);
     button.setAttribute("aria-label", `${step.title}, ${step.taken} of ${step.shots}`);
     redraw(button, step, () => [
@@ -113,6 +133,28 @@ export function createGuide(refresh, gallery) {
       h("span", { class: "name" }, step.title),
       h("span", { class: "dots" }, dots),
     ]);
+  }
+
+  function suggestion({ step: id, text, asked, corrected, taken, shots }) {
+    const why = [
+      asked > 0 && plural(asked, "question"),
+      corrected > 0 && plural(corrected, "correction"),
+    ];
+    const step = steps.find((one) => one.id === id);
+    return h(
+      "div",
+      { class: "row" },
+      h("span", { class: "poses" }, stepPicture(step)),
+      h(
+        "p",
+        { class: "grow" },
+        text,
+        h("small", {}, `${why.filter(Boolean).join(" and ")} in your recent games`),
+      ),
+      taken >= shots
+        ? h("p", { class: "done" }, "Done. Now press Train.")
+        : h("button", { onclick: () => choose(id) }, `Show it ${step.title}`),
+    );
   }
 
   function draw() {
@@ -123,7 +165,7 @@ export function createGuide(refresh, gallery) {
     shutter.disabled = !step || !has_picture;
     upload.disabled = !step;
     redraw(task, step?.id ?? null, () => instruction(step));
-    redraw(result, [busy, last, shot, step, has_picture], () => outcome(step, shot));
+    redraw(result, [busy, last, shot, step, steps, has_picture], () => outcome(step, shot));
     for (const one of steps) stepButton(one, one === step);
   }
 
@@ -136,11 +178,18 @@ export function createGuide(refresh, gallery) {
       result,
     ),
     picker,
+    suggestions,
     choose,
     update: draw,
     show(overview) {
       const before = current();
-      ({ steps, examples } = overview);
+      ({ examples, suggestions: suggested } = overview);
+      steps = overview.steps.map((step) => {
+        const more = suggested.find((one) => one.step === step.id);
+        return more ? { ...step, shots: step.taken - more.taken + more.shots } : step;
+      });
+      suggestions.hidden = !suggested.length;
+      redraw(suggestions, suggested, () => suggested.map(suggestion));
       const at = steps.findIndex(({ id }) => id === before?.id);
       if (before && !isDone(before) && isDone(steps[at]))
         chosen = steps.slice(at).find((one) => !isDone(one))?.id;

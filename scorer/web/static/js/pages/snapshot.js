@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { poseLabel } from "../throws.js";
 
 const SHAPE = 3 / 2;
+const RETRY_MS = 3000;
 const percent = (part, whole) => `${(100 * part) / whole}%`;
 
 /** The part of the picture to show, as left, top, width and height. */
@@ -39,6 +40,9 @@ export function snapshot({ picture, size, pigs, mirrored }, alt, only = null) {
       src: picture,
       alt,
       loading: "lazy",
+      // As when the server is being restarted.
+      onerror: ({ target }) =>
+        setTimeout(() => target.isConnected && (target.src = picture), RETRY_MS),
       style: placed([0, 0, ...size]),
     }),
     boxes.map((box) => h("span", { class: "box", style: placed(box) })),
@@ -46,7 +50,8 @@ export function snapshot({ picture, size, pigs, mirrored }, alt, only = null) {
 }
 
 /** What an example is said to show, from left to right. */
-export function caption({ pigs, contact, pair, note, origin }) {
+export function caption({ pigs, contact, pair, note, origin, no_throw }) {
+  if (no_throw) return "Not a throw";
   if (!pigs.length) return "No pigs";
   if (pair) return pair.map(poseLabel).join(" and ");
   if (contact === "touching") return "Touching";

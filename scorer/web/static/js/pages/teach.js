@@ -63,7 +63,7 @@ export function teachPage() {
     if (origin === "capture") guide.choose(note);
   });
   const guide = createGuide(overview.refresh, gallery);
-  const training = trainingCard(overview.refresh);
+  const training = trainingCard(overview.refresh, gallery);
 
   return {
     element: h(
@@ -72,6 +72,7 @@ export function teachPage() {
       heading(TITLE),
       problems,
       tidy,
+      guide.suggestions,
       h("div", { class: "studio" }, stage.element, guide.element, guide.picker),
       training.element,
       gallery.element,

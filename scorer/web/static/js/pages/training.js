@@ -1,79 +1,86 @@
 // Starts training, shows its progress and its report, and switches between models.
 
 import { request, told } from "../api.js";
+import { isOwnComputer, recall, remember } from "../device.js";
 import { h, redraw } from "../dom.js";
-import { sentence, toast } from "../notices.js";
+import { closeDialog, openDialog, sentence, toast } from "../notices.js";
 import { state } from "../state.js";
 import { needsALook } from "./gallery.js";
 import { plural } from "./parts.js";
+import { modelName, reportContent } from "./report.js";
+import { secondLook } from "./second-look.js";
 
-const TESTS = {
-  held_out: "Your pictures that it had never seen",
-  own: "The pictures that it learnt from",
-  general: "Other pigs and tables",
-};
+const size = (megabytes) => (megabytes < 1000 ? `${megabytes} MB` : `${megabytes / 1000} GB`);
+const hasLessons = ({ examples }) => examples.some((one) => one.is_lesson && one.pigs.length);
+const cannotInstall = ({ missing_extra, download }) => Boolean(missing_extra) && !download;
 
-const modelName = (model) => (model === "bundled" ? "the built-in model" : model);
-
-function numbers(comparisons) {
-  const cell = ({ poses, errors }) =>
-    h(
-      "td",
-      {},
-      plural(errors, "mistake"),
-      poses?.total > 0 && h("small", {}, `${poses.right} of ${poses.total} poses right`),
-    );
-  const header = (text, scope) => h("th", { scope }, text);
-  return h(
-    "table",
-    { class: "numbers" },
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        ["Tested on", "Before", "After"].map((text) => header(text, "col")),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      comparisons.map(({ basis, before, after }) =>
-        h("tr", {}, header(TESTS[basis], "row"), cell(before), cell(after)),
-      ),
-    ),
-  );
+function readiness(overview) {
+  if (cannotInstall(overview))
+    return "This kind of computer cannot train, as PyTorch is not made for it. Another one can.";
+  const doubtful = overview.examples.filter(needsALook).length;
+  if (doubtful)
+    return `It leaves out the ${plural(doubtful, "picture")} marked in yellow below, until you have looked.`;
+  if (!hasLessons(overview)) return "Take some shots of your pigs first.";
+  if (!isOwnComputer) return "Press Train on the computer that runs the game.";
+  if (overview.download)
+    return `The first time, it asks to download about ${size(overview.download.megabytes)}.`;
+  return "It learns from your pictures, tests itself, and keeps the old model unless it helped.";
 }
 
-function readiness({ examples, missing_extra }) {
-  if (missing_extra) {
-    return [
-      "Training needs a larger download, once. On the computer that runs the game, type ",
-      h("code", {}, missing_extra.split("\n").at(-1).trim()),
-    ];
-  }
-  const doubtful = examples.filter(needsALook).length;
-  if (doubtful) return `First look at the picture${doubtful > 1 ? "s" : ""} marked in yellow below.`;
-  if (!examples.some(({ pigs }) => pigs.length)) return "Take some shots of your pigs first.";
-  return "It learns from your pictures, tests itself, and keeps the old model if that was better.";
+function askToDownload({ megabytes, disk_megabytes }, proceed) {
+  const onclick = () => {
+    closeDialog();
+    proceed();
+  };
+  openDialog(
+    "Download what training needs?",
+    h(
+      "p",
+      {},
+      `Training needs PyTorch and a few other libraries, once. That is about ${size(megabytes)} `,
+      `from the internet, and ${size(disk_megabytes)} of disk while it installs.`,
+    ),
+    h("p", { class: "muted" }, "Your pictures stay here, and you can go on playing meanwhile."),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { class: "primary", onclick }, "Download and train"),
+      h("button", { onclick: closeDialog }, "Not now"),
+    ),
+  ).classList.add("narrow");
+}
+
+function doingWords({ stage, message, fraction, minutes }) {
+  if (stage === "stopping") return ["Stopping…", ""];
+  if (stage === "installing") return [`${message}…`, "Then it trains. You can leave this page."];
+  const left = plural(Math.max(1, Math.round((1 - fraction) * minutes)), "minute");
+  return [`${sentence(message.split(":")[0])}…`, `About ${left} left. You can leave this page.`];
+}
+
+function endingWords({ state: ending, stage, message }, download) {
+  if (ending !== "failed") return ending === "stopped" ? message : "";
+  if (stage !== "installing") return `The training failed: ${message}`;
+  const again = download ? ` Train tries again, with about ${size(download.megabytes)}.` : "";
+  return `${sentence(message)}. Nothing was installed, and the game is as it was.${again}`;
 }
 
 /** `refresh` fetches the overview again, and passes it to `show`. */
-export function trainingCard(refresh) {
-  const name = h("input", { value: "my-pigs", maxlength: 40, required: true });
+export function trainingCard(refresh, gallery) {
+  const last = recall("training", { name: "my-pigs", minutes: 10 });
+  const name = h("input", { value: last.name, maxlength: 40, required: true });
   const minutes = h(
     "select",
     {},
     [2, 5, 10, 20, 60].map((value) =>
-      h("option", { value, selected: value === 10 }, `${value} minutes`),
+      h("option", { value, selected: value === last.minutes }, `${value} minutes`),
     ),
   );
+  const chosen = () => ({ name: name.value, minutes: Number(minutes.value) });
   const start = h("button", { class: "primary", disabled: true }, "Train");
   const field = (label, control) => h("label", { class: "field" }, h("small", {}, label), control);
   const form = h(
     "form",
-    { class: "row", onsubmit: train },
+    { class: "row", onsubmit: prepare, oninput: () => remember("training", chosen()) },
     field("Name of these pigs", name),
     field("Time to train", minutes),
     start,
@@ -88,10 +95,24 @@ export function trainingCard(refresh) {
   const nextStart = h("div", { class: "row" });
   const report = h("section", { class: "card stack report", "aria-label": "The last training" });
   let overview = null;
+  let isLooking = false;
 
-  function train(event) {
+  async function prepare(event) {
     event.preventDefault();
-    told(request("/training", "POST", { name: name.value, minutes: Number(minutes.value) }));
+    isLooking = true;
+    update();
+    const found = await told(request("/examples/disagreements"));
+    isLooking = false;
+    update();
+    if (!found || !form.isConnected) return;
+    if (found.examples.length) secondLook(found.examples, gallery, consent);
+    else consent();
+  }
+
+  function consent() {
+    const train = (install) => told(request("/training", "POST", { ...chosen(), install }));
+    if (overview.download) askToDownload(overview.download, () => train(true));
+    else train(false);
   }
 
   async function use(model) {
@@ -101,43 +122,25 @@ export function trainingCard(refresh) {
     models.value = overview.active;
   }
 
-  function whichModel({ model, summary }, active) {
-    if (model === active) return h("p", {}, `The game is now using the new model, ${model}.`);
-    return h(
-      "div",
-      { class: "row" },
-      h("p", { class: "grow" }, `The game is using ${modelName(active)}, not the new ${model}.`),
-      h(
-        "button",
-        { onclick: () => use(model) },
-        summary.result === "worse" ? "Use it anyway" : "Use the new one",
-      ),
-    );
-  }
-
-  const reportContent = (last, active) => [
-    h("h2", { class: last.summary.result }, h("small", {}, "The last training"), last.summary.headline),
-    h("p", {}, last.summary.detail),
-    whichModel(last, active),
-    h("p", {}, h("b", {}, "What next? "), last.summary.advice),
-    h("details", {}, h("summary", {}, "The numbers"), numbers(last.comparisons)),
-  ];
-
-  function showModels({ models: kept, active, chosen }) {
+  function showModels({ models: kept, active, chosen: next }) {
     const names = kept.includes(active) ? kept : [...kept, active];
     redraw(models, [names, active], () =>
       names.map((model) =>
         h(
           "option",
           { value: model, selected: model === active, disabled: !kept.includes(model) },
-          model === "bundled" ? "Built-in model" : model,
+          model === "bundled" ? "Built-in model" : modelName(model),
         ),
       ),
     );
-    nextStart.hidden = !chosen || chosen === active;
-    redraw(nextStart, chosen, () => [
-      h("p", { class: "grow muted" }, `From the next start, it will use ${modelName(chosen)}.`),
-      h("button", { onclick: () => use(chosen) }, "Switch now"),
+    nextStart.hidden = !next || next === active;
+    redraw(nextStart, next, () => [
+      h(
+        "p",
+        { class: "grow muted" },
+        next && `From the next start, it will use ${modelName(next)}.`,
+      ),
+      h("button", { onclick: () => use(next) }, "Switch now"),
     ]);
   }
 
@@ -147,17 +150,15 @@ export function trainingCard(refresh) {
     form.hidden = hint.hidden = report.hidden = isRunning;
     running.hidden = !isRunning;
     progress.value = training.fraction;
-    const left = Math.max(1, Math.round((1 - training.fraction) * training.minutes));
-    const task = training.message.split(":")[0];
-    redraw(doing, [task, left], () => [
-      `${sentence(task)}…`,
-      h("small", {}, `About ${plural(left, "minute")} left. You can leave this page.`),
-    ]);
-    const words = {
-      failed: `The training failed: ${training.message}`,
-      stopped: training.message,
-    }[training.state];
-    redraw(ending, words ?? "", () => words);
+    stop.disabled = training.stage === "stopping";
+    const [task, more] = isRunning ? doingWords(training) : [];
+    redraw(doing, [task, more], () => [task, h("small", {}, more)]);
+    const words = endingWords(training, overview?.download);
+    redraw(ending, words, () => words);
+    if (!overview) return;
+    start.disabled = isLooking || cannotInstall(overview) || !hasLessons(overview);
+    const advice = isLooking ? "Looking through your pictures…" : readiness(overview);
+    redraw(hint, advice, () => advice);
   }
 
   return {
@@ -180,13 +181,10 @@ export function trainingCard(refresh) {
     update,
     show(found) {
       overview = found;
-      const { examples, missing_extra, active } = found;
-      start.disabled = Boolean(missing_extra) || !examples.some(({ pigs }) => pigs.length);
-      redraw(hint, [examples.length, examples.filter(needsALook).length, missing_extra], () =>
-        readiness(found),
-      );
-      redraw(report, [found.report, active], () => found.report && reportContent(found.report, active));
+      const { report: latest, active } = found;
+      redraw(report, [latest, active], () => latest && reportContent(latest, active, use));
       showModels(found);
+      update();
     },
   };
 }

@@ -1,0 +1,18 @@
+"""`swineherd train` for a number of steps, so that a slow machine learns as much as a quick one.
+
+python -m tests.teaching.retraining.by_steps STEPS [OPTIONS]
+"""
+
+import sys
+from dataclasses import replace
+
+from scorer.cli.app import main
+from scorer.teaching.retraining import run
+from vision.training import finetune, loop
+
+if __name__ == "__main__":
+    steps, sys.argv[1] = int(sys.argv[1]), "train"
+    for name, (task, schedule) in finetune._TASKS.items():
+        finetune._TASKS[name] = task, replace(schedule, steps=steps)
+    loop._SAVE_EVERY, run._GENERAL_SIZES = 0.5, {0: 4}
+    main()
