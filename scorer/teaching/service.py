@@ -121,7 +121,8 @@ class TrainingService:
         unchecked = [kept for kept in store.all() if kept.is_lesson and not kept.checked]
         by_example = {store.example(kept): kept for kept in unchecked[-_MOST_COMPARED:]}
         return [
-            example_view(by_example[one.result.example]) | {"words": one.words, "poses": one.poses}
+            example_view(by_example[one.result.example])
+            | {"words": one.words, "poses": one.poses, "pig": one.pig}
             for one in strongest(list(results_of(by_example, self._live.reader, worth)))
         ]
 

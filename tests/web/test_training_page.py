@@ -16,6 +16,7 @@ from tests.web.axe import serious_faults
 from tests.web.rig import expect, turn_points
 from tests.web.test_teach_page import button
 from vision.datasets import LabelledPig
+from vision.pictures import Picture
 from vision.pictures.annotate import to_jpeg
 
 pytestmark = pytest.mark.skipif(not can_train(), reason="the train extra is not installed")
@@ -23,10 +24,10 @@ A_TRAINING_MS = 600_000
 
 
 @pytest.fixture
-def table():
+def family_table():
     from measuring.family_table import FamilyTable
 
-    return FamilyTable(1)
+    return FamilyTable
 
 
 def teach_page(server, open_page, shots, look, steps):
@@ -48,8 +49,12 @@ def negative(pixels):
     return 255 - pixels
 
 
+def photo_of(shot):
+    return to_jpeg(negative(shot.pixels), 95)
+
+
 def is_scored(live, shot):
-    reading = live.reader.read(negative(shot.pixels))
+    reading = live.reader.read(Picture.from_bytes(photo_of(shot)))
     thrown = Throw(*(pig.pose for pig in shot.layout.pigs))
     if reading.doubts or not reading.is_throw:
         return False
@@ -57,8 +62,9 @@ def is_scored(live, shot):
 
 
 def test_a_training_is_stopped_resumes_helps_and_scores_the_next_throw(
-    server, open_page, table, home
+    server, open_page, family_table, home
 ):
+    table = family_table(14)
     page = teach_page(server, open_page, map(table.lesson, range(12)), negative, steps=40)
     live, throws = server.live, [table.throw(number) for number in range(30)]
     before = [is_scored(live, shot) for shot in throws]
@@ -85,7 +91,6 @@ def test_a_training_is_stopped_resumes_helps_and_scores_the_next_throw(
     assert not serious_faults(page)
 
     after = [is_scored(live, shot) for shot in throws]
-    print(sum(before), sum(after))
     assert sum(after) >= sum(before) + 5
     gained = (shot for shot, was, now in zip(throws, before, after, strict=True) if now and not was)
     shot, points = next(
@@ -94,17 +99,18 @@ def test_a_training_is_stopped_resumes_helps_and_scores_the_next_throw(
         if (points := Throw(*(pig.pose for pig in shot.layout.pigs)).points)
     )
     page.get_by_role("link", name="Back to the game").click()
+    expect(turn_points(page)).to_have_text("0")
     photo = {
         "name": "a.jpg",
         "mimeType": "image/jpeg",
-        "buffer": to_jpeg(negative(shot.pixels), 99),
+        "buffer": photo_of(shot),
     }
     page.locator("input[type=file][accept='image/*']").first.set_input_files(photo)
     expect(turn_points(page)).to_have_text(str(points))
 
 
-def test_a_training_that_does_not_help_leaves_the_model_alone(server, open_page, table):
-    easy = [table.lesson(number) for number in (1, 7)]
+def test_a_training_that_does_not_help_leaves_the_model_alone(server, open_page, family_table):
+    easy = [family_table(1).lesson(number) for number in (1, 7)]
     page = teach_page(server, open_page, easy, lambda pixels: pixels, steps=1)
     report = page.get_by_role("region", name="The last training")
     expect(report).to_contain_text("using the built-in model, not the new", timeout=A_TRAINING_MS)

@@ -16,16 +16,11 @@ def _typed(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def installer() -> list[str]:
-    """The command that installs for this very environment."""
-    if find_spec("pip"):
-        return [sys.executable, "-m", "pip", "install"]
-    return ["uv", "pip", "install", "--python", sys.executable]  # uv made it.
-
-
 def pip_install(*words: str) -> str:
-    """What to type to install something."""
-    return _typed([*installer(), *words])
+    """What to type to install something into this very environment."""
+    if find_spec("pip"):
+        return _typed([sys.executable, "-m", "pip", "install", *words])
+    return _typed(["uv", "pip", "install", "--python", sys.executable, *words])  # uv made it.
 
 
 def _shortest(program: str) -> str:

@@ -24,8 +24,11 @@ from vision.training.tile_dataset import TileDataset
 from vision.training.weights import load_into, replace_in
 
 _DETECTOR_SHARE = 0.25
-_AS_TAKEN = 3
+"""Of the time."""
 _REAL_SHARE, _OWN_SHARE = 0.25, 0.4
+"""Of the classifier's crops, the photographed; and of the rest, those at the user's own table."""
+_AS_TAKEN = 3
+"""To one photo that is spoilt further. They show the user's camera as it is already."""
 _KEPT_OF_THE_START = 0.3
 """A mean with the starting weights keeps the gain, and lessens what is forgotten."""
 _FOR_SAVING = 2
@@ -77,16 +80,12 @@ def fine_tune(
         for key, tensor in before.items():
             state[key].lerp_(tensor, _KEPT_OF_THE_START)
 
-    sources = rendered_on_demand(studio)
+    sources = {**rendered_on_demand(studio), "own": at_their_table(photos)}
     tiles = TileDataset(studio, sources, photos, 0.3)
-    as_taken = [replace(photo, quality=Quality(1, 1)) for photo in photos]
-    sources = {**sources, "own": at_their_table(photos)}
-    shares = {kind: share * (1 - _OWN_SHARE) for kind, share in SHARES.items()} | {
-        "own": _OWN_SHARE
-    }
-    crops = CropDataset(
-        sources, [*photos, *as_taken * _AS_TAKEN], _REAL_SHARE, classifier.knows_mirrors, shares
-    )
+    spoilt_or_not = photos + _AS_TAKEN * [replace(photo, quality=Quality(1, 1)) for photo in photos]
+    shares = {kind: share * (1 - _OWN_SHARE) for kind, share in SHARES.items()}
+    shares["own"] = _OWN_SHARE
+    crops = CropDataset(sources, spoilt_or_not, _REAL_SHARE, classifier.knows_mirrors, shares)
     share = 0 if checkpoints[READER].exists() else _DETECTOR_SHARE
     teach(FINDER, detector, tiles, detector_loss, share)
     teach(READER, classifier, crops, classifier_loss, 1)

@@ -26,6 +26,13 @@ class Disagreement:
         read = [label.pose and ((seen and seen.pose) or label.pose) for label, seen in pairs]
         return None if read == [label.pose for label, _ in pairs] else read
 
+    @property
+    def pig(self) -> int | None:
+        """The one that it is about, if it is about only one."""
+        pairs = enumerate(self.result.pairs)
+        odd = [n for n, (label, seen) in pairs if not seen or label.pose not in (None, seen.pose)]
+        return odd[0] if len(odd) == len(self.result.faults) == 1 else None
+
 
 def strongest(results: Sequence[PictureResult]) -> list[Disagreement]:
     found = [

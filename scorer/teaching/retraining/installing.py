@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import invalidate_caches, metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -19,12 +20,17 @@ from pydantic import BaseModel
 from scorer.teaching.retraining import extra
 from vision.common.atomic import when_free
 from vision.common.errors import SwineherdError
-from vision.common.invocation import installer
 
 PROCESSOR_INDEX = "https://download.pytorch.org/whl/cpu"
 """PyTorch's own. On Linux, the build on PyPI brings NVIDIA's libraries with it."""
+_PIP = sys.executable, "-m", "pip", "install"
 _TORCH = "torch", "torchvision"
+_SHADOWED = "setuptools"
+"""PyTorch wants a newer one than Python 3.11 comes with, so it gets a copy of its own."""
+_ALONE = "--no-deps", "--ignore-installed"
 _WITHOUT_WHEELS = {("darwin", "x86_64"), ("win32", "ARM64")}
+_FETCHING = 0.7
+"""Of the progress bar."""
 _UNREACHED = "connection", "from versions: none", "dns error", "timed out"
 
 
@@ -63,6 +69,8 @@ def install(
     download: Download, progress: Callable[[float, str], None], stopping: threading.Event
 ) -> None:
     """Whole or not at all. Raises InstallError, also if it is stopped."""
+    if not find_spec("pip"):  # As in an environment that uv has made.
+        raise InstallError(f"this Python has no pip, so type: {extra.install_command('train')}")
     target = extra.own_folder()
     shelf = target.parent
     try:
@@ -106,16 +114,18 @@ class _Pip:
         self._temporary.mkdir()
         self._pins.write_text("\n".join(_pins()), "utf-8")
         wanted = extra.train_requirements()
-        if index := self._download.torch_index:
-            torch = [line for line in wanted if _name(line) in _TORCH]
-            if failure := self._run(["--no-deps", "--index-url", index, *torch]):
+        if torch := [line for line in wanted if _name(line) in _TORCH]:
+            if failure := self._run([*_ALONE, _SHADOWED]):
+                raise InstallError(failure)
+            index = self._download.torch_index
+            if index and (failure := self._run([*_ALONE, "--index-url", index, *torch])):
                 raise SmallTorchError(f"PyTorch's small download failed: {failure}")
         if failure := self._run(wanted):
             raise InstallError(failure)
 
     def _run(self, words: Sequence[str]) -> str | None:
         """Why it failed, if it did."""
-        command = [*installer(), "--disable-pip-version-check", "--only-binary", ":all:"]
+        command = [*_PIP, "--disable-pip-version-check", "--only-binary", ":all:"]
         command += ["--constraint", self._pins.name, "--prefix", str(self._prefix), *words]
         settings = {
             **dict.fromkeys(("TMPDIR", "TEMP"), str(self._temporary)),
@@ -151,11 +161,17 @@ class _Pip:
         with suppress(OSError):
             size = sum(file.stat().st_size for file in self._temporary.glob("*/*.whl"))
             self._fetched = max(self._fetched, min(earlier + size / 1e6, wanted))
-        if "Installing collected" in self._said():
-            self._progress(0.9 * self._fetched / wanted, "Unpacking the download")
+        fetched = _FETCHING * self._fetched / wanted
+        if listed := re.search(r"Installing collected packages: (.*)", self._said()):
+            names = set(map(_name, listed[1].split(", ")))
+            places = map(Path, extra.libraries_in(self._prefix))
+            begun = (info.name for place in places for info in place.glob("*.dist-info"))
+            done = names & {_name(name.partition("-")[0]) for name in begun}
+            share = max(len(done) - 2, 0) / len(names)  # The first steps are of one or two.
+            self._progress(fetched + (1 - fetched) * share, "Unpacking the download")
         else:
             sizes = f"{self._fetched:,.0f} of about {wanted:,} MB"
-            self._progress(0.9 * self._fetched / wanted, f"Downloading, {sizes}")
+            self._progress(fetched, f"Downloading, {sizes}")
 
 
 def _pins() -> list[str]:
@@ -163,7 +179,7 @@ def _pins() -> list[str]:
     present = {
         _name(package.name): package.version
         for package in reversed([*metadata.distributions()])
-        if package.name
+        if package.name and package.name != _SHADOWED
     }
     file = extra.pins_file()
     lines = file.read_text("utf-8").splitlines() if file else []
@@ -179,7 +195,8 @@ def _cause(said: str) -> str:
     if any(sign in said.lower() for sign in _UNREACHED):
         return "the download could not be reached. Check the internet connection"
     lines = [line.strip() for line in said.splitlines() if line.strip()] or ["pip gave no reason"]
-    return next((line for line in lines if line.lower().startswith("error")), lines[-1])
+    cause = next((line for line in lines if line.lower().startswith("error")), lines[-1])
+    return cause.removeprefix("ERROR: ").rstrip(".")
 
 
 def _clear(shelf: Path, pattern: str) -> None:

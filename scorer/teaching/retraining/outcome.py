@@ -48,9 +48,11 @@ class Comparison:
 def setbacks(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """Where the new model is worse.
 
-    A chance loss on the general set is forgiven only if the user's own photos gain more.
+    A chance loss on the general set is forgiven only if the user's own photos are spared more
+    mistakes and questions than that.
     """
-    gain = max((c.gain for c in comparisons if c.basis is not Basis.GENERAL), default=0)
+    own = [c for c in comparisons if c.basis is not Basis.GENERAL]
+    gain = max((c.gain + max(0, c.before.questions - c.after.questions) for c in own), default=0)
 
     def allowed(comparison: Comparison) -> float:
         if comparison.basis is not Basis.GENERAL:

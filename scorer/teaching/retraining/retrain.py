@@ -56,6 +56,8 @@ def retrain(
     weights = _trainable(chosen_model(start))
     with gathered(datasets, classes, kept=kept or not datasets) as found:
         warn(found.warnings)
+        if not found.examples and (datasets or found.warnings):
+            raise TrainingError("there is no settled photo to learn from")
         if not found.examples:
             raise NothingToLearnError("give a dataset; there are no kept examples to use")
         examples = of_split(found.examples, split)

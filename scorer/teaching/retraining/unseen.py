@@ -13,7 +13,7 @@ from vision.datasets import LabelledPig
 from vision.evaluation.matching import PictureResult
 from vision.evaluation.sheet import close_up
 from vision.pictures import Picture
-from vision.pictures.annotate import SURE, TOUCH, UNSURE, to_jpeg
+from vision.pictures.annotate import NIGHT, SURE, TOUCH, UNSURE, to_jpeg
 from vision.reading import Contact, Pig
 
 SHEET = "before-after.jpg"
@@ -60,7 +60,8 @@ def _tile(result: PictureResult, pair: Pair) -> Image.Image:
     for pig in result.reading.pigs:
         is_right = pig.box in labels and labels[pig.box] in (None, pig.pose)
         mark = "wrong" if not is_right else "right" if pig.sure else "asked"
-        ImageDraw.Draw(tile).rounded_rectangle(place(pig.box), 4, outline=_MARKS[mark], width=3)
+        for colour, width in (NIGHT, 6), (_MARKS[mark], 4):
+            ImageDraw.Draw(tile).rounded_rectangle(place(pig.box), 6, outline=colour, width=width)
     return tile
 
 

@@ -52,7 +52,8 @@ def test_nothing_is_installed_without_leave(monkeypatch, tmp_path):
 
 
 def test_if_the_small_pytorch_is_out_of_reach_the_large_one_is_only_offered(monkeypatch, tmp_path):
-    wheel_shelf(monkeypatch, tmp_path)
+    write_wheel(shelf := wheel_shelf(monkeypatch, tmp_path), "setuptools", "999")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(shelf))
     monkeypatch.setattr(extra, "train_requirements", lambda: ["torchvision>=99"])
     monkeypatch.setattr(installing, "_pins", list)
     job = TrainingJob()
@@ -62,6 +63,7 @@ def test_if_the_small_pytorch_is_out_of_reach_the_large_one_is_only_offered(monk
     assert (status.state, status.stage) == ("failed", "installing")
     assert "could not be reached" in status.message
     assert job.download == installing.WITH_CUDA
+    assert metadata.version("setuptools") != "999"
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,18 @@
 
 import { fill, h } from "../dom.js";
 import { closeDialog, openDialog } from "../notices.js";
+import { poseLabel } from "../throws.js";
 import { caption, snapshot } from "./snapshot.js";
 import { setPoses } from "./which-pig.js";
 
 /** `gallery` deletes a picture. `proceed` is called if the user goes on to train. */
 export function secondLook(examples, gallery, proceed) {
   function tile(example) {
-    const words = h("p", {}, `You said: ${caption(example)}`, h("small", {}, example.words));
+    const said =
+      example.pig === null
+        ? caption(example)
+        : poseLabel(example.pigs[example.pig].pose) || "A pig";
+    const words = h("p", {}, `You said: ${said}`, h("small", {}, example.words));
     const answers = h("div", { class: "row" });
     async function answer(action, outcome) {
       const result = await action;
@@ -24,7 +29,7 @@ export function secondLook(examples, gallery, proceed) {
       example.origin !== "review" &&
         choice("Delete", () => answer(gallery.discard(example), () => "Deleted")),
     );
-    return h("li", {}, snapshot(example, caption(example)), words, answers);
+    return h("li", {}, snapshot(example, said, example.pig), words, answers);
   }
   const onclick = () => {
     closeDialog();
@@ -39,6 +44,6 @@ export function secondLook(examples, gallery, proceed) {
       "If one is a slip, it would learn the slip.",
     ),
     h("ul", { class: "second-look" }, examples.map(tile)),
-    h("button", { class: "primary large", onclick }, "Go on and train"),
+    h("button", { class: "primary large go-on", onclick }, "Go on and train"),
   ).classList.add("wide");
 }
