@@ -42,6 +42,8 @@ class Crop:
     echo: bool = False
     """Whether `known` is to be whatever the classifier itself draws, as real pigs have no masks."""
     mirrored: bool = False
+    own: bool = False
+    """Whether it is of a photo, or is rendered to look like one."""
 
     def in_a_mirror(self) -> "Crop":
         """Labelled as it then appears, so that nothing but `mirrored` hangs on telling which."""
@@ -79,7 +81,11 @@ class CropDataset:
         self._odds = rarity / rarity.sum()
 
     def draw(self, rng: Rng) -> Crop:
-        crop = self._real(rng) if rng.random() < self._real_share else self._rendered(rng)
+        if rng.random() < self._real_share:
+            crop = replace(self._real(rng), own=True)
+        else:
+            kind = list(self._shares)[rng.choice(len(self._shares), p=list(self._shares.values()))]
+            crop = replace(self._rendered(rng, kind), own=kind not in SHARES)
         return crop.in_a_mirror() if rng.random() < self._mirrored else crop
 
     def _real(self, rng: Rng) -> Crop:
@@ -91,8 +97,7 @@ class CropDataset:
             return Crop(_photograph(rng, scene, square), echo=True)
         return _pig(rng, scene, scene.subjects[rng.integers(len(scene.subjects))])
 
-    def _rendered(self, rng: Rng) -> Crop:
-        kind = list(self._shares)[rng.choice(len(self._shares), p=list(self._shares.values()))]
+    def _rendered(self, rng: Rng, kind: str) -> Crop:
         if kind == "decoys":
             return self._decoy(rng)
         scene, pick = self._sources[kind].draw(rng), rng.random()

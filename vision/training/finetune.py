@@ -3,7 +3,9 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +37,7 @@ _FOR_SAVING = 2
 """Seconds."""
 _TASKS = {
     FINDER: ("finding the pigs", Schedule(16, 0.0008, decay=0.7)),
-    READER: ("telling their poses", Schedule(32, 0.0005, decay=0.7)),
+    READER: ("telling their poses", Schedule(32, 0.0003, decay=0.7)),
 }
 
 
@@ -59,6 +61,9 @@ def fine_tune(
     detector, classifier = DetectorNet(), ClassifierNet()
     load_into(detector, manifest, FINDER)
     load_into(classifier, manifest, READER)
+    teacher = deepcopy(classifier).to(chosen).eval()
+    for net in detector, classifier:
+        net.freeze_batch_norm()
     photos = photographed(examples)
     studio = LivingRoom(Backdrops.load(), MOULDS)
     checkpoints = {name: (work / name).with_suffix(".safetensors") for name in _TASKS}
@@ -88,7 +93,7 @@ def fine_tune(
     crops = CropDataset(sources, spoilt_or_not, _REAL_SHARE, classifier.knows_mirrors, shares)
     share = 0 if checkpoints[READER].exists() else _DETECTOR_SHARE
     teach(FINDER, detector, tiles, detector_loss, share)
-    teach(READER, classifier, crops, classifier_loss, 1)
+    teach(READER, classifier, crops, partial(classifier_loss, teacher=teacher), 1)
     files = {
         FINDER: replace_in(manifest, FINDER, detector),
         READER: replace_in(manifest, READER, classifier),

@@ -14,6 +14,9 @@ from vision.training.nets import ClassifierNet, DetectorNet
 from vision.training.speed import quickest
 from vision.training.tile_dataset import Tile
 
+_DRIFT = 3.0
+_TEMPERATURE = 2
+
 
 def tensor(net: nn.Module, values: object) -> Tensor:
     return torch.from_numpy(np.asarray(values, np.float32)).to(next(net.parameters()).device)
@@ -35,7 +38,10 @@ def detector_loss(net: DetectorNet, tiles: Sequence[Tile]) -> dict[str, Tensor]:
     return dict(zip(("box", "class", "edges"), parts, strict=True))
 
 
-def classifier_loss(net: ClassifierNet, crops: Sequence[Crop]) -> dict[str, Tensor]:
+def classifier_loss(
+    net: ClassifierNet, crops: Sequence[Crop], teacher: ClassifierNet | None = None
+) -> dict[str, Tensor]:
+    """On crops that are not the user's `own`, the network is also held to a `teacher`'s answers."""
     pictures = tensor(net, standardised(np.array([crop.pixels for crop in crops])))
     known = tensor(net, [[crop.known] for crop in crops])
     if echoes := [k for k, crop in enumerate(crops) if crop.echo]:
@@ -53,7 +59,22 @@ def classifier_loss(net: ClassifierNet, crops: Sequence[Crop]) -> dict[str, Tens
         losses["mirror"] = _mirror_loss(whole, kinds, tensor(net, [c.mirrored for c in crops]))
     if solid := [k for k, crop in enumerate(crops) if crop.solid]:
         losses |= _shape_losses(net, whole[solid], cells[solid], [crops[k] for k in solid])
+    if teacher and (usual := [k for k, crop in enumerate(crops) if not crop.own]):
+        with torch.no_grad(), quickest(teacher):
+            answers = [output.float() for output in teacher(pictures[usual], known[usual])]
+        drift = _drift(whole[usual], cells[usual], *answers)
+        losses["drift"] = _DRIFT * len(usual) / len(crops) * drift
     return losses
+
+
+def _drift(whole: Tensor, cells: Tensor, whole_before: Tensor, cells_before: Tensor) -> Tensor:
+    """Li and Hoiem's learning without forgetting: distillation from the starting weights."""
+    drift = functional.smooth_l1_loss(cells, cells_before)
+    for head in heads.KIND, heads.CUE:
+        now, before = (one[:, head] / _TEMPERATURE for one in (whole, whole_before))
+        divergence = functional.kl_div(now.log_softmax(1), before.softmax(1), reduction="batchmean")
+        drift = drift + _TEMPERATURE**2 * divergence
+    return drift
 
 
 def kind_loss(logits: Tensor, kinds: Tensor) -> Tensor:

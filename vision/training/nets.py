@@ -52,6 +52,12 @@ class Net(nn.Module):
                 layer.eval()
         return self
 
+    def freeze_batch_norm(self) -> None:
+        """Statistics that followed one family's photos would no longer suit anyone else's."""
+        for layer in self.modules():
+            if isinstance(layer, nn.BatchNorm2d):
+                layer.requires_grad_(False)
+
 
 class DetectorNet(Net):
     """Takes RGB from 0 to 1. In play it gives rows of centre, size and each class's score."""
