@@ -71,7 +71,7 @@ def install(
     """Whole or not at all. Raises InstallError, also if it is stopped."""
     if not find_spec("pip"):  # As in an environment that uv has made.
         raise InstallError(f"this Python has no pip, so type: {extra.install_command('train')}")
-    target = extra.own_folder()
+    target = extra.own_folder().absolute()
     shelf = target.parent
     try:
         shelf.mkdir(parents=True, exist_ok=True)
