@@ -35,6 +35,9 @@ from vision.pictures.annotate import to_jpeg
 from vision.pictures.batch import Reader, in_order
 from vision.reading import Pig, Reading
 
+_UNMOVED = 0.7
+"""The overlap of one pig's boxes in two frames."""
+
 
 class StaleLabelsError(ExampleError):
     """The labels have been changed elsewhere since they were last seen."""
@@ -163,12 +166,22 @@ class Review:
         return self.videos[key]
 
     def add_throw(self, video: str, time_s: float) -> ReviewItem:
-        """One that was missed, or else the throw at that time. Raises SwineherdError."""
-        for item in self.items():
-            frame = item.still and item.still.frame
-            if frame and frame.video == video and abs(frame.time_s - time_s) <= SAME_THROW_S:
+        """One that was missed, or else the throw that lies there then. Raises SwineherdError."""
+        new = self._missed(self.video(video), time_s)
+        known = {
+            item.still.frame.time_s: item
+            for item in self.items()
+            if item.still and item.still.frame.video == video
+        }
+        for time, item in known.items():
+            if abs(time - time_s) <= SAME_THROW_S:
                 return item
-        return self.item(self._add(self._missed(self.video(video), time_s)).id)
+        earlier = max((time for time in known if time < time_s), default=None)
+        later = min((time for time in known if time > time_s), default=None)
+        for neighbour in (known[time] for time in (earlier, later) if time is not None):
+            if _lie_alike(neighbour.proposal.pigs, new.proposal.pigs):
+                return neighbour
+        return self.item(self._add(new).id)
 
     def label(self, item_id: str, labels: Labels | None, seen: str | None = None) -> ReviewItem:
         """Saved before it returns. None goes back to the model's proposal.
@@ -246,6 +259,13 @@ def _read_photo(reader: Reader, file: Path) -> ReviewItem:
 
 def _photo(file: Path, picture: Picture, proposal: Record) -> ReviewItem:
     return ReviewItem(content_key(file), file, picture.size, proposal)
+
+
+def _lie_alike(pigs: Sequence[Pig], others: Sequence[Pig]) -> bool:
+    return len(pigs) == 2 and all(
+        any(pig.pose is other.pose and pig.box.iou(other.box) > _UNMOVED for other in others)
+        for pig in pigs
+    )
 
 
 def _revision(labels: Labels | None) -> str:

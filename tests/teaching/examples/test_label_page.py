@@ -379,6 +379,13 @@ def test_a_spare_pig_in_a_video_is_not_taught_as_table(film):
     assert [pig.pose for pig in seen.pigs] == ["trotter", "trotter"]
 
 
+def test_a_throw_that_still_lies_there_is_not_added_again(film):
+    client = TestClient(app_for(film.parent))
+    found = client.get("/api/photos").json()
+    added = client.post(f"/api/videos/{found['videos'][0]['id']}/throws?at=1.9").json()
+    assert added["id"] == found["photos"][0]["id"]
+
+
 def test_a_videos_false_throw_is_struck_out_and_a_missed_one_added(film, open_page):
     with served(film.parent) as port:
         page = open_page(port)
