@@ -14,7 +14,9 @@ SHOWS = {
 
 class Reader:
     def read(self, picture, **_):
-        name = list(SHOWS)[picture.size[0] - 40]
+        name = dict(enumerate(SHOWS, 40)).get(picture.size[0])
+        if name is None:  # A video's frame, which is searched for spare pigs.
+            return Reading(())
         pigs = tuple(
             Pig(Pose(pose), 0.9, Box(n * 20, 0, n * 20 + 15, 15))
             for n, pose in enumerate(SHOWS[name])
