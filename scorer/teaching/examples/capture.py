@@ -142,7 +142,7 @@ class GuidedCapture:
         for kept in self._shots():
             earlier = [pig.box for pig in kept.pigs if pig.box]
             if all(any(box.iou(old) > _UNMOVED for old in earlier) for box in boxes):
-                return "The pigs have not moved since an earlier shot, so this one adds nothing."
+                return "The pigs have not moved since an earlier shot."
         return ""
 
 
