@@ -4,7 +4,7 @@ Players are numbered in the order in which they joined, from 0. Events are numbe
 edit names its target by that number. Field names and `kind` are the stored format.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, Self
 
@@ -59,8 +59,12 @@ class Evidence:
             )
             for pig in reading.pigs
         )
-        evidence = cls(origin, _short(reading.confidence), picture, file, pigs)
-        return replace(evidence, contact=reading.contact, mirrored=reading.mirrored)
+        confidence, contact, mirrored = (
+            _short(reading.confidence),
+            reading.contact,
+            reading.mirrored,
+        )
+        return cls(origin, confidence, picture, file, pigs, contact=contact, mirrored=mirrored)
 
 
 def _short(number: float) -> float:

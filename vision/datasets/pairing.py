@@ -22,6 +22,12 @@ def paired(
     )
 
 
+def unlabelled(truths: Sequence[LabelledPig], pigs: Sequence[Pig]) -> list[Pig]:
+    """The pigs that were found where no label is."""
+    labelled = [pig for _, pig in paired(truths, pigs)]
+    return [pig for pig in pigs if pig not in labelled]
+
+
 def _fit(truth: LabelledPig, pig: Pig) -> float:
     if truth.box:
         return truth.box.iou(pig.box)

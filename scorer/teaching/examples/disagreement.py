@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scorer.rules import pose_label
+from vision.datasets.pairing import unlabelled
 from vision.evaluation.matching import PictureResult
 from vision.reading import Contact, Pose
 
-MOST_SHOWN = 6
+_MOST_SHOWN = 6
 _MISSED = 0.5
 """A pig that is not seen is seldom a slip, so it ranks below a sure difference."""
 
@@ -40,7 +41,7 @@ def strongest(results: Sequence[PictureResult]) -> list[Disagreement]:
         for result in results
         if (points := {words: strength for strength, words in _differences(result)})
     ]
-    return sorted(found, key=lambda one: -one.strength)[:MOST_SHOWN]
+    return sorted(found, key=lambda one: -one.strength)[:_MOST_SHOWN]
 
 
 def _differences(result: PictureResult) -> Iterator[tuple[float, str]]:
@@ -51,10 +52,8 @@ def _differences(result: PictureResult) -> Iterator[tuple[float, str]]:
         elif label.pose and seen.pose and seen.pose is not label.pose:
             words = f"It takes a {pose_label(label.pose)} for a {pose_label(seen.pose)}."
             yield seen.confidence - seen.chances.get(label.pose, 0), words
-    boxed = [seen for _, seen in result.pairs]
-    for pig in reading.pigs:
-        if pig not in boxed:
-            yield pig.confidence * (1 if pig.sure else _MISSED), "It sees a pig that has no box."
+    for pig in unlabelled([label for label, _ in result.pairs], reading.pigs):
+        yield pig.confidence * (1 if pig.sure else _MISSED), "It sees a pig that has no box."
     if result.contact_right is False and reading.contact:
         lying = "lie apart" if reading.contact is Contact.APART else f"are {reading.contact}"
         yield reading.contact_confidence, f"It thinks that they {lying}."

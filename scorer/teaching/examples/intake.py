@@ -17,10 +17,10 @@ from scorer.photos.examples import (
 from scorer.rules import pose_label
 from scorer.teaching.examples.area import holds, painted_out
 from vision.datasets import LabelledPig
-from vision.datasets.pairing import paired
+from vision.datasets.pairing import paired, unlabelled
 from vision.pictures import Picture
 from vision.pictures.batch import Reader
-from vision.reading import Box, Contact, Pig, Pose, Reading
+from vision.reading import Box, Contact, Pose, Reading
 
 _SURE = 0.8
 """The model must be this sure before it questions the user: it is the one being taught."""
@@ -77,7 +77,7 @@ class Intake:
     def _without_spares(
         self, picture: Picture, pigs: Sequence[LabelledPig], area: Box | None, *, all_of_them: bool
     ) -> Picture:
-        found = _unlabelled(pigs, self.reader.read(picture, any_number=True))
+        found = unlabelled(pigs, self.reader.read(picture, any_number=True).pigs)
         spares = [pig for pig in found if all_of_them or (area and not holds(area, pig.box))]
         if not area and not spares:
             return picture
@@ -90,11 +90,6 @@ def is_mirrored(reading: Reading, pigs: Sequence[LabelledPig]) -> bool:
     pairs = paired(pigs, reading.pigs)
     swapped = any(seen and {label.pose, seen.pose} == _SIDES for label, seen in pairs)
     return reading.mirrored and not swapped
-
-
-def _unlabelled(pigs: Sequence[LabelledPig], reading: Reading) -> tuple[Pig, ...]:
-    labelled = [seen for _, seen in paired(pigs, reading.pigs)]
-    return tuple(pig for pig in reading.pigs if pig not in labelled)
 
 
 def _impossible(labels: Labels) -> Iterator[str]:
@@ -111,7 +106,7 @@ def _unexpected(labels: Labels, reading: Reading, *, posed: bool) -> Iterator[st
     Pigs that are `posed` on request are labelled before anyone has looked at them.
     """
     pigs = labels.pigs
-    if spares := [pig for pig in _unlabelled(pigs, reading) if posed or pig.sure]:
+    if spares := [pig for pig in unlabelled(pigs, reading.pigs) if posed or pig.sure]:
         if not pigs:
             yield "There seems to be a pig in this picture."
         elif len(reading.pigs) > len(pigs):

@@ -14,7 +14,6 @@ from vision.common.invocation import pip_install
 
 _MODULES = ("torch", "ultralytics", "numba", "mujoco", "scipy", "skimage")
 _CHECKOUT = Path(__file__).resolve().parents[3]
-_BUILT_AGAINST = ("numpy",)
 
 
 def can_train() -> bool:
@@ -57,7 +56,8 @@ def train_requirements() -> list[str]:
 def own_folder() -> Path:
     """Where the Teach page installs the extra. Another Python, or other needs, get another."""
     suits = sys.implementation.cache_tag, sysconfig.get_platform(), train_requirements()
-    key = hashlib.sha256(repr((suits, [*map(metadata.version, _BUILT_AGAINST)])).encode())
+    # numba works with only some versions of NumPy.
+    key = hashlib.sha256(repr((suits, metadata.version("numpy"))).encode())
     return home() / "train-extra" / key.hexdigest()[:8]
 
 

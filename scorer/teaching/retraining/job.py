@@ -43,7 +43,7 @@ class TrainingJob:
         self.download = installing.usual_download()
         """What installing the train extra would fetch."""
         self._command = command
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._status = JobStatus()
         self._process: subprocess.Popen[str] | None = None
         self._worker: threading.Thread | None = None
@@ -57,9 +57,11 @@ class TrainingJob:
     def start(self, minutes: float = 10, name: str = DEFAULT_NAME, install: bool = False) -> None:
         """With leave to `install` the train extra first, if need be. Raises SwineherdError."""
         options = [f"--minutes={minutes}", f"--name={checked_name(name)}", "--format=json"]
-        download = None if extra.can_train() else self.download
-        if not extra.can_train() and not (install and download):
-            extra.require_training()
+        download = None
+        if not extra.can_train():
+            download = self.download if install else None
+            if download is None:
+                extra.require_training()
         with self._lock:
             if self._status.state == "running":
                 raise SwineherdError("a training is already running")
